@@ -1,0 +1,1 @@
+"""Everything outside the process: the host, chat platforms, sources, models and plugins."""

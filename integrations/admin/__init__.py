@@ -1,0 +1,3 @@
+from integrations.admin import audit, sources
+
+__all__ = ["audit", "sources"]

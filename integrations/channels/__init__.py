@@ -1,0 +1,1 @@
+"""Chat platforms. An adapter is handed a callback for events, and knows nothing of sessions."""

@@ -1,0 +1,30 @@
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db import connection, transaction
+
+# SQLite has one writer. Threads that queue here wake at once; in its busy handler they would sleep and poll.
+_writer = threading.Lock()
+
+
+@contextmanager
+def write(*, durable: bool = False) -> Iterator[None]:
+    """A transaction. A `durable` one is on disk, even through a power cut, when the block ends."""
+    if connection.in_atomic_block:
+        with transaction.atomic(savepoint=False):
+            yield
+    elif connection.vendor == "sqlite":
+        with connection.cursor() as cursor:
+            cursor.execute(f"PRAGMA synchronous={'FULL' if durable else 'NORMAL'}")
+        with _writer, transaction.atomic():
+            yield
+    else:
+        with transaction.atomic():
+            yield
+
+
+def release() -> None:
+    """Hand a pooled connection back before waiting on the network."""
+    if connection.vendor != "sqlite" and not connection.in_atomic_block:
+        connection.close()

@@ -1,0 +1,1 @@
+"""Small BERT models from the Hugging Face hub, run on the CPU in int8."""

@@ -1,0 +1,114 @@
+"""Turns a hub model into a CTranslate2 one, once, in the user's cache folder."""
+
+import json
+import logging
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from filelock import FileLock
+from numpy.typing import NDArray
+from platformdirs import user_cache_path
+from safetensors.numpy import load_file, save_file
+
+from integrations.errors import ServiceError
+
+logger = logging.getLogger(__name__)
+
+Weights = dict[str, NDArray[np.float32]]
+
+
+@dataclass(frozen=True)
+class HubModel:
+    repository: str
+    revision: str
+
+    @property
+    def name(self) -> str:
+        return f"{self.repository.rpartition('/')[2]}-{self.revision[:12]}"
+
+    def download(self, file: str) -> Path:
+        from huggingface_hub import hf_hub_download
+
+        try:
+            return Path(hf_hub_download(self.repository, file, revision=self.revision))
+        except Exception as error:  # The hub client lets its transport's errors through.
+            raise ServiceError(
+                f"Could not download the model {self.repository} ({type(error).__name__}). Murph needs it once: "
+                "let this machine reach huggingface.co and try again, or copy the folder "
+                f"{_cache()} from a machine that has run Murph."
+            ) from error
+
+    def weights(self) -> Weights:
+        return {
+            key.removeprefix("bert."): value for key, value in load_file(self.download("model.safetensors")).items()
+        }
+
+
+def converted(model: HubModel) -> Path:
+    folder = _cache() / model.name
+    if not folder.exists():
+        with FileLock(_cache() / f"{model.name}.lock"):
+            if not folder.exists():
+                logger.info("Preparing the model %s. This happens once.", model.repository)
+                _convert(model, folder)
+    return folder
+
+
+def _cache() -> Path:
+    return user_cache_path("murph") / "encoders"
+
+
+def _convert(model: HubModel, folder: Path) -> None:
+    weights = model.weights()
+    spec = _spec(json.loads(model.download("config.json").read_bytes()), weights)
+    draft = folder.with_name(f"{folder.name}.partial")
+    draft.mkdir(parents=True, exist_ok=True)
+    spec.validate()
+    spec.optimize(quantization="int8")
+    spec.save(str(draft))
+    head = {key: value for key, value in weights.items() if key.startswith(("pooler.", "classifier."))}
+    save_file(head, draft / "head.safetensors")
+    shutil.copyfile(model.download("tokenizer.json"), draft / "tokenizer.json")
+    draft.rename(folder)
+
+
+def _spec(config: dict[str, Any], weights: Weights) -> Any:
+    from ctranslate2 import specs
+
+    def linear(part: Any, *names: str) -> None:
+        part.weight = np.concatenate([weights[f"{name}.weight"] for name in names])
+        part.bias = np.concatenate([weights[f"{name}.bias"] for name in names])
+
+    def norm(part: Any, name: str) -> None:
+        part.gamma, part.beta = weights[f"{name}.LayerNorm.weight"], weights[f"{name}.LayerNorm.bias"]
+
+    encoder = specs.TransformerEncoderSpec(
+        config["num_hidden_layers"],
+        config["num_attention_heads"],
+        pre_norm=False,
+        activation=specs.Activation.GELU,
+        layernorm_embedding=True,
+        num_source_embeddings=2,
+        embeddings_merge=specs.EmbeddingsMerge.ADD,
+    )
+    encoder.scale_embeddings = False
+    for table, name in zip(encoder.embeddings, ("word", "token_type"), strict=True):
+        table.weight = weights[f"embeddings.{name}_embeddings.weight"]
+    encoder.position_encodings.encodings = weights["embeddings.position_embeddings.weight"]
+    norm(encoder.layernorm_embedding, "embeddings")
+    for number, layer in enumerate(encoder.layer):
+        at = f"encoder.layer.{number}"
+        linear(layer.self_attention.linear[0], *(f"{at}.attention.self.{part}" for part in ("query", "key", "value")))
+        linear(layer.self_attention.linear[1], f"{at}.attention.output.dense")
+        norm(layer.self_attention.layer_norm, f"{at}.attention.output")
+        linear(layer.ffn.linear_0, f"{at}.intermediate.dense")
+        linear(layer.ffn.linear_1, f"{at}.output.dense")
+        norm(layer.ffn.layer_norm, f"{at}.output")
+    spec = specs.TransformerEncoderModelSpec(encoder)
+    spec.config.layer_norm_epsilon = config["layer_norm_eps"]
+    # Murph passes token ids, so the vocabulary only needs the right size.
+    spec.register_vocabulary([str(token) for token in range(config["vocab_size"])])
+    return spec

@@ -1,0 +1,67 @@
+import os
+import threading
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+from safetensors.numpy import load_file
+
+from integrations.encoders.convert import HubModel, converted
+
+Floats = NDArray[np.float32]
+
+BATCH = 8
+
+
+class Encoder:
+    def __init__(self, model: HubModel) -> None:
+        import ctranslate2
+        from tokenizers import Tokenizer
+
+        folder = converted(model)
+        self._tokenizer = Tokenizer.from_file(folder / "tokenizer.json").compile()
+        self._model = ctranslate2.Encoder(
+            str(folder), compute_type="int8", inter_threads=min(os.cpu_count() or 1, 4), intra_threads=1
+        )
+        self._head: dict[str, Floats] = load_file(folder / "head.safetensors")
+        self._start, self._separator = self._tokenizer.encode("", padding=None, truncation=None).ids
+
+    def tokens(self, text: str) -> list[int]:
+        return self._tokenizer.encode(text, add_special_tokens=False, padding=None, truncation=None).ids
+
+    def states(self, inputs: Sequence[Sequence[list[int]]]) -> list[Floats]:
+        """The last hidden states of each input, which is one list of tokens or a pair."""
+        rows = [self._join(segments) for segments in inputs]
+        found: dict[int, Floats] = {}
+        by_length = sorted(range(len(rows)), key=lambda row: len(rows[row][0]))  # Less padding.
+        for start in range(0, len(rows), BATCH):
+            batch = by_length[start : start + BATCH]
+            ids, types = zip(*(rows[row] for row in batch), strict=True)
+            output = np.array(self._model.forward_batch(list(ids), token_type_ids=list(types)).last_hidden_state)
+            found |= {row: states[: len(rows[row][0])] for row, states in zip(batch, output, strict=True)}
+        return [found[row] for row in range(len(rows))]
+
+    def logits(self, inputs: Sequence[Sequence[list[int]]]) -> Floats:
+        """The output of the model's classification head, a row for each input."""
+        first = np.stack([states[0] for states in self.states(inputs)])
+        pooled = np.tanh(first @ self._head["pooler.dense.weight"].T + self._head["pooler.dense.bias"])
+        return np.asarray(pooled @ self._head["classifier.weight"].T + self._head["classifier.bias"])
+
+    def _join(self, segments: Sequence[list[int]]) -> tuple[list[int], list[int]]:
+        ids, types = [self._start], [0]
+        for number, segment in enumerate(segments):
+            ids += [*segment, self._separator]
+            types += [number] * (len(segment) + 1)
+        return ids, types
+
+
+_loading = threading.Lock()
+_loaded: dict[HubModel, Encoder] = {}
+
+
+def load(model: HubModel) -> Encoder:
+    if model not in _loaded:
+        with _loading:
+            if model not in _loaded:
+                _loaded[model] = Encoder(model)
+    return _loaded[model]

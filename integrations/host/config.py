@@ -1,0 +1,60 @@
+"""What `config.yaml` may hold. A source's options are checked by its kind."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, Field, HttpUrl, StringConstraints
+
+from integrations.host import home
+from integrations.host.files import Strict, parse_yaml, read_text, validate
+
+NAME = "config.yaml"
+
+Url = Annotated[str, AfterValidator(lambda url: str(HttpUrl(url)).rstrip("/"))]
+Slug = Annotated[str, StringConstraints(pattern=r"^[\w-]{1,64}$")]
+
+
+class Prices(Strict):
+    """US dollars for a million tokens."""
+
+    input: float = Field(ge=0)
+    output: float = Field(ge=0)
+
+
+class ModelConfig(Strict):
+    provider: str = "local"
+    name: str = "claude-sonnet-5-6"
+    base_url: Url | None = None
+    timeout: float = Field(default=40, gt=0, le=600)
+    prices: Prices | None = None
+
+
+class PolicyConfig(Strict):
+    profile: str = "default"
+
+
+class SlackConfig(Strict):
+    mode: Literal["socket", "http"] = "socket"
+    api_url: Url = "https://slack.com/api"
+
+
+class Config(Strict):
+    model: ModelConfig = ModelConfig()
+    public_url: Url | None = None
+    policy: PolicyConfig = PolicyConfig()
+    watch: dict[str, list[str]] = {}
+    slack: SlackConfig = SlackConfig()
+    sources: dict[Slug, dict[str, Any]] = {}
+
+
+def path() -> Path:
+    return home.folder() / NAME
+
+
+def read_document() -> Any:
+    """The file as parsed, with its comments and line numbers."""
+    return parse_yaml(read_text(path()), NAME) if path().exists() else None
+
+
+def load() -> Config:
+    return validate(Config, read_document(), NAME)

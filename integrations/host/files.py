@@ -1,0 +1,107 @@
+"""Reading the files that people write, with errors that name the line."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any, TypeVar, get_args
+
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic_core import ErrorDetails
+from ruamel.yaml import YAML
+from ruamel.yaml.comments import CommentedMap
+from ruamel.yaml.error import MarkedYAMLError, YAMLError
+
+from integrations.errors import MurphError
+
+Shape = TypeVar("Shape", bound=BaseModel)
+Keys = Sequence[str | int]
+
+
+class Strict(BaseModel):
+    """A mapping that a person wrote: unknown keys are errors, and a key left empty takes its default."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _drop_empty_keys(cls, given: Any) -> Any:
+        if not isinstance(given, Mapping):
+            return given
+        return {key: value for key, value in given.items() if value is not None or key not in cls.model_fields}
+
+
+def read_text(path: Path) -> str:
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except UnicodeError as error:
+        raise MurphError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
+    except OSError as error:
+        raise MurphError(f"Cannot read {path}: {error.strerror}.") from error
+
+
+def parse_yaml(text: str, name: str) -> Any:
+    try:
+        return YAML().load(text)
+    except MarkedYAMLError as error:
+        line = error.problem_mark.line + 1
+        opened = f" ({error.context}, from line {error.context_mark.line + 1})" if error.context_mark else ""
+        raise MurphError(f"{name}, line {line}: {error.problem}{opened}.") from error
+    except (YAMLError, ValueError) as error:
+        raise MurphError(f"{name} is not valid YAML: {error}") from error
+
+
+def validate(shape: type[Shape], document: Any, name: str, under: Keys = ()) -> Shape:
+    """Check the part of a parsed YAML document that lies `under` the given keys."""
+    part = document
+    for key in under:
+        part = part[key]
+    try:
+        return shape.model_validate({} if part is None else part)
+    except ValidationError as error:
+        problems = (
+            f"{locate(document, name, (*under, *problem['loc']))}: {_explain(shape, problem)}"
+            for problem in error.errors()
+        )
+        raise MurphError("\n".join(problems)) from error
+
+
+def locate(document: Any, name: str, keys: Keys) -> str:
+    line = ""
+    for key in keys:
+        if isinstance(document, CommentedMap) and key in (document.lc.data or ()):
+            line = f", line {document.lc.key(key)[0] + 1}"
+            document = document[key]
+    return f"{name}{line}: {'.'.join(map(str, keys))}" if keys else name
+
+
+def suggest(word: str, choices: Sequence[str]) -> str:
+    if nearest := get_close_matches(word.lower(), choices, n=1):
+        return f"Did you mean '{nearest[0]}'?"
+    return f"Choose from: {', '.join(sorted(choices))}." if choices else "There are none."
+
+
+def _explain(shape: type[BaseModel], problem: ErrorDetails) -> str:
+    match problem["type"]:
+        case "extra_forbidden":
+            *parents, key = problem["loc"]
+            return f"unknown key. {suggest(str(key), _keys_under(shape, parents))}"
+        case "missing":
+            return "this key is needed. Add it."
+        case "model_type" | "dict_type":
+            return "expected keys and values here, as in 'key: value'."
+        case _:
+            return problem["msg"].removeprefix("Value error, ").rstrip(".") + "."
+
+
+def _keys_under(shape: type[BaseModel], parents: Keys) -> list[str]:
+    for key in parents:
+        if field := shape.model_fields.get(str(key)):
+            shape = next(_shapes_in(field.annotation), shape)
+    return list(shape.model_fields)
+
+
+def _shapes_in(annotation: Any) -> Iterator[type[BaseModel]]:
+    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
+        yield annotation
+    for part in get_args(annotation):
+        yield from _shapes_in(part)

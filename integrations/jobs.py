@@ -1,0 +1,146 @@
+"""Leases, retries and the sweeper, for every kind of `Job`."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+from datetime import timedelta
+from functools import cache
+from typing import Any, Generic, TypeVar
+
+from celery import Task, shared_task
+from django.apps import apps
+from django.db import Error as DatabaseError
+from django.db import close_old_connections
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from integrations.database import write
+from integrations.errors import MurphError, ServiceError
+from integrations.models import Job
+
+logger = logging.getLogger(__name__)
+
+LEASE = timedelta(seconds=20)
+MAX_ATTEMPTS = 5
+SWEEP_LIMIT = 500
+
+J = TypeVar("J", bound=Job)
+
+# Seconds between the starts of each periodic task, by its name.
+PERIODIC: dict[str, float] = {}
+
+
+class LeaseLost(Exception):
+    """Another worker has the job now."""
+
+
+class Lease(Generic[J]):
+    """The right to write a job's row, for as long as its fence has not moved."""
+
+    def __init__(self, job: J) -> None:
+        self.job = job
+        self.row = type(job)._default_manager.filter(pk=job.pk, fence=job.fence)
+
+    def update(self, **fields: Any) -> None:
+        with write():
+            if not self.row.update(**fields):
+                raise LeaseLost
+        for name, value in fields.items():
+            setattr(self.job, name, value)
+
+    def finish(self, **fields: Any) -> None:
+        self.update(due_at=None, fence=self.job.fence + 1, **fields)
+
+    def postpone(self, seconds: float, **fields: Any) -> None:
+        self.update(due_at=timezone.now() + timedelta(seconds=seconds), fence=self.job.fence + 1, **fields)
+
+
+def work(jobs: QuerySet[J], pk: int, do: Callable[[Lease[J]], None], give_up: Callable[[Lease[J], str], None]) -> None:
+    """Claim a job if it is due and `do` it. Each callback ends by finishing or postponing its lease."""
+    if not (lease := _claim(jobs, pk)):
+        return
+    _renewer().add(lease)
+    try:
+        if lease.job.attempts > MAX_ATTEMPTS:
+            give_up(lease, "Its worker stopped each time that it was tried.")
+        else:
+            _attempt(lease, do, give_up)
+    except LeaseLost:
+        logger.info("Another worker took over %s.", lease.job)
+    finally:
+        _renewer().discard(lease)
+
+
+def every(*, seconds: float) -> Callable[[Callable[[], None]], "Task[[], None]"]:
+    """Declares a periodic task, in an app's `tasks`. It must be harmless to run twice, or twice at once."""
+
+    def declare(function: Callable[[], None]) -> "Task[[], None]":
+        PERIODIC[f"{function.__module__}.{function.__name__}"] = seconds
+        return shared_task(function)
+
+    return declare
+
+
+def sweep() -> None:
+    """Wake whatever is due: lost wake-ups, expired leases, retries and timers."""
+    for kind, pk in due():
+        kind.wake(pk)
+
+
+def due() -> list[tuple[type[Job], int]]:
+    kinds = [model for model in apps.get_models() if issubclass(model, Job) and not model._meta.proxy]
+    return [(kind, pk) for kind in kinds for pk in _due(kind._default_manager.all())]
+
+
+def _due(jobs: QuerySet[Job]) -> list[int]:
+    return list(jobs.filter(due_at__lte=timezone.now()).order_by("due_at").values_list("pk", flat=True)[:SWEEP_LIMIT])
+
+
+def _claim(jobs: QuerySet[J], pk: int) -> Lease[J] | None:
+    now = timezone.now()
+    if not (job := jobs.filter(pk=pk, due_at__lte=now).first()):
+        return None
+    try:
+        Lease(job).update(due_at=now + LEASE, fence=job.fence + 1, attempts=job.attempts + 1)
+    except LeaseLost:
+        return None
+    return Lease(job)
+
+
+def _attempt(lease: Lease[J], do: Callable[[Lease[J]], None], give_up: Callable[[Lease[J], str], None]) -> None:
+    try:
+        do(lease)
+    except LeaseLost:
+        raise
+    except Exception as error:
+        logger.warning("%s failed: %s", lease.job, error, exc_info=not isinstance(error, MurphError))
+        retry, wait = (error.retry, error.wait) if isinstance(error, ServiceError) else (True, None)
+        if retry and lease.job.attempts < MAX_ATTEMPTS:
+            lease.postpone(wait or 2 ** (lease.job.attempts - 1))
+        else:
+            give_up(lease, str(error) if isinstance(error, MurphError) else f"Unexpected {type(error).__name__}.")
+
+
+@cache
+def _renewer() -> set[Lease[Any]]:
+    """The leases that this process holds. A thread renews them, so only a dead or frozen worker loses one."""
+    threading.Thread(target=_renew_forever, name="leases", daemon=True).start()
+    return _held
+
+
+_held: set[Lease[Any]] = set()
+
+
+def _renew_forever() -> None:
+    while True:
+        time.sleep(LEASE.total_seconds() / 4)
+        if not (leases := list(_held)):
+            continue
+        try:
+            with write():
+                for lease in leases:
+                    lease.row.update(due_at=timezone.now() + LEASE)
+        except DatabaseError as error:
+            logger.warning("Could not renew leases: %s", error)
+        close_old_connections()

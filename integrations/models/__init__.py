@@ -1,0 +1,6 @@
+from integrations.models.audit import AuditEntry
+from integrations.models.index import IndexedDocument, Passage, SourceStatus
+from integrations.models.jobs import Job, OutboxEvent
+from integrations.models.spend import Spend
+
+__all__ = ["AuditEntry", "IndexedDocument", "Job", "OutboxEvent", "Passage", "SourceStatus", "Spend"]

@@ -1,0 +1,56 @@
+from uuid import uuid4
+
+from django.db import models
+
+from integrations.models.jobs import Job
+
+
+class SourceStatus(Job):
+    """A source's place in the index, and the job of keeping it in step."""
+
+    task = "integrations.tasks.sync_source"
+
+    name = models.CharField(max_length=64, unique=True)
+    options = models.JSONField(default=dict, help_text="The options that it was last synced with.")
+    # Changes with the source's passages, which tells every process to reload its vectors.
+    stamp = models.UUIDField(default=uuid4)
+    synced_at = models.DateTimeField(null=True, blank=True)
+    documents = models.PositiveIntegerField(default=0)
+    error = models.TextField(blank=True)
+    unreadable = models.JSONField(default=list, blank=True)
+
+    class Meta(Job.Meta):
+        verbose_name = "source"
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class IndexedDocument(models.Model):
+    source = models.CharField(max_length=64)
+    key = models.CharField(max_length=1000)
+    version = models.CharField(max_length=200)
+    title = models.TextField(blank=True)
+    url = models.TextField(blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["source", "key"], name="one_document_per_key")]
+
+    def __str__(self) -> str:
+        return f"{self.source}: {self.key}"
+
+
+class Passage(models.Model):
+    document = models.ForeignKey(IndexedDocument, models.CASCADE, related_name="passages")
+    source = models.CharField(max_length=64, db_index=True)
+    heading = models.TextField(blank=True)
+    text = models.TextField()
+    # Stemmed in Python, so that SQLite and PostgreSQL match the same words.
+    terms = models.TextField()
+    vector = models.BinaryField(null=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["source"], condition=models.Q(vector=None), name="passage_unembedded")]
+
+    def __str__(self) -> str:
+        return self.heading or self.text[:60]

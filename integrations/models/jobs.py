@@ -1,0 +1,43 @@
+from typing import ClassVar
+
+from celery import current_app
+from django.db import models, transaction
+from django.utils import timezone
+
+
+class Job(models.Model):
+    """A row that is work for a Celery task. The broker only carries wake-ups; see `integrations.jobs`."""
+
+    task: ClassVar[str]
+
+    # When the work may next be claimed: a lease is a due time in the future. Empty once nothing is left to do.
+    due_at = models.DateTimeField(null=True, blank=True, default=timezone.now, editable=False)
+    fence = models.PositiveIntegerField(default=0, editable=False)
+    attempts = models.PositiveIntegerField(default=0, editable=False)
+
+    class Meta:
+        abstract = True
+        indexes = [models.Index(fields=["due_at"], condition=models.Q(due_at__isnull=False), name="%(class)s_due")]
+
+    @classmethod
+    def wake(cls, pk: int) -> None:
+        def publish() -> None:
+            current_app.tasks[cls.task].delay(pk)
+
+        # If the broker is down, the sweeper finds the row.
+        transaction.on_commit(publish, robust=True)
+
+
+class OutboxEvent(Job):
+    """News for one subscriber."""
+
+    task = "integrations.tasks.dispatch_event"
+
+    at = models.DateTimeField(default=timezone.now)
+    topic = models.CharField(max_length=64)
+    subscriber = models.CharField(max_length=200)
+    payload = models.JSONField()
+    error = models.TextField(blank=True)
+
+    def __str__(self) -> str:
+        return f"{self.topic} for {self.subscriber}"

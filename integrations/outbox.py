@@ -1,0 +1,52 @@
+"""News for the apps above. It commits with the change that it reports, and arrives at least once.
+
+An app subscribes in its `subscribers` module.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from integrations import jobs
+from integrations.database import write
+from integrations.models import OutboxEvent
+
+Payload = dict[str, Any]
+Handler = Callable[[Payload], None]
+
+
+@dataclass(frozen=True)
+class _Subscriber:
+    handle: Handler
+    wants: Callable[[Payload], bool]
+
+
+_subscribers: dict[str, dict[str, _Subscriber]] = defaultdict(dict)
+
+
+def subscribe(topic: str, *, when: Callable[[Payload], bool] = lambda _: True) -> Callable[[Handler], Handler]:
+    """`when` runs in the publisher's transaction, and spares a row and a task for news that is not wanted."""
+
+    def register(handle: Handler) -> Handler:
+        _subscribers[topic][f"{handle.__module__}.{handle.__name__}"] = _Subscriber(handle, when)
+        return handle
+
+    return register
+
+
+def publish(topic: str, **payload: Any) -> None:
+    for name, subscriber in _subscribers[topic].items():
+        if subscriber.wants(payload):
+            OutboxEvent.wake(OutboxEvent.objects.create(topic=topic, subscriber=name, payload=payload).pk)
+
+
+def dispatch(event_id: int) -> None:
+    jobs.work(OutboxEvent.objects.all(), event_id, _handle, lambda lease, error: lease.finish(error=error))
+
+
+def _handle(lease: jobs.Lease[OutboxEvent]) -> None:
+    event = lease.job
+    _subscribers[event.topic][event.subscriber].handle(event.payload)
+    with write():
+        lease.row.delete()

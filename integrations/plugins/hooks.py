@@ -1,0 +1,36 @@
+"""Each hook returns what it adds, by name."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+import pluggy
+
+from integrations.channels.base import OpenPlatform
+from integrations.providers.base import OpenModel
+from integrations.sources.base import SourceKind
+
+hookspec = pluggy.HookspecMarker("murph")
+
+
+@hookspec
+def register_channels() -> Mapping[str, OpenPlatform]:
+    """Chat platforms, by the prefix of their workspaces."""
+    raise NotImplementedError
+
+
+@hookspec
+def register_sources() -> Mapping[str, SourceKind]:
+    """Kinds of source, by their `kind` in the configuration."""
+    raise NotImplementedError
+
+
+@hookspec
+def register_providers() -> Mapping[str, OpenModel]:
+    """Model providers, by their `model.provider`."""
+    raise NotImplementedError
+
+
+@hookspec
+def register_profiles() -> Mapping[str, Path]:
+    """Policy profiles, as YAML files."""
+    raise NotImplementedError

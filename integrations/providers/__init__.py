@@ -1,0 +1,1 @@
+"""Language models. Each module here adds one provider."""

@@ -1,0 +1,1 @@
+"""Where evidence comes from. Each module here adds one kind of source."""

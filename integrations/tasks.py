@@ -1,0 +1,24 @@
+from celery import shared_task
+
+from integrations import jobs, outbox
+from integrations.index import sync
+
+
+@jobs.every(seconds=1)
+def sweep() -> None:
+    jobs.sweep()
+
+
+@shared_task
+def dispatch_event(event_id: int) -> None:
+    outbox.dispatch(event_id)
+
+
+@jobs.every(seconds=2)
+def follow_sources() -> None:
+    sync.follow_config()
+
+
+@shared_task
+def sync_source(status_id: int) -> None:
+    sync.sync_when_due(status_id)

@@ -1,0 +1,1 @@
+"""Murphy: judges a message, and the arc of its conversation."""
