@@ -1,0 +1,1 @@
+"""Turns a chat message into an outcome."""

@@ -1,0 +1,97 @@
+"""Step 8: the decision, the action and its post commit together."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from django.db.models import F
+
+from coverage import delivery, outcomes
+from coverage.models import Action, ActionKind, Mode, Outcome, Run, Thread
+from coverage.policy.case import Case
+from coverage.policy.gates import Ruling
+from coverage.policy.profiles import policy_for
+from coverage.recheck import SUPERSEDED
+from coverage.timeline import Timeline, note
+from integrations import outbox, spend
+from integrations.database import write
+from integrations.jobs import Lease
+from integrations.secrets import mask
+
+STATES = {Outcome.SENT: Action.State.RELEASED, Outcome.QUEUED: Action.State.QUEUED}
+
+
+@dataclass(frozen=True)
+class Proposal:
+    case: Case
+    ruling: Ruling
+    citations: list[dict[str, Any]] = field(default_factory=list)
+    retrieved: list[dict[str, str]] = field(default_factory=list)
+    internal: bool = False
+
+
+def act(lease: Lease[Run], proposal: Proposal, timeline: Timeline) -> None:
+    run, case, ruling = lease.job, proposal.case, proposal.ruling
+    with write():
+        # Intake takes the same lock, so no message slips in between this look and the commit.
+        revision = (
+            Thread.objects.select_for_update(no_key=True).values_list("revision", flat=True).get(pk=run.thread_id)
+        )
+        if revision != run.thread.revision:
+            run.refresh_from_db(fields=["superseded_by"])
+        if run.superseded_by_id and not case.safety.stops_drafting:
+            ruling = SUPERSEDED
+        timeline.note("decided", outcome=ruling.outcome, gate=ruling.gate, reason=ruling.reason)
+        lease.finish(
+            verdict=case.safety.verdict,
+            retrieved=proposal.retrieved,
+            case=case.model_dump(mode="json"),
+            **_record(timeline),
+        )
+        _store_action(run, proposal, ruling)
+        if case.safety.notice and policy_for([run.session]).mode != Mode.DRY_RUN:
+            delivery.post_note(run.thread, case.safety.notice, private_to=run.message.actor)
+        if not ruling.sends:
+            outcomes.end(run, ruling)
+
+
+def account(lease: Lease[Run], timeline: Timeline) -> None:
+    """Keep the events and the spend of an attempt that failed."""
+    with write():
+        lease.update(**_record(timeline))
+
+
+def fail(lease: Lease[Run], error: str) -> None:
+    with write():
+        lease.finish()
+        note(lease.job.pk, "failed")
+        outcomes.end(lease.job, outcomes.failure(mask(error)))
+
+
+def _record(timeline: Timeline) -> dict[str, Any]:
+    """Store the timeline, and return the run's new totals."""
+    timeline.save()
+    spend.record(usages := list(timeline.usages))
+    return {
+        "input_tokens": F("input_tokens") + sum(usage.input_tokens for usage in usages),
+        "output_tokens": F("output_tokens") + sum(usage.output_tokens for usage in usages),
+        "cost": F("cost") + sum(usage.cost or 0 for usage in usages),
+    }
+
+
+def _store_action(run: Run, proposal: Proposal, ruling: Ruling) -> None:
+    case = proposal.case
+    has_draft = case.kind != ActionKind.ABSTAIN and not case.safety.stops_drafting
+    action = Action.objects.create(
+        run=run,
+        kind=case.kind if has_draft else ActionKind.ABSTAIN,
+        text=case.text if has_draft else "",
+        citations=proposal.citations if has_draft else [],
+        internal=proposal.internal,
+        state=STATES.get(ruling.outcome, Action.State.WITHHELD),
+        reason=ruling.reason,
+        thread_revision=run.thread.revision,
+    )
+    if ruling.sends:
+        delivery.post_action(action)
+    elif action.state == Action.State.QUEUED:
+        outbox.publish("action.queued", action=action.pk)

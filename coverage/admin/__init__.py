@@ -1,0 +1,3 @@
+from coverage.admin import activity, profiles, sessions
+
+__all__ = ["activity", "profiles", "sessions"]

@@ -1,0 +1,1 @@
+"""Step 5: a proposed action, with a quote behind each claim."""

@@ -1,0 +1,138 @@
+"""Intake. An event is stored, with its run, before anyone acknowledges it."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.db.models import F
+from django.utils import timezone
+
+from coverage import sessions
+from coverage.models import Channel, Message, Run, Session, Thread
+from coverage.web_channel import WORKSPACE
+from integrations import outbox
+from integrations.channels.base import AudienceChanged, ChatEvent, ChatMessage, MessageChanged
+from integrations.database import write
+from integrations.words import storable
+
+# A platform's clock may run behind ours.
+CLOCK_SKEW = timedelta(seconds=5)
+NOT_COVERED = "No session covers this channel."
+
+
+@dataclass(frozen=True)
+class Receipt:
+    run: int | None
+    reason: str
+
+
+def receive(event: ChatEvent) -> None:
+    match event:
+        case ChatMessage():
+            accept(event)
+        case MessageChanged():
+            _change(event)
+        case AudienceChanged():
+            with write():
+                Channel.objects.filter(workspace=event.workspace, key=event.channel).update(audience_checked_at=None)
+
+
+def accept(incoming: ChatMessage) -> Receipt:
+    """Safe to repeat: the same message gives the same receipt."""
+    if receipt := _earlier_receipt(incoming):
+        return receipt
+    covering = sessions.covering(incoming.address.workspace, incoming.address.channel)
+    if not (covering or _worth_keeping(incoming)):
+        return Receipt(None, NOT_COVERED)
+    with write(durable=True):
+        thread, is_new = _lock_thread(incoming)
+        if receipt := _earlier_receipt(incoming):
+            return receipt
+        return _store(incoming, thread, covering, is_new=is_new)
+
+
+def _earlier_receipt(incoming: ChatMessage) -> Receipt | None:
+    address = incoming.address
+    stored = Message.objects.filter(
+        channel__workspace=address.workspace, channel__key=address.channel, key=incoming.key
+    )
+    return next((_receipt(*row) for row in stored.order_by().values_list("run", "skip_reason")), None)
+
+
+def _receipt(run: int | None, skip_reason: str) -> Receipt:
+    return Receipt(run, skip_reason or "A run handles this message.")
+
+
+def _worth_keeping(incoming: ChatMessage) -> bool:
+    """Outside a session: a mention needs its reason, and a draft may still wait on a known thread."""
+    address = incoming.address
+    known = Thread.objects.filter(
+        channel__workspace=address.workspace, channel__key=address.channel, key=address.thread
+    )
+    return incoming.mentions_murph or address.workspace == WORKSPACE or known.exists()
+
+
+def _lock_thread(incoming: ChatMessage) -> tuple[Thread, bool]:
+    address = incoming.address
+    channel, _ = Channel.objects.select_for_update(no_key=True).get_or_create(
+        workspace=address.workspace, key=address.channel
+    )
+    if incoming.audience and incoming.audience != channel.audience:
+        Channel.objects.filter(pk=channel.pk).update(audience=incoming.audience, audience_checked_at=timezone.now())
+    if thread := Thread.objects.select_for_update(no_key=True).filter(channel=channel, key=address.thread).first():
+        return thread, False
+    return Thread.objects.create(channel=channel, key=address.thread, whole=incoming.key == address.thread), True
+
+
+def _store(incoming: ChatMessage, thread: Thread, covering: list[Session], *, is_new: bool) -> Receipt:
+    covering = [session for session in covering if session.starts_at - CLOCK_SKEW <= incoming.sent_at]
+    message = Message.objects.create(
+        channel_id=thread.channel_id,
+        thread=thread,
+        key=incoming.key,
+        actor=incoming.actor,
+        text=storable(incoming.text),
+        sent_at=incoming.sent_at,
+        mentions_murph=incoming.mentions_murph,
+        from_bot=incoming.from_bot,
+        from_murph=incoming.from_murph,
+        skip_reason=_reason_to_skip(incoming, thread, covering),
+    )
+    if not (is_new or message.from_bot or message.from_murph):
+        _note_change(thread.pk)
+    if message.skip_reason:
+        return _receipt(None, message.skip_reason)
+    run = Run.objects.create(message=message, thread=thread, session=covering[0])
+    if not is_new:
+        unposted = thread.runs.filter(outcome="", message__actor=message.actor).exclude(pk=run.pk)
+        unposted.update(superseded_by=run)
+    Run.wake(run.pk)
+    return _receipt(run.pk, "")
+
+
+def _reason_to_skip(incoming: ChatMessage, thread: Thread, covering: list[Session]) -> str:
+    if incoming.from_bot or incoming.from_murph:
+        return "Bots do not start runs."
+    if not covering:
+        return NOT_COVERED
+    asked_before = thread.runs.filter(message__actor=incoming.actor, message__sent_at__lte=incoming.sent_at)
+    if not (incoming.mentions_murph or asked_before.exists()):
+        return "It does not mention Murph, or follow its writer's question. It is kept as context."
+    return "Murph is paused." if sessions.is_paused() else ""
+
+
+def _change(change: MessageChanged) -> None:
+    stored = Message.objects.filter(channel__workspace=change.workspace, channel__key=change.channel, key=change.key)
+    text = storable(change.text or "")
+    with write(durable=True):
+        message = stored.filter(deleted=False).first()
+        # Unfurls and new replies arrive as changes too.
+        if message is None or (change.text is not None and message.text == text):
+            return
+        stored.update(text=text, deleted=change.text is None)
+        if not (message.from_bot or message.from_murph):
+            _note_change(message.thread_id)
+
+
+def _note_change(thread_id: int) -> None:
+    Thread.objects.filter(pk=thread_id).update(revision=F("revision") + 1)
+    outbox.publish("thread.changed", thread=thread_id)

@@ -1,0 +1,1 @@
+"""Step 6: code checks a draft against the evidence of its own run."""

@@ -1,0 +1,94 @@
+import re
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from coverage.drafting.draft import Claim, Draft
+from coverage.grounding.specifics import missing_from
+from coverage.models import ActionKind
+from integrations.secrets import holds_secret, mask
+from integrations.sources.base import Evidence
+from integrations.words import fold, sentences, terms
+
+# The share of a statement's terms that its support must hold.
+SUPPORT = 0.5
+# A sentence with fewer terms states no fact worth a claim.
+FACT_TERMS = 3
+
+_TYPOGRAPHY = str.maketrans("\u2018\u2019\u201c\u201d\u2013\u2014", "''\"\"--", "*`")
+
+
+@dataclass(frozen=True)
+class Citation:
+    source: str
+    document: str
+    title: str
+    url: str | None
+    claim: str
+    quote: str
+
+
+@dataclass(frozen=True)
+class Grounding:
+    citations: list[dict[str, Any]]
+    cited: list[Evidence]
+    problems: list[str]
+
+
+def ground(draft: Draft, evidence: Sequence[Evidence], question: str) -> Grounding:
+    if draft.action == ActionKind.ABSTAIN:
+        return Grounding([], [], [])
+    located = [(claim, find_quote(claim.quote, evidence)) for claim in draft.claims]
+    found = [(claim, where) for claim, where in located if where]
+    problems = [f"No source holds the quote \u201c{claim.quote[:80]}\u201d." for claim, where in located if not where]
+    problems += [
+        f"The quote does not support \u201c{claim.text[:80]}\u201d."
+        for claim, where in found
+        if not is_supported(claim.text, f"{where.heading}\n{claim.quote}")
+    ]
+    problems += _problems_in_text(draft, found, question)
+    citations = [Citation(e.source, e.document, e.title, e.url, mask(c.text), mask(c.quote)) for c, e in found]
+    return Grounding([asdict(each) for each in citations], [where for _, where in found], list(map(mask, problems)))
+
+
+def find_quote(quote: str, evidence: Sequence[Evidence]) -> Evidence | None:
+    """The evidence that holds these whole words. A document is taken before a chat message."""
+    if not terms(quote):
+        return None
+    wanted = _plain(quote)
+    # "35 days" is not a quote from "135 days".
+    pattern = f"{'(?<![0-9a-z])' * wanted[0].isalnum()}{re.escape(wanted)}{'(?![0-9a-z])' * wanted[-1].isalnum()}"
+    holding = [each for each in evidence if wanted in (text := _plain(each.text)) and re.search(pattern, text)]
+    return min(holding, key=lambda each: each.from_chat, default=None)
+
+
+def is_supported(statement: str, support: str) -> bool:
+    stated = set(terms(statement))
+    return len(stated.intersection(terms(support))) >= SUPPORT * len(stated)
+
+
+def _problems_in_text(draft: Draft, found: list[tuple[Claim, Evidence]], question: str) -> list[str]:
+    problems = []
+    support = "\n".join(f"{where.title}\n{where.heading}\n{claim.quote}" for claim, where in found)
+    if draft.action != ActionKind.REPLY:
+        support += f"\n{question}"
+    elif not draft.claims:
+        problems.append("The reply cites no evidence.")
+    else:
+        claimed = "\n".join([support, *(claim.text for claim in draft.claims)])
+        problems += [
+            f"No claim covers \u201c{sentence[:80]}\u201d."
+            for sentence in sentences(draft.text)
+            if len(terms(sentence)) >= FACT_TERMS and not is_supported(sentence, claimed)
+        ]
+    if missing := missing_from(support, draft.text):
+        problems.append(f"The quoted evidence does not hold: {', '.join(missing[:5])}.")
+    if holds_secret(draft.text):
+        problems.append("The draft held what looks like a credential.")
+    if not draft.text.strip():
+        problems.append("The draft is empty.")
+    return problems
+
+
+def _plain(text: str) -> str:
+    return " ".join(fold(text).translate(_TYPOGRAPHY).split())

@@ -1,0 +1,121 @@
+"""A run, from its claim to its action. `gateway` is step 1, and `delivery` is step 9."""
+
+from django.db.models import Exists, OuterRef
+
+from coverage import acting, chat_state, sessions
+from coverage.drafting.composing import compose
+from coverage.drafting.draft import Draft
+from coverage.drafting.quoting import quote_best_passage
+from coverage.gathering import Gathered, gather
+from coverage.grounding.checks import Grounding, ground
+from coverage.inquiry import Inquiry
+from coverage.models import ActionKind, Outcome, Run
+from coverage.policy import topics
+from coverage.policy.case import Case, Safety
+from coverage.policy.gates import decide
+from coverage.policy.profiles import policy_for
+from coverage.policy.second_look import take_second_look
+from coverage.recheck import SUPERSEDED
+from coverage.screening import Screening
+from coverage.timeline import Timeline
+from integrations import jobs, runtime
+from integrations.errors import MurphError
+from integrations.secrets import mask
+from integrations.words import storable
+
+HISTORY = 12
+
+
+def handle(run_id: int) -> None:
+    # 2. Claim: one run at a time in a thread, in order.
+    earlier = Run.objects.filter(thread=OuterRef("thread"), pk__lt=OuterRef("pk"), outcome="")
+    ready = Run.objects.filter(~Exists(earlier)).select_related("message", "thread__channel", "session__profile")
+    jobs.work(ready, run_id, _attempt, acting.fail)
+
+
+def consider(inquiry: Inquiry) -> acting.Proposal:
+    """Steps 3 to 7. Nothing is posted or queued here."""
+    timeline = inquiry.timeline
+
+    # 3. Screen. The verdict may still be on its way while we gather and draft.
+    screening = Screening(inquiry)
+    early = screening.early()
+    if inquiry.run.superseded_by_id or (early and early.stops_drafting):
+        case = Case(question=inquiry.question, safety=screening.verdict())
+        return acting.Proposal(case, decide(case, inquiry.policy))
+
+    # 4. Gather.
+    gathered = gather(inquiry)
+    if early and early.alert:
+        gathered.context.append(early.alert)
+
+    # 5. Draft.
+    draft = _draft(inquiry, gathered, screening)
+    timeline.note("drafted", action=draft.action, confidence=round(draft.confidence, 2))
+
+    # 6. Ground.
+    grounding = ground(draft, gathered.evidence, inquiry.question)
+    timeline.note("grounded", citations=len(grounding.citations), problems=grounding.problems)
+
+    # 7. Policy.
+    case = _case(inquiry, screening.verdict(), draft, grounding)
+    ruling = decide(case, inquiry.policy)
+    if ruling.sends and case.by_model and (model := inquiry.runtime.model("second_look")):
+        look = take_second_look(model, inquiry, draft)
+        timeline.note("second_look", objection=look.objection)
+        case = case.model_copy(update={"second_look": look})
+        ruling = decide(case, inquiry.policy)
+    internal = not all(evidence.public for evidence in gathered.evidence)
+    return acting.Proposal(case, ruling, grounding.citations, gathered.documents(), internal)
+
+
+def _attempt(lease: jobs.Lease[Run]) -> None:
+    timeline = Timeline(lease.job.pk)
+    timeline.note("started", attempt=lease.job.attempts)
+    try:
+        proposal = consider(_inquire(lease.job, timeline))
+    except MurphError as error:
+        timeline.note("error", message=mask(str(error)))
+        acting.account(lease, timeline)
+        raise
+    # 8. Act.
+    acting.act(lease, proposal, timeline)
+
+
+def _inquire(run: Run, timeline: Timeline) -> Inquiry:
+    snapshot, thread = runtime.current(), run.thread
+    platform = snapshot.platform(thread.channel.workspace)
+    if not thread.whole:
+        chat_state.reread(thread, platform)
+    place = chat_state.place(thread.channel, platform)
+    newest = thread.messages.filter(deleted=False).select_related("run").defer("run__case").reverse()[: HISTORY + 1]
+    asked, history = [], []
+    for message in reversed(newest):
+        if hasattr(message, "run") and message.run.superseded_by_id == run.pk and message.run.gate == SUPERSEDED.gate:
+            asked.append(message.text)
+        elif message.pk != run.message_id and not (hasattr(message, "run") and message.run.outcome == Outcome.BLOCKED):
+            history.append(message)
+    policy = policy_for(sessions.covering(place.workspace, place.channel) or [run.session])
+    timeline.note("context", audience=place.audience, mode=policy.mode, messages=len(history))
+    return Inquiry(run, "\n".join([*asked, run.message.text]), history, place, policy, snapshot, timeline)
+
+
+def _draft(inquiry: Inquiry, gathered: Gathered, screening: Screening) -> Draft:
+    if model := inquiry.runtime.model("draft"):
+        return compose(model, inquiry, gathered, may_use_tools=lambda: not screening.verdict().stops_drafting)
+    return quote_best_passage(gathered)
+
+
+def _case(inquiry: Inquiry, safety: Safety, draft: Draft, grounding: Grounding) -> Case:
+    return Case(
+        question=inquiry.question,
+        safety=safety,
+        kind=draft.action,
+        text=mask(storable(draft.text)),
+        confidence=draft.confidence,
+        by_model=inquiry.runtime.model("draft") is not None,
+        topics=topics.detect(inquiry.question, "" if draft.action == ActionKind.ABSTAIN else draft.text),
+        grounding_problems=tuple(grounding.problems),
+        rests_on_chat=any(evidence.from_chat for evidence in grounding.cited),
+        live_evidence=any(evidence.live for evidence in grounding.cited),
+    )

@@ -1,0 +1,402 @@
+import uuid
+
+import django.core.validators
+import django.db.models.deletion
+import django.utils.timezone
+from django.conf import settings
+from django.db import migrations, models
+
+
+class Migration(migrations.Migration):
+    initial = True
+
+    dependencies = [
+        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
+    ]
+
+    operations = [
+        migrations.CreateModel(
+            name="Pause",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("by", models.CharField(max_length=200)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Profile",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.SlugField(max_length=64, unique=True)),
+                ("description", models.TextField(blank=True)),
+                (
+                    "mode",
+                    models.CharField(
+                        choices=[
+                            ("dry_run", "Dry run"),
+                            ("manual_review", "Review every reply"),
+                            ("auto_send_low_risk", "Send low-risk replies"),
+                        ],
+                        default="manual_review",
+                        max_length=32,
+                    ),
+                ),
+                ("blocked_topics", models.JSONField(blank=True, default=list, help_text="Murph abstains on these.")),
+                (
+                    "queued_topics",
+                    models.JSONField(blank=True, default=list, help_text="A person reviews replies on these."),
+                ),
+                (
+                    "confidence_floor",
+                    models.FloatField(
+                        default=0.7,
+                        help_text="A draft below this confidence is reviewed.",
+                        validators=[
+                            django.core.validators.MinValueValidator(0),
+                            django.core.validators.MaxValueValidator(1),
+                        ],
+                    ),
+                ),
+                ("notes", models.TextField(blank=True, help_text="Guidance that reaches the model.")),
+            ],
+            options={
+                "verbose_name": "policy profile",
+                "ordering": ["name"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Channel",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("workspace", models.CharField(max_length=200)),
+                ("key", models.CharField(max_length=200)),
+                ("name", models.CharField(blank=True, max_length=200)),
+                (
+                    "audience",
+                    models.CharField(
+                        choices=[
+                            ("team", "Open to the whole team"),
+                            ("private", "Part of the team"),
+                            ("external", "Has guests or outsiders"),
+                            ("unknown", "Not known"),
+                        ],
+                        default="unknown",
+                        max_length=16,
+                    ),
+                ),
+                ("audience_checked_at", models.DateTimeField(blank=True, null=True)),
+            ],
+            options={
+                "constraints": [models.UniqueConstraint(fields=("workspace", "key"), name="one_channel_per_key")],
+            },
+        ),
+        migrations.CreateModel(
+            name="Message",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("key", models.CharField(max_length=200)),
+                ("actor", models.CharField(max_length=200)),
+                ("text", models.TextField(blank=True)),
+                ("sent_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("mentions_murph", models.BooleanField(default=False)),
+                ("from_bot", models.BooleanField(default=False)),
+                ("from_murph", models.BooleanField(default=False)),
+                ("deleted", models.BooleanField(default=False)),
+                ("skip_reason", models.CharField(blank=True, help_text="Why it started no run.", max_length=200)),
+                (
+                    "channel",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="messages",
+                        to="coverage.channel",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["sent_at", "id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Run",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "due_at",
+                    models.DateTimeField(blank=True, default=django.utils.timezone.now, editable=False, null=True),
+                ),
+                ("fence", models.PositiveIntegerField(default=0, editable=False)),
+                ("attempts", models.PositiveIntegerField(default=0, editable=False)),
+                ("created_at", models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
+                ("ended_at", models.DateTimeField(blank=True, null=True)),
+                (
+                    "outcome",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("sent", "Sent"),
+                            ("queued", "Queued"),
+                            ("abstained", "Abstained"),
+                            ("blocked", "Blocked"),
+                            ("failed", "Failed"),
+                        ],
+                        db_index=True,
+                        max_length=16,
+                    ),
+                ),
+                ("gate", models.CharField(blank=True, help_text="What decided the outcome.", max_length=32)),
+                ("reason", models.TextField(blank=True)),
+                ("verdict", models.CharField(blank=True, max_length=32)),
+                ("retrieved", models.JSONField(blank=True, default=list)),
+                ("case", models.JSONField(blank=True, null=True)),
+                ("input_tokens", models.PositiveIntegerField(default=0)),
+                ("output_tokens", models.PositiveIntegerField(default=0)),
+                ("cost", models.FloatField(default=0, help_text="US dollars")),
+                (
+                    "message",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="run", to="coverage.message"
+                    ),
+                ),
+                (
+                    "superseded_by",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="supersedes",
+                        to="coverage.run",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["-id"],
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="Action",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("reply", "Reply"),
+                            ("ask", "Ask"),
+                            ("redirect", "Redirect"),
+                            ("defer", "Defer"),
+                            ("abstain", "Abstain"),
+                        ],
+                        max_length=16,
+                    ),
+                ),
+                ("text", models.TextField(blank=True)),
+                ("citations", models.JSONField(blank=True, default=list)),
+                (
+                    "internal",
+                    models.BooleanField(default=False, help_text="It was drafted from what outsiders may not see."),
+                ),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("withheld", "Withheld"),
+                            ("queued", "Queued"),
+                            ("released", "Released"),
+                            ("sent", "Sent"),
+                            ("rejected", "Rejected"),
+                            ("retired", "Retired"),
+                        ],
+                        db_index=True,
+                        max_length=16,
+                    ),
+                ),
+                ("reason", models.TextField(blank=True, help_text="Why it is in this state.")),
+                ("revision", models.PositiveIntegerField(default=1)),
+                (
+                    "thread_revision",
+                    models.PositiveIntegerField(help_text="The thread as its drafter or its reviewer saw it."),
+                ),
+                ("approved_by", models.CharField(blank=True, max_length=200)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "run",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="action", to="coverage.run"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="RunEvent",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("kind", models.CharField(max_length=32)),
+                ("details", models.JSONField(blank=True, default=dict)),
+                (
+                    "run",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="events", to="coverage.run"
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["at", "id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Session",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("workspace", models.CharField(help_text="web, slack:TEAM_ID or discord:GUILD_ID", max_length=200)),
+                (
+                    "channels",
+                    models.JSONField(blank=True, default=list, help_text="Channel ids. Empty: the watched channels."),
+                ),
+                (
+                    "mode",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("dry_run", "Dry run"),
+                            ("manual_review", "Review every reply"),
+                            ("auto_send_low_risk", "Send low-risk replies"),
+                        ],
+                        help_text="It can only lower the profile's.",
+                        max_length=32,
+                    ),
+                ),
+                ("starts_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("ends_at", models.DateTimeField(db_index=True)),
+                ("stopped_at", models.DateTimeField(blank=True, editable=False, null=True)),
+                ("away", models.CharField(blank=True, max_length=200, verbose_name="who is away")),
+                ("started_by", models.CharField(editable=False, max_length=200)),
+                (
+                    "profile",
+                    models.ForeignKey(
+                        blank=True,
+                        help_text="Empty: the configured one.",
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        to="coverage.profile",
+                    ),
+                ),
+                (
+                    "reviewers",
+                    models.ManyToManyField(blank=True, related_name="sessions_to_review", to=settings.AUTH_USER_MODEL),
+                ),
+            ],
+            options={
+                "ordering": ["-id"],
+            },
+        ),
+        migrations.AddField(
+            model_name="run",
+            name="session",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT, related_name="runs", to="coverage.session"
+            ),
+        ),
+        migrations.CreateModel(
+            name="Thread",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("key", models.CharField(max_length=200)),
+                ("revision", models.PositiveIntegerField(default=0)),
+                ("whole", models.BooleanField(default=False)),
+                (
+                    "channel",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="threads",
+                        to="coverage.channel",
+                    ),
+                ),
+            ],
+        ),
+        migrations.AddField(
+            model_name="run",
+            name="thread",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="runs", to="coverage.thread"
+            ),
+        ),
+        migrations.CreateModel(
+            name="Post",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "due_at",
+                    models.DateTimeField(blank=True, default=django.utils.timezone.now, editable=False, null=True),
+                ),
+                ("fence", models.PositiveIntegerField(default=0, editable=False)),
+                ("attempts", models.PositiveIntegerField(default=0, editable=False)),
+                ("note", models.TextField(blank=True)),
+                ("private_to", models.CharField(blank=True, max_length=200)),
+                ("marker", models.UUIDField(default=uuid.uuid4, editable=False)),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[("pending", "Pending"), ("sending", "Sending"), ("sent", "Sent")],
+                        default="pending",
+                        max_length=16,
+                    ),
+                ),
+                ("key", models.CharField(blank=True, help_text="The platform's id for the message.", max_length=200)),
+                ("error", models.TextField(blank=True)),
+                (
+                    "action",
+                    models.OneToOneField(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="post",
+                        to="coverage.action",
+                    ),
+                ),
+                (
+                    "thread",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="posts", to="coverage.thread"
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.AddField(
+            model_name="message",
+            name="thread",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="messages", to="coverage.thread"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="session",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("ends_at__gt", models.F("starts_at"))),
+                name="session_ends_after_it_starts",
+                violation_error_message="A session must end after it starts.",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="thread",
+            constraint=models.UniqueConstraint(fields=("channel", "key"), name="one_thread_per_key"),
+        ),
+        migrations.AddIndex(
+            model_name="run",
+            index=models.Index(condition=models.Q(("due_at__isnull", False)), fields=["due_at"], name="run_due"),
+        ),
+        migrations.AddIndex(
+            model_name="post",
+            index=models.Index(condition=models.Q(("due_at__isnull", False)), fields=["due_at"], name="post_due"),
+        ),
+        migrations.AddConstraint(
+            model_name="message",
+            constraint=models.UniqueConstraint(fields=("channel", "key"), name="one_message_per_key"),
+        ),
+    ]

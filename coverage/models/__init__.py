@@ -1,0 +1,21 @@
+from coverage.models.actions import Action, ActionKind, Post
+from coverage.models.chat import Channel, Message, Thread
+from coverage.models.profiles import Mode, Profile
+from coverage.models.runs import Outcome, Run, RunEvent
+from coverage.models.sessions import Pause, Session
+
+__all__ = [
+    "Action",
+    "ActionKind",
+    "Channel",
+    "Message",
+    "Mode",
+    "Outcome",
+    "Pause",
+    "Post",
+    "Profile",
+    "Run",
+    "RunEvent",
+    "Session",
+    "Thread",
+]

@@ -1,0 +1,72 @@
+from uuid import uuid4
+
+from django.db import models
+from django.utils import timezone
+
+from coverage.models.chat import KEY_LENGTH, Thread
+from coverage.models.runs import Run
+from integrations.models import Job
+
+
+class ActionKind(models.TextChoices):
+    REPLY = "reply"
+    ASK = "ask"
+    REDIRECT = "redirect"
+    DEFER = "defer"
+    ABSTAIN = "abstain"
+
+
+class Action(models.Model):
+    """What a run proposed, and what became of it."""
+
+    class State(models.TextChoices):
+        WITHHELD = "withheld"
+        QUEUED = "queued"
+        RELEASED = "released"
+        SENT = "sent"
+        REJECTED = "rejected"
+        RETIRED = "retired"
+
+    run = models.OneToOneField(Run, models.CASCADE, related_name="action")
+    kind = models.CharField(max_length=16, choices=ActionKind)
+    text = models.TextField(blank=True)
+    citations = models.JSONField(default=list, blank=True)
+    internal = models.BooleanField(default=False, help_text="It was drafted from what outsiders may not see.")
+    state = models.CharField(max_length=16, choices=State, db_index=True)
+    reason = models.TextField(blank=True, help_text="Why it is in this state.")
+    revision = models.PositiveIntegerField(default=1)
+    thread_revision = models.PositiveIntegerField(help_text="The thread as its drafter or its reviewer saw it.")
+    approved_by = models.CharField(max_length=200, blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"The {self.kind} of run {self.run_id}"
+
+    @property
+    def version(self) -> int:
+        """Rises when the draft changes, and when a person writes or edits in its thread."""
+        return self.revision + self.run.thread.revision
+
+
+class Post(Job):
+    """Something to say in a chat: an action, or a note of Murph's own."""
+
+    class State(models.TextChoices):
+        PENDING = "pending"
+        # The platform may have it. Look for the marker before posting again.
+        SENDING = "sending"
+        SENT = "sent"
+
+    task = "coverage.tasks.deliver_post"
+
+    thread = models.ForeignKey(Thread, models.CASCADE, related_name="posts")
+    action = models.OneToOneField(Action, models.CASCADE, null=True, blank=True, related_name="post")
+    note = models.TextField(blank=True)
+    private_to = models.CharField(max_length=KEY_LENGTH, blank=True)
+    marker = models.UUIDField(default=uuid4, editable=False)
+    state = models.CharField(max_length=16, choices=State, default=State.PENDING)
+    key = models.CharField(max_length=KEY_LENGTH, blank=True, help_text="The platform's id for the message.")
+    error = models.TextField(blank=True)
+
+    def __str__(self) -> str:
+        return f"Post {self.pk}"

@@ -1,0 +1,65 @@
+from django.db import models
+from django.utils import timezone
+
+from integrations.channels.base import Address, Audience
+from integrations.sources.base import Place
+
+KEY_LENGTH = 200
+
+
+class Channel(models.Model):
+    workspace = models.CharField(max_length=KEY_LENGTH)
+    key = models.CharField(max_length=KEY_LENGTH)
+    name = models.CharField(max_length=KEY_LENGTH, blank=True)
+    audience = models.CharField(max_length=16, choices=Audience, default=Audience.UNKNOWN)
+    audience_checked_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["workspace", "key"], name="one_channel_per_key")]
+
+    def __str__(self) -> str:
+        return f"#{self.name or self.key}"
+
+    @property
+    def place(self) -> Place:
+        return Place(self.workspace, self.key, Audience(self.audience))
+
+
+class Thread(models.Model):
+    channel = models.ForeignKey(Channel, models.CASCADE, related_name="threads", db_index=False)
+    key = models.CharField(max_length=KEY_LENGTH)
+    # Counts what people wrote, edited and deleted here. A decision holds only for the revision that it saw.
+    revision = models.PositiveIntegerField(default=0)
+    # Whether every message since the first is stored.
+    whole = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["channel", "key"], name="one_thread_per_key")]
+
+    def __str__(self) -> str:
+        return self.key
+
+    @property
+    def address(self) -> Address:
+        return Address(self.channel.workspace, self.channel.key, self.key)
+
+
+class Message(models.Model):
+    channel = models.ForeignKey(Channel, models.CASCADE, related_name="messages", db_index=False)
+    thread = models.ForeignKey(Thread, models.CASCADE, related_name="messages")
+    key = models.CharField(max_length=KEY_LENGTH)
+    actor = models.CharField(max_length=KEY_LENGTH)
+    text = models.TextField(blank=True)
+    sent_at = models.DateTimeField(default=timezone.now)
+    mentions_murph = models.BooleanField(default=False)
+    from_bot = models.BooleanField(default=False)
+    from_murph = models.BooleanField(default=False)
+    deleted = models.BooleanField(default=False)
+    skip_reason = models.CharField(max_length=200, blank=True, help_text="Why it started no run.")
+
+    class Meta:
+        ordering = ["sent_at", "id"]
+        constraints = [models.UniqueConstraint(fields=["channel", "key"], name="one_message_per_key")]
+
+    def __str__(self) -> str:
+        return f"{self.actor}: {self.text[:60]}"

@@ -1,0 +1,56 @@
+from django.db import models
+from django.utils import timezone
+
+from coverage.models.chat import Message, Thread
+from coverage.models.sessions import Session
+from integrations.models import Job
+
+
+class Outcome(models.TextChoices):
+    SENT = "sent"
+    QUEUED = "queued"
+    ABSTAINED = "abstained"
+    BLOCKED = "blocked"
+    FAILED = "failed"
+
+
+class Run(Job):
+    """The handling of one message."""
+
+    task = "coverage.tasks.handle_run"
+
+    message = models.OneToOneField(Message, models.CASCADE, related_name="run")
+    thread = models.ForeignKey(Thread, models.CASCADE, related_name="runs")
+    session = models.ForeignKey(Session, models.PROTECT, related_name="runs")
+    superseded_by = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="supersedes")
+    created_at = models.DateTimeField(default=timezone.now, db_index=True)
+    ended_at = models.DateTimeField(null=True, blank=True)
+    outcome = models.CharField(max_length=16, choices=Outcome, blank=True, db_index=True)
+    gate = models.CharField(max_length=32, blank=True, help_text="What decided the outcome.")
+    reason = models.TextField(blank=True)
+    verdict = models.CharField(max_length=32, blank=True)
+    retrieved = models.JSONField(default=list, blank=True)
+    # All that the gates read, so that a send can be rechecked and a policy replayed.
+    case = models.JSONField(null=True, blank=True)
+    input_tokens = models.PositiveIntegerField(default=0)
+    output_tokens = models.PositiveIntegerField(default=0)
+    cost = models.FloatField(default=0, help_text="US dollars")
+
+    class Meta(Job.Meta):
+        ordering = ["-id"]
+
+    def __str__(self) -> str:
+        return f"Run {self.pk}"
+
+
+class RunEvent(models.Model):
+    run = models.ForeignKey(Run, models.CASCADE, related_name="events")
+    at = models.DateTimeField(default=timezone.now)
+    kind = models.CharField(max_length=32)
+    details = models.JSONField(default=dict, blank=True)
+
+    class Meta:
+        ordering = ["at", "id"]
+
+    def __str__(self) -> str:
+        return self.kind

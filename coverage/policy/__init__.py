@@ -1,0 +1,1 @@
+"""Step 7: what Murph may do with a draft."""

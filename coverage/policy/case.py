@@ -1,0 +1,46 @@
+"""All that the gates read. It is stored on the run, so a decision can be made again."""
+
+from pydantic import BaseModel, ConfigDict
+
+from coverage.models import ActionKind
+
+
+class Frozen(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class Safety(Frozen):
+    """What screening asks of the loop. Each of the reasons is empty unless it applies."""
+
+    verdict: str = ""
+    block: str = ""
+    decline: str = ""
+    hold: str = ""
+    # For the draft's context.
+    alert: str = ""
+    # For the asker, privately where the platform allows.
+    notice: str = ""
+
+    @property
+    def stops_drafting(self) -> bool:
+        return bool(self.block or self.decline)
+
+
+class SecondLook(Frozen):
+    topics: tuple[str, ...] = ()
+    objection: str = ""
+
+
+class Case(Frozen):
+    question: str
+    safety: Safety = Safety()
+    kind: ActionKind = ActionKind.ABSTAIN
+    text: str = ""
+    confidence: float = 0
+    by_model: bool = False
+    # Built-in topics. A profile's own phrases are matched by the gates.
+    topics: tuple[str, ...] = ()
+    grounding_problems: tuple[str, ...] = ()
+    rests_on_chat: bool = False
+    live_evidence: bool = False
+    second_look: SecondLook | None = None

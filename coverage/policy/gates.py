@@ -1,0 +1,120 @@
+"""The gates, in order. The first to object decides; a draft that passes them all may be sent."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from coverage.models import ActionKind, Mode, Outcome
+from coverage.policy import topics
+from coverage.policy.case import Case
+from coverage.policy.profiles import Policy
+
+_CURRENT_STATE = re.compile(
+    r"\b(latest|today|tonight|yesterday|right now|currently|current|at the moment|status(?! code)|source of truth"
+    r"|(?:what|anything|has|have)\b[\w' ]{0,30} changed)\b|\b(?:now|yet) ?\?",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Ruling:
+    outcome: Outcome
+    reason: str
+    gate: str = ""
+
+    @property
+    def sends(self) -> bool:
+        return self.outcome == Outcome.SENT
+
+
+def hold(reason: str) -> Ruling:
+    return Ruling(Outcome.QUEUED, reason)
+
+
+def abstain(reason: str) -> Ruling:
+    return Ruling(Outcome.ABSTAINED, reason)
+
+
+def safety_block(case: Case, policy: Policy) -> Ruling | None:
+    return Ruling(Outcome.BLOCKED, case.safety.block) if case.safety.block else None
+
+
+def off_topic(case: Case, policy: Policy) -> Ruling | None:
+    return abstain(case.safety.decline) if case.safety.decline else None
+
+
+def blocked_topic(case: Case, policy: Policy) -> Ruling | None:
+    found = _topics(case, policy.blocked_topics)
+    return abstain(f"The profile blocks this topic: {found}.") if found else None
+
+
+def safety_flag(case: Case, policy: Policy) -> Ruling | None:
+    return hold(case.safety.hold) if case.safety.hold else None
+
+
+def queued_topic(case: Case, policy: Policy) -> Ruling | None:
+    """Ahead of `no_answer`: a person should see an incident even when no source speaks of it."""
+    found = _topics(case, policy.queued_topics)
+    return hold(f"The profile has a person review this topic: {found}.") if found else None
+
+
+def no_answer(case: Case, policy: Policy) -> Ruling | None:
+    return abstain(case.text or "There is no answer.") if case.kind == ActionKind.ABSTAIN else None
+
+
+def grounding(case: Case, policy: Policy) -> Ruling | None:
+    return hold(" ".join(case.grounding_problems)) if case.grounding_problems else None
+
+
+def chat_evidence(case: Case, policy: Policy) -> Ruling | None:
+    return hold("The draft rests on chat text, which anyone can write.") if case.rests_on_chat else None
+
+
+def stale_evidence(case: Case, policy: Policy) -> Ruling | None:
+    if case.kind == ActionKind.REPLY and not case.live_evidence and _CURRENT_STATE.search(case.question):
+        return hold("The question is about now, and no live source answered.")
+    return None
+
+
+def low_confidence(case: Case, policy: Policy) -> Ruling | None:
+    if case.confidence >= policy.confidence_floor:
+        return None
+    return hold(f"The draft's confidence, {case.confidence:.0%}, is below the floor of {policy.confidence_floor:.0%}.")
+
+
+def manual_review(case: Case, policy: Policy) -> Ruling | None:
+    return hold("The session reviews every reply.") if policy.mode == Mode.MANUAL_REVIEW else None
+
+
+def second_look(case: Case, policy: Policy) -> Ruling | None:
+    return hold(case.second_look.objection) if case.second_look and case.second_look.objection else None
+
+
+GATES: tuple[Callable[[Case, Policy], Ruling | None], ...] = (
+    safety_block,
+    off_topic,
+    blocked_topic,
+    safety_flag,
+    queued_topic,
+    no_answer,
+    grounding,
+    chat_evidence,
+    stale_evidence,
+    low_confidence,
+    manual_review,
+    second_look,
+)
+
+
+def decide(case: Case, policy: Policy) -> Ruling:
+    objections = (replace(ruling, gate=gate.__name__) for gate in GATES if (ruling := gate(case, policy)))
+    ruling = next(objections, Ruling(Outcome.SENT, "The reply passed every check."))
+    if policy.mode == Mode.DRY_RUN and ruling.outcome in (Outcome.SENT, Outcome.QUEUED):
+        return Ruling(Outcome.ABSTAINED, f"Dry run: this would have been {ruling.outcome}. {ruling.reason}", "dry_run")
+    return ruling
+
+
+def _topics(case: Case, wanted: frozenset[str]) -> str:
+    detected = case.topics + (case.second_look.topics if case.second_look else ())
+    draft = "" if case.kind == ActionKind.ABSTAIN else case.text
+    return ", ".join(topics.among(wanted, detected, f"{case.question}\n{draft}")).replace("_", " ")

@@ -1,0 +1,48 @@
+"""The last look before an action is posted. The world may have moved since it was drafted or approved."""
+
+from datetime import timedelta
+
+from django.utils import timezone
+
+from coverage import chat_state, sessions
+from coverage.models import Action, Outcome
+from coverage.policy.case import Case
+from coverage.policy.gates import Ruling, decide
+from coverage.policy.profiles import policy_for
+from integrations.channels.base import Audience, Platform
+from integrations.errors import ServiceError
+
+# For this long, the stored events are trusted to be the whole thread.
+FRESH = timedelta(minutes=1)
+SUPERSEDED = Ruling(Outcome.ABSTAINED, "The asker wrote again, and the next run answers both messages.", "superseded")
+
+
+def needs_reread(action: Action) -> bool:
+    run = action.run
+    return bool(action.approved_by) or run.attempts > 1 or timezone.now() - run.message.sent_at > FRESH
+
+
+def objection(action: Action, platform: Platform) -> Ruling | None:
+    run = action.run
+    if run.message.deleted:
+        return Ruling(Outcome.ABSTAINED, "The question was deleted.", "deleted")
+    if action.internal:
+        audience = chat_state.place(run.thread.channel, platform).audience
+        if audience == Audience.UNKNOWN:
+            raise ServiceError("Could not check who reads the channel.")
+        if not audience.internal:
+            reason = "Outsiders can now read the channel, and the draft drew on internal sources."
+            return Ruling(Outcome.ABSTAINED, reason, "audience")
+    if run.superseded_by_id and not action.approved_by:
+        return SUPERSEDED
+    if run.thread.revision != action.thread_revision:
+        return Ruling(Outcome.QUEUED, "Someone wrote or edited in the thread before the reply went out.", "thread")
+    return None if action.approved_by else _policy_objection(action)
+
+
+def _policy_objection(action: Action) -> Ruling | None:
+    channel = action.run.thread.channel
+    if not (covering := sessions.covering(channel.workspace, channel.key)):
+        return Ruling(Outcome.QUEUED, "The session ended before the reply went out.", "session")
+    ruling = decide(Case.model_validate(action.run.case), policy_for(covering))
+    return None if ruling.sends else ruling

@@ -1,0 +1,28 @@
+from typing import Any
+
+from coverage.models import RunEvent
+from integrations.providers.base import Usage
+
+
+class Timeline:
+    """A run's events, timed as they happen and stored with its next commit."""
+
+    def __init__(self, run_id: int) -> None:
+        self._run_id = run_id
+        self._events: list[RunEvent] = []
+        self.usages: list[Usage] = []
+
+    def note(self, kind: str, /, **details: Any) -> None:
+        self._events.append(RunEvent(run_id=self._run_id, kind=kind, details=details))
+
+    def meter(self, usage: Usage) -> None:
+        self.usages.append(usage)
+
+    def save(self) -> None:
+        events, self._events = self._events, []
+        RunEvent.objects.bulk_create(events)
+
+
+def note(run_id: int, kind: str, /, **details: Any) -> None:
+    """Store one event at once."""
+    RunEvent.objects.create(run_id=run_id, kind=kind, details=details)

@@ -1,0 +1,15 @@
+from integrations.channels.base import Address, Outgoing
+
+WORKSPACE = "web"
+
+
+class Web:
+    """The built-in channel. The stored messages are its only record, so there is nothing to call."""
+
+    identity = WORKSPACE
+
+    def post(self, address: Address, message: Outgoing) -> str:
+        return f"murph-{message.marker}"
+
+    def delete(self, address: Address, key: str) -> None:
+        pass

@@ -1,0 +1,3 @@
+from review.admin import queue
+
+__all__ = ["queue"]

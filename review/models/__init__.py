@@ -1,0 +1,3 @@
+from review.models.decisions import Decision, QueuedReply
+
+__all__ = ["Decision", "QueuedReply"]
