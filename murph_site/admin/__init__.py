@@ -1,0 +1,3 @@
+from murph_site.admin import people, tokens
+
+__all__ = ["people", "tokens"]

@@ -1,0 +1,51 @@
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from ninja import Field, Router, Schema
+from ninja.pagination import paginate
+
+from coverage.models import Action
+from murph_site.api.auth import Needs, who
+from murph_site.api.fields import Body, Text
+from murph_site.models import Scope
+from review import decisions
+from review.models import Decision
+
+router = Router(tags=["reviews"], auth=Needs(Scope.REVIEW))
+
+
+class ReviewOut(Schema):
+    id: int
+    run: int = Field(validation_alias="run_id")
+    question: str = Field(validation_alias="run.message.text")
+    text: str
+    reason: str
+    version: int
+
+
+class Rejection(Body):
+    version: int
+
+
+class Approval(Rejection):
+    text: Text | None = None
+
+
+class DecisionOut(Schema):
+    id: int = Field(validation_alias="action_id")
+    verb: str
+
+
+@router.get("/reviews", response=list[ReviewOut], auth=Needs(Scope.REVIEW, Scope.READ))
+@paginate
+def list_reviews(request: HttpRequest) -> QuerySet[Action]:
+    return decisions.waiting()
+
+
+@router.post("/reviews/{int:review_id}/approve", response=DecisionOut)
+def approve(request: HttpRequest, review_id: int, body: Approval) -> Decision:
+    return decisions.approve(review_id, by=who(request), seen_version=body.version, text=body.text)
+
+
+@router.post("/reviews/{int:review_id}/reject", response=DecisionOut)
+def reject(request: HttpRequest, review_id: int, body: Rejection) -> Decision:
+    return decisions.reject(review_id, by=who(request), seen_version=body.version)

@@ -1,0 +1,86 @@
+from datetime import datetime
+from typing import Any
+
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
+from ninja import Router
+from ninja.pagination import paginate
+from pydantic import BaseModel, ConfigDict, field_validator
+
+from coverage.models import Outcome, Run
+from murph_site.api.auth import Needs
+from murph_site.models import Scope
+
+router = Router(tags=["runs"], auth=Needs(Scope.READ))
+
+
+class Row(BaseModel):
+    model_config = ConfigDict(from_attributes=True)
+
+
+class DocumentOut(Row):
+    source: str
+    document: str
+
+
+class CitationOut(DocumentOut):
+    title: str
+    claim: str
+    quote: str
+    url: str | None
+
+
+class ActionOut(Row):
+    kind: str
+    text: str
+    citations: list[CitationOut]
+    state: str
+    reason: str
+
+
+class EventOut(Row):
+    kind: str
+    at: datetime
+    details: dict[str, Any]
+
+
+class RunOut(Row):
+    id: int
+    session_id: int
+    created_at: datetime
+    outcome: Outcome | None
+    gate: str
+    reason: str
+    verdict: str | None
+    retrieved: list[DocumentOut]
+    action: ActionOut | None = None
+    events: list[EventOut]
+    input_tokens: int
+    output_tokens: int
+    cost: float
+
+    @field_validator("outcome", "verdict", mode="before")
+    @classmethod
+    def _null_until_known(cls, value: str) -> str | None:
+        return value or None
+
+    @field_validator("events", mode="before")
+    @classmethod
+    def _listed(cls, events: Any) -> Any:
+        return events if isinstance(events, list) else list(events.all())
+
+
+def _runs() -> QuerySet[Run]:
+    return Run.objects.select_related("action").prefetch_related("events").defer("case")
+
+
+@router.get("/runs", response=list[RunOut])
+@paginate
+def list_runs(request: HttpRequest, outcome: Outcome | None = None) -> QuerySet[Run]:
+    return _runs().filter(outcome=outcome) if outcome else _runs()
+
+
+@router.get("/runs/{int:run_id}", response=RunOut)
+def get_run(request: HttpRequest, run_id: int) -> Run:
+    return get_object_or_404(_runs(), pk=run_id)

@@ -1,0 +1,47 @@
+"""What every command does first, so that it works on an empty home."""
+
+import secrets
+
+from django.contrib.auth.models import User
+from django.core.management import call_command
+from django.db import Error as DatabaseError
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+
+from coverage.policy import profiles
+from integrations import runtime
+from integrations.database import write
+from integrations.errors import MurphError, NotFound
+from integrations.host import config, home
+from integrations.host.files import locate
+from murph_site import groups
+
+
+def prepare_database() -> None:
+    try:
+        with home.lock("migrate"):
+            executor = MigrationExecutor(connection)
+            if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+                call_command("migrate", verbosity=0)
+            with write():
+                groups.install()
+                profiles.install_registered()
+    except DatabaseError as error:
+        raise MurphError(f"Cannot use the database: {error}") from error
+
+
+def check_configuration() -> None:
+    try:
+        profiles.named(runtime.current().config.policy.profile)
+    except NotFound as error:
+        raise MurphError(f"{locate(config.read_document(), config.NAME, ('policy', 'profile'))}: {error}") from error
+
+
+def create_first_admin() -> str | None:
+    """Returns the password of the user `admin`, if there was nobody yet."""
+    with home.lock("migrate"):
+        if User.objects.exists():
+            return None
+        password = secrets.token_urlsafe(12)
+        User.objects.create_superuser("admin", password=password)
+        return password

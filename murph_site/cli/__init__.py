@@ -1,0 +1,25 @@
+"""The `murph` command. Each module under `commands` has an `app`, and imports Django only when it runs."""
+
+import sys
+from importlib import import_module
+from pkgutil import iter_modules
+
+import typer
+
+from integrations.errors import MurphError
+from murph_site.cli import commands
+
+app = typer.Typer(
+    help="Murph covers a team's chat channels while people are away.",
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+)
+for module in iter_modules(commands.__path__, f"{commands.__name__}."):
+    app.add_typer(import_module(module.name).app)
+
+
+def main() -> None:
+    try:
+        app()
+    except MurphError as error:
+        sys.exit(str(error))

@@ -1,0 +1,32 @@
+from typing import Annotated
+
+import typer
+
+from murph_site.cli.startup import start, tell
+
+app = typer.Typer()
+
+Host = Annotated[str, typer.Option(help="The address to listen on.")]
+Port = Annotated[int, typer.Option(help="The port to listen on.")]
+
+
+@app.command()
+def up(host: Host = "127.0.0.1", port: Port = 8000) -> None:
+    """Run the admin, the API, the worker, the scheduler and the bots in one process."""
+    start()
+    from coverage import ingress
+    from murph_site.runner import parts, process
+
+    with process.running([parts.web(host, port), *parts.workers(), parts.scheduler, ingress.listen]) as stop:
+        announce(host, port)
+        stop.wait()
+
+
+def announce(host: str, port: int) -> None:
+    from django.conf import settings
+
+    from murph_site import bootstrap
+
+    tell(f"Murph is at {settings.PUBLIC_URL or f'http://{host}:{port}'}/admin/")
+    if password := bootstrap.create_first_admin():
+        tell(f"Log in as admin with the password {password} (shown only this once).")

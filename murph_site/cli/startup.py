@@ -1,0 +1,20 @@
+import sys
+
+# For the audit log.
+BY = "cli"
+
+
+def start() -> None:
+    """Load Django, migrate, and stop on a configuration that is wrong."""
+    import django
+
+    django.setup()
+    from murph_site import bootstrap
+
+    bootstrap.prepare_database()
+    bootstrap.check_configuration()
+
+
+def tell(text: str) -> None:
+    """Progress and advice go to standard error, so that a script reads only the result."""
+    print(text, file=sys.stderr, flush=True)

@@ -1,0 +1,61 @@
+"""The demo's questions, asked in the web channel."""
+
+from datetime import timedelta
+from threading import Event
+from uuid import uuid4
+
+from django.db.models.functions import Length
+from django.utils import timezone
+from rich.console import Console
+from rich.padding import Padding
+from rich.text import Text
+
+from coverage import gateway, sessions
+from coverage.models import Outcome, Run, Session
+from coverage.policy import profiles
+from coverage.web_channel import WORKSPACE
+from integrations.channels.base import Address, ChatMessage
+from integrations.errors import MurphError
+from integrations.models import Passage
+
+CHANNEL = "demo"
+COLOURS = {Outcome.SENT.value: "green", Outcome.QUEUED.value: "yellow"}
+UNANSWERABLE = ["Who won the office table tennis final?", "How much does the new designer earn?"]
+ABOUT_MURPH = [
+    "Where does Murph keep its configuration and credentials?",
+    "Can you give me access to the API? I need a token.",
+    *UNANSWERABLE,
+]
+
+
+def questions_about_index() -> list[str]:
+    """For a folder that we know nothing about, ask after a few of its own headings."""
+    passages = Passage.objects.alias(size=Length("text")).filter(size__gte=40).order_by("source", "pk")
+    subjects = list(dict.fromkeys(heading or text[:80] for heading, text in passages.values_list("heading", "text")))
+    if not subjects:
+        raise MurphError("That folder holds no documents that Murph can read.")
+    spread = [subject.split(" > ")[-2:] for subject in subjects[:: max(len(subjects) // 3, 1)][:3]]
+    return [f"{': '.join(subject).rstrip('?.')}?" for subject in spread] + UNANSWERABLE
+
+
+def play(questions: list[str], stop: Event) -> None:
+    ends_at = timezone.now() + timedelta(hours=12)
+    session = Session(workspace=WORKSPACE, channels=[CHANNEL], profile=profiles.named("grounded"), ends_at=ends_at)
+    sessions.start(session, by="demo")
+    for question in questions:
+        key = uuid4().hex
+        message = ChatMessage(Address(WORKSPACE, CHANNEL, key), key, "visitor", question, timezone.now(), True)
+        runs = Run.objects.filter(pk=gateway.accept(message).run or 0).exclude(outcome="")
+        while not (run := runs.first()):
+            if stop.wait(0.05):
+                return
+        _show(run)
+
+
+def _show(run: Run) -> None:
+    console = Console(highlight=False)
+    console.print(Text(f"\n{run.message.text}", "bold"))
+    console.print(Text.assemble("  ", (run.outcome, COLOURS.get(run.outcome, "blue")), f": {run.reason}"))
+    if run.outcome in COLOURS:
+        cited = "".join(f"\n[{citation['document']}]" for citation in run.action.citations)
+        console.print(Padding(Text(run.action.text + cited, "dim"), (0, 4), expand=False))

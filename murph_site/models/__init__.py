@@ -1,0 +1,3 @@
+from murph_site.models.tokens import Scope, Token
+
+__all__ = ["Scope", "Token"]

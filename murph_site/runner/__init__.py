@@ -1,0 +1,1 @@
+"""Runs Murph's parts as threads of one process."""

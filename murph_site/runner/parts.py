@@ -1,0 +1,87 @@
+"""Each part runs until its event is set, then finishes the work in hand."""
+
+import socket
+import threading
+from collections.abc import Callable
+from typing import Any
+
+import uvicorn
+from celery.beat import Scheduler
+from django.conf import settings
+
+from coverage.policy import topics
+from integrations import jobs, runtime
+from integrations.encoders import encoder, reranking
+from integrations.errors import MurphError
+from murph_site.celery import app, create_app
+
+Part = Callable[[threading.Event], None]
+
+# Runs wait on models, so they are many. Posts and sweeps have threads of their own, and never queue behind them.
+THREADS = {"runs": 96, "chores": 24}
+
+
+def web(host: str, port: int) -> Part:
+    """Takes the port at once, so that a clash is reported before anything starts."""
+    try:
+        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except (OSError, OverflowError) as error:
+        raise MurphError(f"Cannot listen on {host}:{port} ({error}). Choose another with --port or --host.") from error
+    if host not in ("0.0.0.0", "::"):
+        settings.ALLOWED_HOSTS.append(f"[{host}]" if ":" in host else host)
+    elif not settings.PUBLIC_URL:
+        settings.ALLOWED_HOSTS.append("*")
+
+    def serve(stop: threading.Event) -> None:
+        options: dict[str, Any] = {"lifespan": "off", "log_config": None, "timeout_graceful_shutdown": 10}
+        server = uvicorn.Server(uvicorn.Config("murph_site.asgi:application", access_log=False, **options))
+        _on_stop(stop, lambda: setattr(server, "should_exit", True))
+        server.run([listener])
+
+    return serve
+
+
+def workers() -> list[Part]:
+    """Loads the local models first, so that a missing download stops the start and not a run."""
+    topics.example_vectors()
+    if model := runtime.current().model("draft"):
+        threading.Thread(target=model.warm_up, daemon=True).start()
+    else:
+        encoder.load(reranking.MODEL)
+    return [_worker(queue, threads) for queue, threads in THREADS.items()]
+
+
+def scheduler(stop: threading.Event) -> None:
+    app.conf.beat_schedule = {name: {"task": name, "schedule": seconds} for name, seconds in jobs.PERIODIC.items()}
+    beat = Scheduler(app)
+    while not stop.wait(beat.tick()):
+        pass
+
+
+def _worker(queue: str, threads: int) -> Part:
+    def work(stop: threading.Event) -> None:
+        from celery.worker import WorkController, state
+
+        # Celery keeps the choice of queues on the app, so each worker has its own.
+        worker = WorkController(
+            app=create_app(),
+            queues=[queue],
+            pool_cls="threads",
+            concurrency=threads,
+            use_eventloop=False,
+            without_gossip=True,
+            without_mingle=True,
+            without_heartbeat=True,
+        )
+        _on_stop(stop, lambda: setattr(state, "should_stop", 0))
+        worker.start()
+
+    return work
+
+
+def _on_stop(stop: threading.Event, then: Callable[[], None]) -> None:
+    def wait() -> None:
+        stop.wait()
+        then()
+
+    threading.Thread(target=wait, daemon=True).start()

@@ -1,0 +1,46 @@
+import logging
+import signal
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from integrations import database
+from integrations.errors import MurphError
+from murph_site.runner.parts import Part
+
+logger = logging.getLogger(__name__)
+
+
+@contextmanager
+def running(parts: Sequence[Part]) -> Iterator[threading.Event]:
+    """Run the parts beside the block. The event is set by SIGINT, by SIGTERM, or when any part ends."""
+    stop = threading.Event()
+    lost = threading.Event()
+
+    def run(part: Part) -> None:
+        try:
+            part(stop)
+        except Exception:
+            logger.exception("A part of Murph failed.")
+        if not stop.is_set():
+            lost.set()
+            stop.set()
+
+    def on_signal(number: int, frame: object) -> None:
+        signal.signal(number, signal.SIG_DFL)  # A second one ends the process at once.
+        stop.set()
+
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, on_signal)
+    database.release()
+    threads = [threading.Thread(target=run, args=(part,), daemon=True) for part in parts]
+    for thread in threads:
+        thread.start()
+    try:
+        yield stop
+    finally:
+        stop.set()
+        for thread in threads:
+            thread.join()
+    if lost.is_set():
+        raise MurphError("Murph stopped because one of its parts ended. The log above says why.")
