@@ -1,0 +1,52 @@
+"""Every test gets an empty database and an empty configuration, in a throw-away home."""
+
+import os
+import shutil
+import tempfile
+
+import django
+import pytest
+
+import murph_site  # noqa: F401
+from tests.support import environment
+
+pytest_plugins = ["tests.support.fixtures"]
+
+
+def pytest_configure(config):
+    environment.isolate()
+    os.environ["MURPH_HOME"] = home = tempfile.mkdtemp(prefix="murph-test-")
+    config.add_cleanup(lambda: shutil.rmtree(home))
+    if environment.POSTGRES_URL:
+        database = environment.scratch_database()
+        os.environ["DATABASE_URL"] = database.__enter__()
+        config.add_cleanup(lambda: database.__exit__(None, None, None))
+    django.setup()
+
+
+@pytest.fixture(scope="session")
+def migrated():
+    from django.conf import settings
+
+    from murph_site import bootstrap
+
+    settings.ALLOWED_HOSTS.append("testserver")
+    settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+    bootstrap.prepare_database()
+
+
+@pytest.fixture(autouse=True)
+def clean_slate(migrated):
+    from django.db import connection, transaction
+
+    from coverage.policy import profiles
+    from integrations.host import config, credentials
+
+    kept = ("django_migrations", "django_content_type", "auth_permission", "auth_group", "auth_group_permissions")
+    with transaction.atomic(), connection.cursor() as cursor:
+        for table in connection.introspection.django_table_names(only_existing=False):
+            if table not in kept:
+                cursor.execute(f'DELETE FROM "{table}"')
+        config.path().unlink(missing_ok=True)
+        credentials.path().unlink(missing_ok=True)
+        profiles.install_registered()

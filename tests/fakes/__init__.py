@@ -1,0 +1,1 @@
+"""Outside services, on loopback, for the real SDKs to talk to."""

@@ -1,0 +1,88 @@
+import pytest
+
+from integrations.index.search import search
+from integrations.models import Passage
+from tests.support.handbook import QUESTION
+
+CLEAN = "# Café\n\nThe café opens at 07:45 on weekdays.\n"
+
+
+def best(query):
+    return search(query, ["handbook"], 1)[0]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("cafe.md", CLEAN.encode("utf-8-sig")),
+        ("cafe.md", CLEAN.replace("\n", "\r\n")),
+        ("CAFE.MD", f"---\ntags: [food]\n---\n{CLEAN}"),
+        ("cafe.txt", "Café\n====\n\nThe café opens at 07:45 on weekdays.\n"),
+        ("cafe.rst", ".. _cafe:\n\n~~~~\nCafé\n~~~~\n\nThe café opens at 07:45 on weekdays.\n"),
+        ("cafe.html", "<nav>Home</nav><h1>Caf&eacute;</h1><script>x()</script><p>The café opens at 07:45 on weekdays."),
+    ],
+)
+def test_files_as_people_save_them_read_like_clean_ones(murph, name, content):
+    murph.write(name, content)
+    murph.sync()
+
+    hit = best("When does the cafe open?")
+
+    assert (hit.document, hit.heading, hit.text) == (name, "Café", "The café opens at 07:45 on weekdays.")
+
+
+@pytest.mark.parametrize(
+    ("text", "query"),
+    [("会議室は三階にあります。", "会議室はどこですか"), ("Столовая на пятом этаже.", "Где столовая?")],
+)
+def test_other_scripts_are_found(murph, text, query):
+    murph.write("other.md", text)
+    murph.sync()
+
+    assert best(query).text == text
+
+
+def test_an_unreadable_file_is_reported_and_the_rest_is_indexed(murph):
+    murph.write("broken.md", b"\xff\xfe\x00\x01")
+
+    status = murph.sync()
+
+    assert "broken.md is not UTF-8" in status.unreadable[0]
+    assert status.documents == 4
+
+
+def test_a_sync_touches_only_what_changed(murph):
+    untouched = Passage.objects.get(document__key="ci/logs.md").pk
+    murph.write("ci/runners.md", "# Runners\n\nEach runner has 64 GB.")
+    (murph.folder / "office/parking.md").unlink()
+
+    assert murph.sync().documents == 3
+
+    assert Passage.objects.get(document__key="ci/logs.md").pk == untouched
+    assert best("runner memory").text == "Each runner has 64 GB."
+    assert best("visitors garage").document != "office/parking.md"
+
+
+def test_a_missing_folder_is_an_error_that_keeps_the_index(murph):
+    murph.folder.rename(murph.folder.with_name("moved"))
+
+    assert "is not a folder" in murph.sync().error
+    assert Passage.objects.count() == 4
+
+
+def test_a_hit_is_reread_before_it_is_quoted(murph):
+    murph.cover(profile="yolo")
+    murph.write("ci/logs.md", "# Build logs\n\nBuild logs are kept for 7 days.")
+
+    assert "7 days" in murph.ask(QUESTION).action.text
+
+
+def test_a_link_out_of_the_folder_is_not_followed(murph, tmp_path):
+    (tmp_path / "private.md").write_text("The vault code is 4417.")
+    (murph.folder / "link.md").symlink_to(tmp_path / "private.md")
+
+    assert murph.sync().documents == 4
+
+
+def test_search_operators_are_just_text(murph):
+    assert best('build "logs* AND NOT (kept) OR:* !&| NEAR/2').document == "ci/logs.md"

@@ -1,0 +1,51 @@
+"""The real command, with its real worker."""
+
+import re
+import signal
+
+from tests.fakes.slack import BOT, CHANNEL, WORKSPACE, FakeSlack
+from tests.support.handbook import QUESTION
+from tests.support.host import eventually
+
+
+def test_a_socket_mode_question_is_answered_once_across_a_kill(host):
+    with FakeSlack("socket") as slack:
+        host.connect(slack)
+        host.up()
+        host.cover(CHANNEL, WORKSPACE, profile="grounded")
+        eventually(lambda: slack.socket)
+
+        envelope = slack.push(slack.write(f"<@{BOT}> {QUESTION}"))
+        eventually(lambda: envelope in slack.acks)
+        host.stop(signal.SIGKILL)
+        host.up()
+
+        eventually(lambda: host.ok("GET", "/runs?outcome=sent")["count"])
+        assert len(slack.posts("45 days")) == 1
+        assert host.stop() == [0]
+    assert len(re.findall("Log in as admin", host.log.read_text())) == 1
+
+
+def test_the_demo_shows_three_outcomes(host):
+    shown = host.run("demo", "--exit", check=True).stdout
+
+    assert set(re.findall(r"^  (\w+):", shown, re.MULTILINE)) == {"sent", "queued", "abstained"}
+
+
+def test_a_broken_config_stops_a_command_with_a_plain_message(host):
+    host.configure(policy={"profile": "grunded"})
+
+    done = host.run("sources", "sync")
+
+    assert done.returncode == 1
+    assert "Did you mean 'grounded'?" in done.stderr
+    assert "Traceback" not in done.stderr
+
+
+def test_a_missing_model_download_says_what_to_do(host, tmp_path):
+    host.env |= {"XDG_CACHE_HOME": str(tmp_path), "HF_HOME": str(tmp_path), "HF_HUB_OFFLINE": "1"}
+
+    done = host.run("sources", "sync")
+
+    assert done.returncode == 1
+    assert "let this machine reach huggingface.co" in done.stderr
