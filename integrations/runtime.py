@@ -18,10 +18,12 @@ logger = logging.getLogger(__name__)
 
 
 class Runtime:
-    def __init__(self, document: Any, previous: "Runtime | None" = None) -> None:
+    def __init__(
+        self, document: Any, previous: "Runtime | None" = None, secrets: credentials.Credentials | None = None
+    ) -> None:
         self._document = document
         self.config = validate(config.Config, document, config.NAME)
-        self.credentials = credentials.Credentials()
+        self.credentials = secrets or credentials.Credentials()
         self.sources = {source.name: source for source in self._open_sources()}
         self.platforms: dict[str, Platform] = dict(self._open_platforms(previous.platforms if previous else {}))
         provider = self._choose("register_providers", self.config.model.provider, "model", "provider")

@@ -1,7 +1,7 @@
 """What `config.yaml` may hold. A source's options are checked by its kind."""
 
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
 from pydantic import AfterValidator, Field, HttpUrl, StringConstraints
 
@@ -38,6 +38,24 @@ class SlackConfig(Strict):
     api_url: Url = "https://slack.com/api"
 
 
+WebhookEvent = Literal[
+    "run.ended", "message.sent", "review.queued", "review.decided", "escalation.opened", "escalation.decided"
+]
+
+
+class WebhookConfig(Strict):
+    url: HttpUrl
+    events: list[WebhookEvent] = list(get_args(WebhookEvent))
+    workspaces: list[str] | None = None
+
+
+class RetentionConfig(Strict):
+    """Days. What is left empty is kept for ever."""
+
+    messages: int | None = Field(default=None, ge=1, le=36_500)
+    audit: int | None = Field(default=None, ge=1, le=36_500)
+
+
 class Config(Strict):
     model: ModelConfig = ModelConfig()
     public_url: Url | None = None
@@ -45,6 +63,8 @@ class Config(Strict):
     watch: dict[str, list[str]] = {}
     slack: SlackConfig = SlackConfig()
     sources: dict[Slug, dict[str, Any]] = {}
+    webhooks: dict[Slug, WebhookConfig] = {}
+    retention: RetentionConfig = RetentionConfig()
 
 
 def path() -> Path:

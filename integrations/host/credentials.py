@@ -1,4 +1,6 @@
 import os
+import re
+from collections.abc import Mapping
 from io import StringIO
 from pathlib import Path
 
@@ -16,19 +18,45 @@ def path() -> Path:
 class Credentials:
     """Secrets by their usual variable names. The environment wins over `.credentials`."""
 
-    def __init__(self) -> None:
-        self._stored = _read()
+    def __init__(self, pending: Mapping[str, str | None] | None = None) -> None:
+        """`pending` stands in for what is stored, to try a secret before it is saved."""
+        self._stored = stored() | dict(pending or {})
 
     def get(self, name: str) -> str:
-        return (os.environ.get(name) or self._stored.get(name, "")).strip()
+        return (os.environ.get(name) or self._stored.get(name) or "").strip()
 
     def need(self, name: str, purpose: str) -> str:
         if secret := self.get(name):
             return secret
-        raise MurphError(f"{purpose} needs {name}. Add the line {name}=... to {path()}, or set that variable.")
+        raise MurphError(f"{purpose} needs {name}. Run `murph credentials set {name}`, or set that variable.")
 
 
-def _read() -> dict[str, str]:
+def clean(name: str, secret: str | None) -> str | None:
+    """A secret as it was pasted, without the space or quotes around it."""
+    if not re.fullmatch(r"[A-Z][A-Z0-9_]*", name):
+        raise MurphError("A secret's name has capitals, digits and underscores, as in SLACK_BOT_TOKEN.")
+    if secret is None:
+        return None
+    secret = re.sub(r"""^(["'])(.*)\1$""", r"\2", secret.strip().removeprefix(f"{name}="))
+    if not (secret and secret.isascii() and secret.isprintable()):
+        raise MurphError(f"{name} must be one line of plain characters. Copy it again.")
+    return secret
+
+
+def store(secrets: Mapping[str, str | None]) -> None:
+    """Set or, with None, remove secrets. The file's other lines stay as they are."""
+    lines = parse_stream(StringIO(read_text(path()) if path().exists() else ""))
+    text = "".join(line.original.string for line in lines if line.key not in secrets)
+    if text and not text.endswith("\n"):
+        text += "\n"
+    for name, secret in secrets.items():
+        if secret is not None:
+            escaped = re.sub(r"([\\'])", r"\\\1", secret)
+            text += f"{name}='{escaped}'\n"
+    home.write_private(path().resolve(), text)
+
+
+def stored() -> dict[str, str]:
     if not path().exists():
         return {}
     if path().stat().st_mode & 0o077:

@@ -4,15 +4,16 @@ import sys
 BY = "cli"
 
 
-def start() -> None:
-    """Load Django, migrate, and stop on a configuration that is wrong."""
+def start(*, checked: bool = True) -> None:
+    """Load Django, migrate and, unless the command is one that mends it, stop on a configuration that is wrong."""
     import django
 
     django.setup()
     from murph_site import bootstrap
 
     bootstrap.prepare_database()
-    bootstrap.check_configuration()
+    if checked:
+        bootstrap.check_configuration()
 
 
 def tell(text: str) -> None:
