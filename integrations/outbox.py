@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from integrations import jobs
+from integrations import jobs, live
 from integrations.database import write
 from integrations.models import OutboxEvent
 
@@ -36,6 +36,7 @@ def subscribe(topic: str, *, when: Callable[[Payload], bool] = lambda _: True) -
 
 
 def publish(topic: str, **payload: Any) -> None:
+    live.announce()
     for name, subscriber in _subscribers[topic].items():
         if subscriber.wants(payload):
             OutboxEvent.wake(OutboxEvent.objects.create(topic=topic, subscriber=name, payload=payload).pk)

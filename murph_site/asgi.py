@@ -1,3 +1,4 @@
+from importlib import import_module
 from typing import Any
 
 from a2wsgi import WSGIMiddleware
@@ -7,5 +8,7 @@ from django.core.wsgi import get_wsgi_application
 # Every view is synchronous. Django's own ASGI handler would give each request a new thread, and with it a new
 # database connection; a pool of threads keeps both.
 _django: Any = get_wsgi_application()
+# It imports models, so it has to wait for Django.
+_sockets = import_module("murph_site.sockets").application
 
-application = ProtocolTypeRouter({"http": WSGIMiddleware(_django, workers=16)})
+application = ProtocolTypeRouter({"http": WSGIMiddleware(_django, workers=16), "websocket": _sockets})

@@ -6,14 +6,16 @@ from django.contrib import admin
 from django.http import HttpRequest
 from django.urls import reverse
 
-GROUPS = ("Cover", "Safety", "Set up", "Access")
+GROUPS = ("Cover", "Learn", "Safety", "Set up", "Access")
 
 
 def sidebar(request: HttpRequest) -> list[dict[str, Any]]:
-    groups: dict[str, list[dict[str, str]]] = {group: [] for group in GROUPS}
+    groups: dict[str, list[dict[str, Any]]] = {group: [] for group in GROUPS}
+    groups["Cover"].append({"title": "Dashboard", "icon": "space_dashboard", "link": reverse("admin:index")})
     pages = [(page.menu, page) for page in admin.site._registry.values() if hasattr(page, "menu")]
     for menu, page in sorted(pages, key=lambda each: each[0].rank):
         if page.has_view_permission(request):
             link = reverse(f"admin:{page.opts.app_label}_{page.opts.model_name}_changelist")
-            groups[menu.group].append({"title": menu.title, "icon": menu.icon, "link": link})
+            item = {"title": menu.title, "icon": menu.icon, "link": link}
+            groups[menu.group].append(item | {"counts": bool(menu.count), "count": menu.count and menu.count()})
     return [{"title": group, "items": items} for group, items in groups.items() if items]

@@ -98,7 +98,32 @@ UNFOLD = {
     "SITE_SYMBOL": "bedtime",
     "SITE_URL": None,
     "SIDEBAR": {"navigation": "murph_site.navigation.sidebar"},
+    "STYLES": [f"{STATIC_URL}murph/murph.css"],
+    "SCRIPTS": [f"{STATIC_URL}murph/live.js"],
+    "SITE_FAVICONS": [{"rel": "icon", "type": "image/svg+xml", "href": f"{STATIC_URL}murph/icon.svg"}],
+    "BORDER_RADIUS": "8px",
+    "COLORS": {
+        "primary": {
+            "50": "#f1f3ff",
+            "100": "#e3e7fe",
+            "200": "#cbd2fd",
+            "300": "#adb7fb",
+            "400": "#939ff8",
+            "500": "#7580f0",
+            "600": "#4f55d8",
+            "700": "#4145b8",
+            "800": "#363a94",
+            "900": "#2f3374",
+            "950": "#1d1f47",
+        }
+    },
 }
+
+CHANNEL_LAYERS: dict[str, Any] = {"default": {"BACKEND": "integrations.live.ThreadSafeLayer"}}
+if REDIS_URL:
+    # The usual Redis layer drops idle sockets.
+    _layer = "channels_redis.pubsub.RedisPubSubChannelLayer"
+    CHANNEL_LAYERS = {"default": {"BACKEND": _layer, "CONFIG": {"hosts": [REDIS_URL], "prefix": "murph"}}}
 
 LOGGING = {
     "version": 1,

@@ -1,5 +1,6 @@
 """What the admin pages of every app share."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from django import forms
@@ -23,6 +24,8 @@ class Menu(NamedTuple):
     title: str
     icon: str
     rank: int = 50
+    # How many things wait there.
+    count: Callable[[], int] | None = None
 
 
 def who(request: HttpRequest) -> str:

@@ -1,0 +1,61 @@
+from datetime import datetime, timedelta
+
+from django import template
+from django.utils import timezone
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+
+register = template.Library()
+
+UNITS = (("d", 86_400, 2), ("h", 3600, 1.5), ("min", 60, 1.5), ("s", 1, 1))
+
+
+@register.simple_tag
+def icon(name: str) -> SafeString:
+    return format_html('<span class="material-symbols-outlined m-icon" aria-hidden="true">{}</span>', name)
+
+
+@register.filter
+def duration(span: timedelta) -> str:
+    seconds = abs(span.total_seconds())
+    for unit, size, least in UNITS:
+        if seconds >= size * least:
+            return f"{seconds / size:.{int(seconds < 10)}f}\u00a0{unit}"
+    return f"{seconds * 1000:.0f}\u00a0ms"
+
+
+@register.filter
+def ago(when: datetime) -> SafeString:
+    """Also `in 3 h`, for the future."""
+    span = timezone.now() - when
+    words = "just now" if timedelta(0) <= span < timedelta(seconds=90) else f"{duration(span)} ago"
+    words = f"in {duration(span)}" if span < timedelta(0) else words
+    return format_html('<time datetime="{}">{}</time>', when.isoformat(), words)
+
+
+@register.filter
+def moment(when: datetime) -> SafeString:
+    """The browser rewrites it in the reader's time zone."""
+    return format_html('<time datetime="{}" data-local>{}</time>', when.isoformat(), f"{when:%a %d %b, %H:%M} UTC")
+
+
+@register.filter
+def percent(share: float) -> str:
+    return f"{share:.0%}"
+
+
+@register.filter
+def count(number: int) -> str:
+    return f"{number:,}"
+
+
+@register.filter
+def words(name: str) -> str:
+    """`low_confidence` as `Low confidence`."""
+    return name.replace("_", " ").capitalize()
+
+
+@register.filter
+def web_link(url: str | None) -> str:
+    """Empty unless it is safe in an `href`. A source chooses its own links."""
+    return url if url and url.lower().startswith(("https://", "http://")) else ""
