@@ -12,7 +12,7 @@ from integrations.host import config, credentials
 from integrations.host.files import locate, suggest, validate
 from integrations.plugins.registry import registered
 from integrations.providers.base import Model
-from integrations.sources.base import Connection, Place
+from integrations.sources.base import Connection, Place, ReadTool
 
 logger = logging.getLogger(__name__)
 
@@ -25,6 +25,7 @@ class Runtime:
         self.config = validate(config.Config, document, config.NAME)
         self.credentials = secrets or credentials.Credentials()
         self.sources = {source.name: source for source in self._open_sources()}
+        self.tools: dict[str, ReadTool] = registered("register_tools")
         self.platforms: dict[str, Platform] = dict(self._open_platforms(previous.platforms if previous else {}))
         provider = self._choose("register_providers", self.config.model.provider, "model", "provider")
         self._model: Model | None = provider(self.config.model, self.credentials)

@@ -7,7 +7,8 @@ import pluggy
 
 from integrations.channels.base import OpenPlatform
 from integrations.providers.base import OpenModel
-from integrations.sources.base import SourceKind
+from integrations.sources.base import ReadTool, SourceKind
+from integrations.web_backends import OpenFetch, OpenSearch
 
 hookspec = pluggy.HookspecMarker("murph")
 
@@ -21,6 +22,24 @@ def register_channels() -> Mapping[str, OpenPlatform]:
 @hookspec
 def register_sources() -> Mapping[str, SourceKind]:
     """Kinds of source, by their `kind` in the configuration."""
+    raise NotImplementedError
+
+
+@hookspec
+def register_tools() -> Mapping[str, ReadTool]:
+    """Read-only tools for the drafting model."""
+    raise NotImplementedError
+
+
+@hookspec
+def register_search_backends() -> Mapping[str, OpenSearch]:
+    """Web search engines, by a web source's `search`."""
+    raise NotImplementedError
+
+
+@hookspec
+def register_fetch_backends() -> Mapping[str, OpenFetch]:
+    """Ways to read a web page, by a web source's `fetch`."""
     raise NotImplementedError
 
 

@@ -1,10 +1,18 @@
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol, runtime_checkable
+from typing import Annotated, Any, Protocol, runtime_checkable
+
+from pydantic import BaseModel, Field, StringConstraints
 
 from integrations.channels.base import Audience
+from integrations.errors import MurphError
 from integrations.host.credentials import Credentials
 from integrations.host.files import Strict
+
+READ_SECONDS = 8
+
+# The name of a secret in `.credentials`, never the secret itself.
+SecretName = Annotated[str, StringConstraints(pattern=r"^[A-Z][A-Z0-9_]*$")]
 
 
 @dataclass(frozen=True)
@@ -20,6 +28,9 @@ class SourceOptions(Strict):
     kind: str
     public: bool = False
     channels: list[str] | None = None
+    trusted: bool = True
+    timeout: float = Field(default=READ_SECONDS, gt=0, le=30)
+    sync_minutes: int = Field(default=5, ge=1)
 
     def allow(self, place: Place) -> bool:
         return (self.public or place.audience.internal) and (self.channels is None or place.channel in self.channels)
@@ -32,6 +43,8 @@ class Document:
     title: str
     markdown: str
     url: str | None = None
+    # Someone outside the team could have written part of it.
+    untrusted: bool = False
 
 
 @dataclass(frozen=True)
@@ -52,6 +65,32 @@ class Evidence:
     from_chat: bool = False
     # A person vouched for it, so it outranks documents.
     preferred: bool = False
+    # Someone outside the team could have written it.
+    untrusted: bool = False
+
+
+class Incomplete(MurphError):
+    """Ends a listing that met problems. What it listed counts, and keys that start with an `unlisted` prefix stay."""
+
+    def __init__(self, problems: Sequence[str], unlisted: Sequence[str]) -> None:
+        super().__init__(" ".join(problems))
+        self.problems, self.unlisted = list(problems), tuple(unlisted)
+
+
+@dataclass(frozen=True)
+class ReadTool:
+    """A read that the model may ask for. What it returns is evidence."""
+
+    description: str
+    arguments: type[BaseModel]
+    # Takes the checked arguments and the channel that they were asked in.
+    read: Callable[[Any, Place], Sequence[Document]]
+    # Also offered in channels with guests or outsiders.
+    public: bool = False
+    live: bool = True
+    # Only the team can write what it returns, so a draft that cites it may go out unreviewed.
+    trusted: bool = False
+    timeout: float = READ_SECONDS
 
 
 class Source(Protocol):
@@ -60,14 +99,39 @@ class Source(Protocol):
 
 
 @runtime_checkable
-class Indexed(Protocol):
+class Keyed(Protocol):
+    def read(self, key: str, unless_version: str = "") -> Document | None:
+        """None only if the document still has that version. Raises `NotFound` if it is gone or not allowed."""
+
+
+@runtime_checkable
+class Indexed(Keyed, Protocol):
     """A source whose documents Murph catalogues."""
 
     def listing(self) -> Iterator[tuple[str, str]]:
         """The key and version of every document. Raise rather than end early: what is left out is forgotten."""
 
-    def read(self, key: str, unless_version: str = "") -> Document | None:
-        """None if the document still has that version. Raises `NotFound` if it is gone."""
+
+@runtime_checkable
+class Linked(Keyed, Protocol):
+    """A source whose documents people name by a link or a key."""
+
+    def references(self, text: str) -> list[str]:
+        """The keys of the documents that the text names. It makes no network call."""
+
+
+@runtime_checkable
+class Findable(Keyed, Protocol):
+    """A source with a search of its own, for what the index lacks."""
+
+    def find(self, query: str) -> list[str]:
+        """Keys, best first."""
+
+
+@runtime_checkable
+class Tooled(Protocol):
+    def tools(self) -> Mapping[str, ReadTool]:
+        """The reads that it offers the model, by name."""
 
 
 @runtime_checkable
@@ -84,6 +148,8 @@ class Connection:
     options: SourceOptions
     source: Source
     live: bool
+    local: bool = False
+    outside: bool = False
 
 
 @dataclass(frozen=True)
@@ -94,6 +160,13 @@ class SourceKind:
     live: bool = False
     # On without being configured, and asked in every channel: its `search` must keep to the audience.
     standing: bool = False
+    # Its reads are quick and need no network, so they run on the calling thread. So do a standing source's.
+    local: bool = False
+    # Strangers run it. It gets only the asker's own words, and links that a person supplied.
+    outside: bool = False
+    # The secrets that it needs by default.
+    secrets: tuple[str, ...] = ()
 
     def connect(self, name: str, options: SourceOptions, credentials: Credentials) -> Connection:
-        return Connection(name, options, self.open(name, options, credentials), self.live)
+        source = self.open(name, options, credentials)
+        return Connection(name, options, source, self.live, self.local or self.standing, self.outside)

@@ -1,0 +1,157 @@
+"""Calls to outside services: time-outs, rate limits, and errors that say whether a retry helps."""
+
+import threading
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from dataclasses import dataclass
+from functools import cache
+from ssl import SSLContext
+from typing import TYPE_CHECKING, Any
+
+from integrations import database
+from integrations.errors import NotFound, ServiceError
+from integrations.secrets import mask
+
+if TYPE_CHECKING:
+    from httpx2 import Client, Response
+
+TIMEOUT_SECONDS = 20
+TRIES = 3
+USUAL_WAIT = 60
+# The longest rate limit that is waited out: while someone waits for an answer, and in the background.
+BRIEF_WAIT, PATIENT_WAIT = 1, 65
+# The share of a quota that background work leaves for answering.
+RESERVE = 0.2
+
+_in_background: ContextVar[bool] = ContextVar("in_background", default=False)
+
+
+@contextmanager
+def background() -> Iterator[None]:
+    """Nobody waits for these calls: they sit out short rate limits, and leave part of each quota unused."""
+    token = _in_background.set(True)
+    try:
+        yield
+    finally:
+        _in_background.reset(token)
+
+
+class Refused(ServiceError):
+    def __init__(self, message: str, status: int) -> None:
+        super().__init__(message, retry=status == 408 or status >= 500)
+        self.status = status
+
+
+@dataclass(frozen=True)
+class Quota:
+    limit: float
+    remaining: float
+    # Seconds since the epoch.
+    resets_at: float
+
+
+class Service:
+    """One API under one rate limit. A subclass says how its service reports that limit."""
+
+    follows_redirects = False
+
+    def __init__(self, name: str, url: str, headers: Callable[[], Mapping[str, str]] = dict) -> None:
+        self.name, self._url, self._headers = name, url, headers
+        self._opening = threading.Lock()
+        self._opened: Client | None = None
+        self._closed_until = self._reserved_until = 0.0
+
+    def json(self, method: str, path: str, **request: Any) -> Any:
+        return self.body(self.request(method, path, **request))
+
+    def body(self, response: "Response") -> Any:
+        try:
+            return response.json()
+        except ValueError as error:
+            raise ServiceError(f"{self.name} did not answer with JSON. Check its address.") from error
+
+    def request(self, method: str, path: str, headers: Mapping[str, str] | None = None, **request: Any) -> "Response":
+        """Raises `NotFound` or `ServiceError`. Only a request that a rate limit turned away is sent again."""
+        for _ in range(TRIES):
+            self._wait_for_turn()
+            response = self._send(method, path, {**self._headers(), **(headers or {})}, request)
+            if low := [quota for quota in self.quotas(response) if quota.remaining < RESERVE * quota.limit]:
+                self._reserved_until = max(quota.resets_at for quota in low)
+            if not self.is_throttled(response):
+                return self._checked(response)
+            self._closed_until = time.time() + self._asked_wait(response)
+        raise self._limited(self._closed_until - time.time())
+
+    def is_throttled(self, response: "Response") -> bool:
+        return response.status_code in (429, 529)
+
+    def quotas(self, response: "Response") -> list[Quota]:
+        return []
+
+    def _wait_for_turn(self) -> None:
+        patient = _in_background.get()
+        wait = max(self._closed_until, self._reserved_until if patient else 0) - time.time()
+        if wait > (PATIENT_WAIT if patient else BRIEF_WAIT):
+            raise self._limited(wait)
+        database.release()
+        time.sleep(max(wait, 0))
+
+    def _limited(self, wait: float) -> ServiceError:
+        wait = max(wait, 1)
+        return ServiceError(f"{self.name}'s rate limit was reached. Murph waits {wait:.0f} s.", wait=wait)
+
+    def _asked_wait(self, response: "Response") -> float:
+        with suppress(KeyError, ValueError):
+            return float(int(response.headers["retry-after"]))
+        spent = [quota.resets_at - time.time() for quota in self.quotas(response) if quota.remaining <= 0]
+        return max(spent, default=USUAL_WAIT)
+
+    def _send(self, method: str, path: str, headers: dict[str, str], request: dict[str, Any]) -> "Response":
+        import httpx2
+
+        try:
+            return self._client().request(method, self._url + path, headers=headers, **request)
+        except (httpx2.LocalProtocolError, UnicodeError):
+            # The error's own text would show the key.
+            raise ServiceError(f"The key for {self.name} holds a stray character.", retry=False) from None
+        except httpx2.HTTPError as error:
+            raise ServiceError(f"{self.name} did not answer: {mask(str(error)) or type(error).__name__}") from error
+
+    def _checked(self, response: "Response") -> "Response":
+        status = response.status_code
+        if response.is_success or status == 304:
+            return response
+        if status in (404, 410):
+            raise NotFound(f"{self.name} does not have it, or does not let Murph read it.")
+        if status == 401:
+            raise Refused(f"{self.name} refused the key. It may have been revoked: replace it.", status)
+        raise Refused(f"{self.name} answered {status}: {' '.join(mask(response.text).split())[:200]}", status)
+
+    def _client(self) -> "Client":
+        with self._opening:
+            if self._opened is None:
+                import httpx2
+
+                self._opened = httpx2.Client(
+                    verify=tls(), timeout=TIMEOUT_SECONDS, follow_redirects=self.follows_redirects
+                )
+            return self._opened
+
+
+def read_quota(response: "Response", prefix: str, *, per_second: int = 1) -> list[Quota]:
+    """The quota in the headers PREFIX-limit, -remaining and -reset, if the response has them."""
+    try:
+        limit, remaining, reset = (int(response.headers[f"{prefix}-{end}"]) for end in ("limit", "remaining", "reset"))
+    except (KeyError, ValueError):
+        return []
+    return [Quota(limit, remaining, reset / per_second)]
+
+
+@cache
+def tls() -> SSLContext:
+    """Shared, since loading the certificates is slow."""
+    import httpx2
+
+    return httpx2.create_ssl_context()
