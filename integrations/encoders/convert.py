@@ -1,5 +1,6 @@
 """Turns a hub model into a CTranslate2 one, once, in the user's cache folder."""
 
+import hashlib
 import json
 import logging
 import shutil
@@ -24,10 +25,12 @@ Weights = dict[str, NDArray[np.float32]]
 class HubModel:
     repository: str
     revision: str
+    adapter: Path | None = None
 
     @property
     def name(self) -> str:
-        return f"{self.repository.rpartition('/')[2]}-{self.revision[:12]}"
+        tuning = f"-{hashlib.sha256(self.adapter.read_bytes()).hexdigest()[:12]}" if self.adapter else ""
+        return f"{self.repository.rpartition('/')[2]}-{self.revision[:12]}{tuning}"
 
     def download(self, file: str) -> Path:
         from huggingface_hub import hf_hub_download
@@ -42,9 +45,12 @@ class HubModel:
             ) from error
 
     def weights(self) -> Weights:
-        return {
+        weights = {
             key.removeprefix("bert."): value for key, value in load_file(self.download("model.safetensors")).items()
         }
+        if self.adapter:
+            _merge(self.adapter, weights)
+        return weights
 
 
 def converted(model: HubModel) -> Path:
@@ -59,6 +65,17 @@ def converted(model: HubModel) -> Path:
 
 def _cache() -> Path:
     return user_cache_path("murph") / "encoders"
+
+
+def _merge(adapter: Path, weights: Weights) -> None:
+    """Adds a LoRA adapter's products to the layers that it tuned, and takes its head."""
+    tuned = {key: value.astype(np.float32) for key, value in load_file(adapter).items()}
+    for key, value in tuned.items():
+        layer, _, part = key.rpartition(".")
+        if part == "lora_A":
+            weights[f"{layer}.weight"] += tuned[f"{layer}.lora_B"] @ value
+        elif part != "lora_B":
+            weights[key] = value
 
 
 def _convert(model: HubModel, folder: Path) -> None:

@@ -44,8 +44,14 @@ class Encoder:
     def logits(self, inputs: Sequence[Sequence[list[int]]]) -> Floats:
         """The output of the model's classification head, a row for each input."""
         first = np.stack([states[0] for states in self.states(inputs)])
-        pooled = np.tanh(first @ self._head["pooler.dense.weight"].T + self._head["pooler.dense.bias"])
-        return np.asarray(pooled @ self._head["classifier.weight"].T + self._head["classifier.bias"])
+        return self._linear("classifier", np.tanh(self._linear("pooler.dense", first)))
+
+    def mean_logits(self, inputs: Sequence[Sequence[list[int]]]) -> Floats:
+        """As `logits`, for a head that was trained on the mean of the states."""
+        return self._linear("classifier", np.stack([states.mean(axis=0) for states in self.states(inputs)]))
+
+    def _linear(self, layer: str, vectors: Floats) -> Floats:
+        return np.asarray(vectors @ self._head[f"{layer}.weight"].T + self._head[f"{layer}.bias"])
 
     def _join(self, segments: Sequence[list[int]]) -> tuple[list[int], list[int]]:
         ids, types = [self._start], [0]
