@@ -1,0 +1,1 @@
+"""Trains, calibrates and measures Murphy's local classifier. See docs/safety-classifier.md."""
