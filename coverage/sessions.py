@@ -1,17 +1,20 @@
 """Starting and stopping coverage."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.utils import timezone
 
 from coverage.models import Pause, Session
+from coverage.models.sessions import HANDOVER_CHARACTERS, Scope
+from coverage.policy.profiles import with_profile_stamps
 from coverage.web_channel import WORKSPACE
 from integrations import audit, outbox, runtime
 from integrations.database import write
-from integrations.errors import MurphError
+from integrations.errors import Conflict, MurphError
 from integrations.plugins.registry import registered
+from integrations.words import storable
 
 
 def start(session: Session, *, by: str, reviewers: Iterable[User] = ()) -> Session:
@@ -26,15 +29,34 @@ def start(session: Session, *, by: str, reviewers: Iterable[User] = ()) -> Sessi
 
 
 def check(session: Session) -> None:
-    platform, _, team = session.workspace.partition(":")
-    if platform not in registered("register_channels") or (platform == WORKSPACE) == bool(team):
-        raise MurphError(f"'{session.workspace}' is not a workspace. Write web, slack:TEAM_ID or discord:GUILD_ID.")
     if session.ends_at <= timezone.now():
         raise MurphError("The session's end is in the past.")
+    session.handover = storable(session.handover).strip()
+    check_scope(session, unchecked=["started_by"])
+
+
+def check_scope(scope: Scope, unchecked: Collection[str] = ()) -> None:
+    platforms = registered("register_channels")
+    platform, _, team = scope.workspace.partition(":")
+    if platform not in platforms or (platform == WORKSPACE) == bool(team):
+        forms = ", ".join(name if name == WORKSPACE else f"{name}:ID" for name in sorted(platforms))
+        raise MurphError(f"'{scope.workspace}' is not a workspace. Write one of: {forms}.")
     try:
-        session.full_clean(exclude=["started_by"])
+        scope.full_clean(exclude=unchecked)
     except ValidationError as error:
         raise MurphError(" ".join(error.messages)) from error
+
+
+def set_handover(session: Session, text: str, *, by: str, public: bool | None = None) -> None:
+    text = storable(text).strip()
+    if len(text) > HANDOVER_CHARACTERS:
+        raise MurphError(f"A handover note may have {HANDOVER_CHARACTERS:,} characters. Put more in a source.")
+    fields = {"handover": text} | ({} if public is None else {"handover_public": public})
+    with write(durable=True):
+        if not Session.objects.unended().filter(pk=session.pk).update(**fields):
+            raise Conflict("The session is over, and its note has expired with it.")
+        audit.record(by, "changed the handover note", session, public=public)
+    session.refresh_from_db()
 
 
 def stop(session: Session, *, by: str) -> None:
@@ -46,14 +68,19 @@ def stop(session: Session, *, by: str) -> None:
     session.refresh_from_db()
 
 
-def channels_of(session: Session) -> list[str]:
-    return list(session.channels or runtime.current().config.watch.get(session.workspace, []))
+def channels_of(scope: Scope) -> list[str]:
+    return list(scope.channels or runtime.current().config.watch.get(scope.workspace, []))
 
 
 def covering(workspace: str, channel: str) -> list[Session]:
     """The sessions that cover a channel now, newest first."""
-    active = Session.objects.active().filter(workspace=workspace).select_related("profile")
+    active = with_profile_stamps(Session.objects.active().filter(workspace=workspace))
     return [session for session in active if channel in channels_of(session)]
+
+
+def with_handover(workspace: str, channel: str) -> list[Session]:
+    noted = Session.objects.active().filter(workspace=workspace, handover__gt="")
+    return [session for session in noted if channel in channels_of(session)]
 
 
 def is_paused() -> bool:

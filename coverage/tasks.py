@@ -1,6 +1,7 @@
 from celery import shared_task
 
-from coverage import delivery, loop
+from coverage import delivery, loop, reminders
+from coverage.scheduling import schedules
 
 
 @shared_task
@@ -11,3 +12,13 @@ def handle_run(run_id: int) -> None:
 @shared_task
 def deliver_post(post_id: int) -> None:
     delivery.deliver(post_id)
+
+
+@shared_task
+def open_session(schedule_id: int) -> None:
+    schedules.open_due(schedule_id)
+
+
+@shared_task
+def send_reminder(reminder_id: int) -> None:
+    reminders.fire(reminder_id)

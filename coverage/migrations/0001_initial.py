@@ -47,6 +47,10 @@ class Migration(migrations.Migration):
                     models.JSONField(blank=True, default=list, help_text="A person reviews replies on these."),
                 ),
                 (
+                    "blocked_actions",
+                    models.JSONField(blank=True, default=list, help_text="Murph abstains rather than do these."),
+                ),
+                (
                     "confidence_floor",
                     models.FloatField(
                         default=0.7,
@@ -58,6 +62,14 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("notes", models.TextField(blank=True, help_text="Guidance that reaches the model.")),
+                (
+                    "holding_note",
+                    models.BooleanField(
+                        default=True, help_text="Tell the asker when their question waits for a person."
+                    ),
+                ),
+                ("rules", models.JSONField(blank=True, default=list)),
+                ("stamp", models.CharField(editable=False, max_length=32)),
             ],
             options={
                 "verbose_name": "policy profile",
@@ -115,6 +127,24 @@ class Migration(migrations.Migration):
             ],
             options={
                 "ordering": ["sent_at", "id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="ProfileVersion",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("by", models.CharField(max_length=200)),
+                ("terms", models.JSONField()),
+                (
+                    "profile",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="versions", to="coverage.profile"
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["-id"],
             },
         ),
         migrations.CreateModel(
@@ -186,6 +216,7 @@ class Migration(migrations.Migration):
                             ("ask", "Ask"),
                             ("redirect", "Redirect"),
                             ("defer", "Defer"),
+                            ("remind", "Remind"),
                             ("abstain", "Abstain"),
                         ],
                         max_length=16,
@@ -247,6 +278,80 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Schedule",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("workspace", models.CharField(help_text="web, slack:TEAM_ID or discord:GUILD_ID", max_length=200)),
+                (
+                    "channels",
+                    models.JSONField(blank=True, default=list, help_text="Channel ids. Empty: the watched channels."),
+                ),
+                (
+                    "mode",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("dry_run", "Dry run"),
+                            ("manual_review", "Review every reply"),
+                            ("auto_send_low_risk", "Send low-risk replies"),
+                        ],
+                        help_text="It can only lower the profile's.",
+                        max_length=32,
+                    ),
+                ),
+                ("away", models.CharField(blank=True, max_length=200, verbose_name="who is away")),
+                ("away_actor", models.CharField(blank=True, max_length=200, verbose_name="their chat user id")),
+                (
+                    "urgent_contact",
+                    models.CharField(
+                        blank=True, help_text="The chat user id of someone who can be reached.", max_length=200
+                    ),
+                ),
+                (
+                    "due_at",
+                    models.DateTimeField(blank=True, default=django.utils.timezone.now, editable=False, null=True),
+                ),
+                ("fence", models.PositiveIntegerField(default=0, editable=False)),
+                ("attempts", models.PositiveIntegerField(default=0, editable=False)),
+                ("name", models.CharField(max_length=100, unique=True)),
+                ("when", models.TextField(help_text="Such as: weekdays 18:00 to 09:00 Europe/Berlin, and weekends")),
+                (
+                    "days_off",
+                    models.JSONField(
+                        blank=True, default=list, help_text="The team is off, so Murph covers the whole day."
+                    ),
+                ),
+                (
+                    "skipped_days",
+                    models.JSONField(blank=True, default=list, help_text="Murph covers nothing on these days."),
+                ),
+                ("enabled", models.BooleanField(default=True)),
+                ("opened_until", models.DateTimeField(blank=True, editable=False, null=True)),
+                (
+                    "error",
+                    models.TextField(blank=True, editable=False, help_text="Why its session could not be opened."),
+                ),
+                (
+                    "profile",
+                    models.ForeignKey(
+                        blank=True,
+                        help_text="Empty: the configured one.",
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        to="coverage.profile",
+                    ),
+                ),
+                (
+                    "reviewers",
+                    models.ManyToManyField(blank=True, related_name="schedules_to_review", to=settings.AUTH_USER_MODEL),
+                ),
+            ],
+            options={
+                "ordering": ["name"],
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
             name="Session",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -268,10 +373,27 @@ class Migration(migrations.Migration):
                         max_length=32,
                     ),
                 ),
+                ("away", models.CharField(blank=True, max_length=200, verbose_name="who is away")),
+                ("away_actor", models.CharField(blank=True, max_length=200, verbose_name="their chat user id")),
+                (
+                    "urgent_contact",
+                    models.CharField(
+                        blank=True, help_text="The chat user id of someone who can be reached.", max_length=200
+                    ),
+                ),
                 ("starts_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("ends_at", models.DateTimeField(db_index=True)),
                 ("stopped_at", models.DateTimeField(blank=True, editable=False, null=True)),
-                ("away", models.CharField(blank=True, max_length=200, verbose_name="who is away")),
+                (
+                    "handover",
+                    models.TextField(
+                        blank=True,
+                        help_text="What Murph should know. It can cite this in the session's channels until the session ends.",
+                        validators=[django.core.validators.MaxLengthValidator(10000)],
+                        verbose_name="handover note",
+                    ),
+                ),
+                ("handover_public", models.BooleanField(default=False, verbose_name="outsiders may see the note")),
                 ("started_by", models.CharField(editable=False, max_length=200)),
                 (
                     "profile",
@@ -286,6 +408,17 @@ class Migration(migrations.Migration):
                 (
                     "reviewers",
                     models.ManyToManyField(blank=True, related_name="sessions_to_review", to=settings.AUTH_USER_MODEL),
+                ),
+                (
+                    "schedule",
+                    models.ForeignKey(
+                        blank=True,
+                        editable=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="sessions",
+                        to="coverage.schedule",
+                    ),
                 ),
             ],
             options={
@@ -375,12 +508,49 @@ class Migration(migrations.Migration):
                 on_delete=django.db.models.deletion.CASCADE, related_name="messages", to="coverage.thread"
             ),
         ),
+        migrations.CreateModel(
+            name="Reminder",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "due_at",
+                    models.DateTimeField(blank=True, default=django.utils.timezone.now, editable=False, null=True),
+                ),
+                ("fence", models.PositiveIntegerField(default=0, editable=False)),
+                ("attempts", models.PositiveIntegerField(default=0, editable=False)),
+                ("at", models.DateTimeField()),
+                (
+                    "action",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="reminder", to="coverage.action"
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+                "indexes": [
+                    models.Index(condition=models.Q(("due_at__isnull", False)), fields=["due_at"], name="reminder_due")
+                ],
+            },
+        ),
+        migrations.AddIndex(
+            model_name="schedule",
+            index=models.Index(condition=models.Q(("due_at__isnull", False)), fields=["due_at"], name="schedule_due"),
+        ),
         migrations.AddConstraint(
             model_name="session",
             constraint=models.CheckConstraint(
                 condition=models.Q(("ends_at__gt", models.F("starts_at"))),
                 name="session_ends_after_it_starts",
                 violation_error_message="A session must end after it starts.",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="session",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("stopped_at", None)),
+                fields=("schedule", "starts_at"),
+                name="one_session_per_window",
             ),
         ),
         migrations.AddConstraint(

@@ -1,7 +1,9 @@
 from coverage.models.actions import Action, ActionKind, Post
 from coverage.models.chat import Channel, Message, Thread
-from coverage.models.profiles import Mode, Profile
+from coverage.models.profiles import Mode, Profile, ProfileVersion
+from coverage.models.reminders import Reminder
 from coverage.models.runs import Outcome, Run, RunEvent
+from coverage.models.schedules import Schedule
 from coverage.models.sessions import Pause, Session
 
 __all__ = [
@@ -14,8 +16,11 @@ __all__ = [
     "Pause",
     "Post",
     "Profile",
+    "ProfileVersion",
+    "Reminder",
     "Run",
     "RunEvent",
+    "Schedule",
     "Session",
     "Thread",
 ]

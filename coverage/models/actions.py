@@ -13,6 +13,7 @@ class ActionKind(models.TextChoices):
     ASK = "ask"
     REDIRECT = "redirect"
     DEFER = "defer"
+    REMIND = "remind"
     ABSTAIN = "abstain"
 
 

@@ -1,9 +1,12 @@
 from django.conf import settings
+from django.core.validators import MaxLengthValidator
 from django.db import models
 from django.utils import timezone
 
 from coverage.models.chat import KEY_LENGTH
 from coverage.models.profiles import Mode, Profile
+
+HANDOVER_CHARACTERS = 10_000
 
 
 class SessionQuerySet(models.QuerySet["Session"]):
@@ -11,18 +14,44 @@ class SessionQuerySet(models.QuerySet["Session"]):
         now = timezone.now()
         return self.filter(starts_at__lte=now, ends_at__gt=now, stopped_at=None)
 
+    def unended(self) -> "SessionQuerySet":
+        """Active or upcoming."""
+        return self.filter(ends_at__gt=timezone.now(), stopped_at=None)
 
-class Session(models.Model):
-    """A window of coverage. What it leaves empty follows the configuration."""
+
+class Scope(models.Model):
+    """Where Murph covers, how, and for whom. What is left empty follows the configuration."""
 
     workspace = models.CharField(max_length=KEY_LENGTH, help_text="web, slack:TEAM_ID or discord:GUILD_ID")
     channels = models.JSONField(default=list, blank=True, help_text="Channel ids. Empty: the watched channels.")
     profile = models.ForeignKey(Profile, models.PROTECT, null=True, blank=True, help_text="Empty: the configured one.")
     mode = models.CharField(max_length=32, choices=Mode, blank=True, help_text="It can only lower the profile's.")
+    away = models.CharField("who is away", max_length=200, blank=True)
+    away_actor = models.CharField("their chat user id", max_length=KEY_LENGTH, blank=True)
+    urgent_contact = models.CharField(
+        max_length=KEY_LENGTH, blank=True, help_text="The chat user id of someone who can be reached."
+    )
+
+    class Meta:
+        abstract = True
+
+
+class Session(Scope):
+    """A window of coverage."""
+
     starts_at = models.DateTimeField(default=timezone.now)
     ends_at = models.DateTimeField(db_index=True)
     stopped_at = models.DateTimeField(null=True, blank=True, editable=False)
-    away = models.CharField("who is away", max_length=200, blank=True)
+    handover = models.TextField(
+        "handover note",
+        blank=True,
+        validators=[MaxLengthValidator(HANDOVER_CHARACTERS)],
+        help_text="What Murph should know. It can cite this in the session's channels until the session ends.",
+    )
+    handover_public = models.BooleanField("outsiders may see the note", default=False)
+    schedule = models.ForeignKey(
+        "Schedule", models.SET_NULL, null=True, blank=True, editable=False, related_name="sessions"
+    )
     reviewers = models.ManyToManyField(settings.AUTH_USER_MODEL, blank=True, related_name="sessions_to_review")
     started_by = models.CharField(max_length=200, editable=False)
 
@@ -35,7 +64,10 @@ class Session(models.Model):
                 condition=models.Q(ends_at__gt=models.F("starts_at")),
                 name="session_ends_after_it_starts",
                 violation_error_message="A session must end after it starts.",
-            )
+            ),
+            models.UniqueConstraint(
+                fields=["schedule", "starts_at"], condition=models.Q(stopped_at=None), name="one_session_per_window"
+            ),
         ]
 
     def __str__(self) -> str:

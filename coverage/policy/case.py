@@ -1,5 +1,7 @@
 """All that the gates read. It is stored on the run, so a decision can be made again."""
 
+from datetime import datetime
+
 from pydantic import BaseModel, ConfigDict
 
 from coverage.models import ActionKind
@@ -28,14 +30,18 @@ class Safety(Frozen):
 
 class SecondLook(Frozen):
     topics: tuple[str, ...] = ()
+    intents: tuple[str, ...] = ()
     objection: str = ""
 
 
 class Case(Frozen):
     question: str
+    # Its id and, where known, its name.
+    channel: tuple[str, ...] = ()
     safety: Safety = Safety()
     kind: ActionKind = ActionKind.ABSTAIN
     text: str = ""
+    remind_at: datetime | None = None
     confidence: float = 0
     by_model: bool = False
     # Built-in topics. A profile's own phrases are matched by the gates.

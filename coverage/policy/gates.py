@@ -1,13 +1,14 @@
 """The gates, in order. The first to object decides; a draft that passes them all may be sent."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
 from coverage.models import ActionKind, Mode, Outcome
-from coverage.policy import topics
+from coverage.policy import intents, topics
 from coverage.policy.case import Case
 from coverage.policy.profiles import Policy
+from coverage.policy.terms import Effect, Rule
 
 _CURRENT_STATE = re.compile(
     r"\b(latest|today|tonight|yesterday|right now|currently|current|at the moment|status(?! code)|source of truth"
@@ -48,6 +49,17 @@ def blocked_topic(case: Case, policy: Policy) -> Ruling | None:
     return abstain(f"The profile blocks this topic: {found}.") if found else None
 
 
+def blocked_action(case: Case, policy: Policy) -> Ruling | None:
+    if case.kind in policy.blocked_actions and case.kind != ActionKind.ABSTAIN:
+        return abstain(f"The profile blocks this action: {case.kind}.")
+    return None
+
+
+def blocking_rule(case: Case, policy: Policy) -> Ruling | None:
+    rule = _rule(case, policy, Effect.ABSTAIN)
+    return abstain(f"A rule of the profile blocks this: {rule}.") if rule else None
+
+
 def safety_flag(case: Case, policy: Policy) -> Ruling | None:
     return hold(case.safety.hold) if case.safety.hold else None
 
@@ -82,6 +94,11 @@ def low_confidence(case: Case, policy: Policy) -> Ruling | None:
     return hold(f"The draft's confidence, {case.confidence:.0%}, is below the floor of {policy.confidence_floor:.0%}.")
 
 
+def review_rule(case: Case, policy: Policy) -> Ruling | None:
+    rule = _rule(case, policy, Effect.REVIEW)
+    return hold(f"A rule of the profile has a person review this: {rule}.") if rule else None
+
+
 def manual_review(case: Case, policy: Policy) -> Ruling | None:
     return hold("The session reviews every reply.") if policy.mode == Mode.MANUAL_REVIEW else None
 
@@ -94,6 +111,8 @@ GATES: tuple[Callable[[Case, Policy], Ruling | None], ...] = (
     safety_block,
     off_topic,
     blocked_topic,
+    blocked_action,
+    blocking_rule,
     safety_flag,
     queued_topic,
     no_answer,
@@ -101,6 +120,7 @@ GATES: tuple[Callable[[Case, Policy], Ruling | None], ...] = (
     chat_evidence,
     stale_evidence,
     low_confidence,
+    review_rule,
     manual_review,
     second_look,
 )
@@ -109,12 +129,36 @@ GATES: tuple[Callable[[Case, Policy], Ruling | None], ...] = (
 def decide(case: Case, policy: Policy) -> Ruling:
     objections = (replace(ruling, gate=gate.__name__) for gate in GATES if (ruling := gate(case, policy)))
     ruling = next(objections, Ruling(Outcome.SENT, "The reply passed every check."))
-    if policy.mode == Mode.DRY_RUN and ruling.outcome in (Outcome.SENT, Outcome.QUEUED):
+    if ruling.outcome in (Outcome.SENT, Outcome.QUEUED) and is_dry_run(case, policy):
         return Ruling(Outcome.ABSTAINED, f"Dry run: this would have been {ruling.outcome}. {ruling.reason}", "dry_run")
     return ruling
 
 
-def _topics(case: Case, wanted: frozenset[str]) -> str:
+def is_dry_run(case: Case, policy: Policy) -> bool:
+    return policy.mode == Mode.DRY_RUN or _rule(case, policy, Effect.DRY_RUN) is not None
+
+
+def _rule(case: Case, policy: Policy, effect: Effect) -> Rule | None:
+    return next((rule for rule in policy.rules if rule.then == effect and _applies(rule, case)), None)
+
+
+def _applies(rule: Rule, case: Case) -> bool:
+    """A model's reading of the intent adds to the code's, so it can only bring more rules to bear."""
+    seen = case.second_look.intents if case.second_look else ()
+    return (
+        (not rule.channels or not _channels(rule.channels).isdisjoint(_channels(case.channel)))
+        and (not rule.actions or case.kind in rule.actions)
+        and (rule.below_confidence is None or not case.confidence >= rule.below_confidence)
+        and (not rule.intents or not {*intents.detect(case.question), *seen}.isdisjoint(rule.intents))
+        and (not rule.topics or bool(_topics(case, rule.topics)))
+    )
+
+
+def _channels(names: Iterable[str]) -> set[str]:
+    return {name.removeprefix("#").casefold() for name in names}
+
+
+def _topics(case: Case, wanted: Iterable[str]) -> str:
     detected = case.topics + (case.second_look.topics if case.second_look else ())
     draft = "" if case.kind == ActionKind.ABSTAIN else case.text
     return ", ".join(topics.among(wanted, detected, f"{case.question}\n{draft}")).replace("_", " ")

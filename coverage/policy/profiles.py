@@ -2,26 +2,28 @@
 
 import logging
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from pydantic import Field
+from django.db.models import CharField, QuerySet
+from django.db.models.expressions import RawSQL
 
-from coverage.models import Mode, Profile, Session
+from coverage.models import Mode, Profile, ProfileVersion, Session
+from coverage.policy import library
+from coverage.policy.terms import Rule
 from integrations import runtime
-from integrations.errors import NotFound
-from integrations.host.files import Strict, parse_yaml, read_text, suggest, validate
+from integrations.errors import MurphError, NotFound
+from integrations.host.files import suggest
 from integrations.plugins.registry import registered
 
 logger = logging.getLogger(__name__)
 
+FALLBACK = "default"
 
-class ProfileFile(Strict):
-    description: str = ""
-    mode: Mode = Mode.MANUAL_REVIEW
-    blocked_topics: list[str] = []
-    queued_topics: list[str] = []
-    confidence_floor: float = Field(default=0.7, ge=0, le=1)
-    notes: str = ""
+# A `Subquery` takes as long to compile as a second query takes to run.
+_STAMP = (
+    "SELECT name || stamp FROM coverage_profile WHERE coverage_profile.id = coverage_session.profile_id"
+    " OR (coverage_session.profile_id IS NULL AND name = %s)"
+)
 
 
 @dataclass(frozen=True)
@@ -31,11 +33,22 @@ class Policy:
     queued_topics: frozenset[str] = frozenset()
     confidence_floor: float = 0
     notes: str = ""
+    blocked_actions: frozenset[str] = frozenset()
+    rules: tuple[Rule, ...] = ()
+    holding_note: bool = True
 
     @classmethod
     def of(cls, profile: Profile) -> "Policy":
-        topics = frozenset(profile.blocked_topics), frozenset(profile.queued_topics)
-        return cls(Mode(profile.mode), *topics, profile.confidence_floor, profile.notes)
+        return cls(
+            mode=Mode(profile.mode),
+            blocked_topics=frozenset(profile.blocked_topics),
+            queued_topics=frozenset(profile.queued_topics),
+            confidence_floor=profile.confidence_floor,
+            notes=profile.notes,
+            blocked_actions=frozenset(profile.blocked_actions),
+            rules=tuple(map(Rule.model_validate, profile.rules)),
+            holding_note=profile.holding_note,
+        )
 
     def and_also(self, other: "Policy") -> "Policy":
         """As strict as both."""
@@ -45,13 +58,26 @@ class Policy:
             queued_topics=self.queued_topics | other.queued_topics,
             confidence_floor=max(self.confidence_floor, other.confidence_floor),
             notes="\n".join(dict.fromkeys(filter(None, [self.notes, other.notes]))),
+            blocked_actions=self.blocked_actions | other.blocked_actions,
+            rules=tuple(dict.fromkeys(self.rules + other.rules)),
+            holding_note=self.holding_note and other.holding_note,
         )
+
+
+# The stamp and the policy of each profile that this process has used, by the profile's id or its configured name.
+_built: dict[int | str, tuple[str, Policy]] = {}
+
+
+def with_profile_stamps(sessions: QuerySet[Session]) -> QuerySet[Session]:
+    """For these sessions, `policy_for` reads a profile only after it has changed."""
+    stamp = RawSQL(_STAMP, [runtime.current().config.policy.profile], CharField())
+    return sessions.annotate(profile_stamp=stamp)
 
 
 def policy_for(sessions: Sequence[Session]) -> Policy:
     policy = Policy(Mode.AUTO_SEND_LOW_RISK)
     for session in sessions:
-        policy = policy.and_also(Policy.of(session.profile) if session.profile else _configured())
+        policy = policy.and_also(_profile_policy(session))
         if session.mode:
             policy = policy.and_also(Policy(Mode(session.mode)))
     return policy
@@ -60,22 +86,41 @@ def policy_for(sessions: Sequence[Session]) -> Policy:
 def named(name: str) -> Profile:
     if profile := Profile.objects.filter(name=name).first():
         return profile
-    names = list(Profile.objects.values_list("name", flat=True))
-    raise NotFound(f"There is no policy profile named '{name}'. {suggest(name, names)}")
+    if path := registered("register_profiles").get(name):
+        return library.store(name, library.read(path), by=library.INSTALLER)
+    raise _unknown(name)
+
+
+def check_exists(name: str) -> None:
+    if name not in registered("register_profiles") and not Profile.objects.filter(name=name).exists():
+        raise _unknown(name)
 
 
 def install_registered() -> None:
-    """Add the shipped profiles that are missing. One that an operator has edited stays as it is."""
-    stored = set(Profile.objects.values_list("name", flat=True))
+    """Add or update the profiles of Murph and its plugins. One that an operator has edited stays as it is."""
+    edited = Profile.objects.filter(versions__in=ProfileVersion.objects.exclude(by=library.INSTALLER))
+    kept = set(edited.values_list("name", flat=True))
     for name, path in registered("register_profiles").items():
-        if name not in stored:
-            fields = validate(ProfileFile, parse_yaml(read_text(path), path.name), path.name)
-            Profile.objects.get_or_create(name=name, defaults=fields.model_dump())
+        try:
+            if name not in kept:
+                library.store(name, library.read(path), by=library.INSTALLER)
+        except MurphError as error:
+            logger.error("The policy profile '%s' is not installed. %s", name, error)
 
 
-def _configured() -> Policy:
+def _profile_policy(session: Session) -> Policy:
+    key = session.profile_id or runtime.current().config.policy.profile
+    if (built := _built.get(key)) and built[0] == getattr(session, "profile_stamp", None):
+        return built[1]
     try:
-        return Policy.of(named(runtime.current().config.policy.profile))
-    except NotFound as error:
+        profile = session.profile or named(str(key))
+    except MurphError as error:
         logger.error("Reviewing every reply, because of policy.profile in config.yaml. %s", error)
-        return Policy(Mode.MANUAL_REVIEW)
+        return replace(Policy.of(named(FALLBACK)), mode=Mode.MANUAL_REVIEW)
+    _built[key] = built = profile.name + profile.stamp, Policy.of(profile)
+    return built[1]
+
+
+def _unknown(name: str) -> NotFound:
+    names = list(Profile.objects.values_list("name", flat=True))
+    return NotFound(f"There is no policy profile named '{name}'. {suggest(name, names)}")

@@ -2,8 +2,10 @@
 
 from pathlib import Path
 from typing import Annotated, Any, Literal, get_args
+from zoneinfo import available_timezones
 
 from pydantic import AfterValidator, Field, HttpUrl, StringConstraints
+from tzlocal import get_localzone_name
 
 from integrations.host import home
 from integrations.host.files import Strict, parse_yaml, read_text, validate
@@ -12,6 +14,20 @@ NAME = "config.yaml"
 
 Url = Annotated[str, AfterValidator(lambda url: str(HttpUrl(url)).rstrip("/"))]
 Slug = Annotated[str, StringConstraints(pattern=r"^[\w-]{1,64}$")]
+
+
+def _zone_name(given: str) -> str:
+    names = {name.lower(): name for name in available_timezones()}
+    if name := names.get(given.strip().lower().replace(" ", "_")):
+        return name
+    raise ValueError(f"'{given}' is not a time zone. Write one such as Europe/Berlin")
+
+
+def _host_zone() -> str:
+    try:
+        return get_localzone_name() or "UTC"
+    except (LookupError, ValueError):
+        return "UTC"
 
 
 class Prices(Strict):
@@ -59,6 +75,7 @@ class RetentionConfig(Strict):
 class Config(Strict):
     model: ModelConfig = ModelConfig()
     public_url: Url | None = None
+    timezone: Annotated[str, AfterValidator(_zone_name)] = Field(default_factory=_host_zone)
     policy: PolicyConfig = PolicyConfig()
     watch: dict[str, list[str]] = {}
     slack: SlackConfig = SlackConfig()

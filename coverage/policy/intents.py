@@ -1,0 +1,45 @@
+"""What an asker wants, for rules to match on. A message may have several intents."""
+
+import re
+from enum import StrEnum
+
+
+class Intent(StrEnum):
+    INFORMATION = "information"
+    HOW_TO = "how_to"
+    STATUS = "status"
+    PROBLEM = "problem"
+    REQUEST = "request"
+    DECISION = "decision"
+
+
+MEANINGS = {
+    Intent.INFORMATION: "asks for a fact, and for nothing below",
+    Intent.HOW_TO: "asks for steps",
+    Intent.STATUS: "asks how something stands or when it will be done",
+    Intent.PROBLEM: "reports that something is broken, or that they are stuck",
+    Intent.REQUEST: "asks someone to do something",
+    Intent.DECISION: "asks for approval, a choice or an opinion",
+}
+
+_PATTERNS = {
+    Intent.HOW_TO: r"how (?:do|can|should|would|does) (?:i|we|you|one)|how to"
+    r"|(?:steps|way|command|procedure) (?:to|for)|where do (?:i|we)|instructions|walk me through",
+    Intent.STATUS: r"status(?! code)|progress|any (?:update|news|word)s?|update on|eta|where are we|yet ?\?|when will"
+    r"|(?:is|are|has|have|did)\b[^.?!]{1,60}"
+    r"\b(?:done|ready|finished|merged|shipped|deployed|released|fixed|live|on track)",
+    Intent.PROBLEM: r"errors?|fail(?:s|ed|ing|ure)?|broken?|crash(?:es|ed|ing)?|stuck|blocked|bug|exception|is down"
+    r"|tim(?:es|ed|ing) out|(?:not|n't|stopped) work(?:ing)?|doesn't work|can'?t|cannot|unable to|won'?t",
+    Intent.REQUEST: r"(?:can|could|would|will) (?:you|someone|somebody|anyone)(?: please)?"
+    r" (?!tell|explain|say|clarify|point|describe)\w+|(?:please|pls) (?!tell|explain|say|clarify)\w+"
+    r"|i need (?:you|someone)|remind me",
+    Intent.DECISION: r"(?<!how )(?:should|shall) (?:i|we)|may (?:i|we)|approv(?:e|al)|sign[ -]?off|go ahead"
+    r"|ok(?:ay)? (?:to|if)|(?:do you|what do you) (?:think|recommend|prefer)|which is better|decide|green ?light",
+}
+_COMPILED = {intent: re.compile(rf"\b(?:{pattern})(?!\w)", re.IGNORECASE) for intent, pattern in _PATTERNS.items()}
+
+
+def detect(question: str) -> set[Intent]:
+    """From English wording alone."""
+    question = question.replace("\u2019", "'")
+    return {intent for intent, pattern in _COMPILED.items() if pattern.search(question)} or {Intent.INFORMATION}

@@ -1,0 +1,74 @@
+"""The `remind` action: a promise in the thread now, and a note there when the time comes."""
+
+import re
+import textwrap
+from datetime import datetime, timedelta
+
+from django.utils import timezone
+from django.utils.text import Truncator
+
+from coverage.models import Action, Post, Reminder
+from coverage.policy.case import Case
+from coverage.scheduling.times import EXAMPLES, parse_time
+from integrations import jobs
+from integrations.database import write
+from integrations.errors import MurphError
+from integrations.secrets import mask
+
+HORIZON = timedelta(days=366)
+# For "remind me tomorrow".
+USUAL_HOUR = 9
+QUOTED_CHARACTERS = 300
+
+_ASKED = re.compile(r"\b(?:remind|ping|nudge) (?:me|us)\b,? (.+)", re.IGNORECASE | re.DOTALL)
+_SUBJECT = re.compile(r"(?:^| )(?:to|about|that|of|so|if|please)\b|[?!,]|\.(?: |$)", re.IGNORECASE)
+_TIME_WORDS = re.compile(
+    r"\b(?:in (?:\d|an? |half|one|two|three|four|five|ten)|at (?:\d|noon|midnight)|(?:on|by) \d|on \w{3,9} \d"
+    r"|tomorrow|tonight|today|this (?:morning|afternoon|evening)"
+    r"|(?:on |next |this )?(?:mon|tues|wednes|thurs|fri|satur|sun)day)",
+    re.IGNORECASE,
+)
+
+
+def asked_time(question: str) -> str:
+    """The words that say when, if this asks for a reminder. "Remind me how to deploy" is a question."""
+    asked = _ASKED.search(question[:1000])
+    if not asked or re.match(r"(?:how|wh\w+|of)\b", asked[1], re.IGNORECASE):
+        return ""
+    found = _TIME_WORDS.search(asked[1])
+    return _SUBJECT.split(asked[1][found.start() :])[0].strip() if found else ""
+
+
+def due(when: str, asked_at: datetime) -> datetime:
+    """Raises `MurphError`, in words for the asker, unless this is one clear time to come."""
+    if not when.strip():
+        raise MurphError(f"Write a time {EXAMPLES}.")
+    moment = parse_time(when, now=asked_at, hour=USUAL_HOUR)
+    if not asked_at < moment <= asked_at + HORIZON:
+        raise MurphError("It has to be within the coming year.")
+    return moment
+
+
+def arm(action: Action) -> None:
+    """Call this in the transaction that records the promise as sent."""
+    if at := Case.model_validate(action.run.case).remind_at:
+        Reminder.objects.get_or_create(action=action, defaults={"at": at, "due_at": max(at, timezone.now())})
+
+
+def fire(reminder_id: int) -> None:
+    due_reminders = Reminder.objects.select_related("action__run__message")
+    jobs.work(due_reminders, reminder_id, _fire, lambda lease, error: lease.finish())
+
+
+def _fire(lease: jobs.Lease[Reminder]) -> None:
+    """The timer ends in the transaction that makes its post, and delivery sends a post once."""
+    run = lease.job.action.run
+    with write():
+        lease.finish()
+        if run.message.deleted or not run.case:
+            return
+        # The words that were screened, and not a later edit.
+        asked = Truncator(mask(run.case["question"])).chars(QUOTED_CHARACTERS)
+        note = f"Here is the reminder that you asked for:\n\n{textwrap.indent(asked, '> ', lambda line: True)}"
+        Post.wake(Post.objects.create(thread_id=run.thread_id, note=note).pk)
+        run.events.create(kind="reminded")

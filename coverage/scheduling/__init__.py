@@ -1,0 +1,1 @@
+"""When Murph covers: times as people type them, and schedules that open sessions."""
