@@ -24,11 +24,13 @@ logger = logging.getLogger(__name__)
 LEASE = timedelta(seconds=20)
 MAX_ATTEMPTS = 5
 SWEEP_LIMIT = 500
+REWAKE_SECONDS = 10
 
 J = TypeVar("J", bound=Job)
 
 # Seconds between the starts of each periodic task, by its name.
 PERIODIC: dict[str, float] = {}
+_woken: dict[tuple[type[Job], int, int], float] = {}
 
 
 class LeaseLost(Exception):
@@ -84,17 +86,24 @@ def every(*, seconds: float) -> Callable[[Callable[[], None]], "Task[[], None]"]
 
 def sweep() -> None:
     """Wake whatever is due: lost wake-ups, expired leases, retries and timers."""
-    for kind, pk in due():
+    now = time.monotonic()
+    # While workers are behind, waking the same rows every second would only lengthen their queue.
+    recent = {job: at for job, at in _woken.copy().items() if now - at < REWAKE_SECONDS}
+    fresh = {job: now for job in due() if job not in recent}
+    _woken.clear()
+    _woken.update(recent | fresh)
+    for kind, pk, _ in fresh:
         kind.wake(pk)
 
 
-def due() -> list[tuple[type[Job], int]]:
+def due() -> list[tuple[type[Job], int, int]]:
+    """The kind, id and fence of each job that may be claimed now."""
     kinds = [model for model in apps.get_models() if issubclass(model, Job) and not model._meta.proxy]
-    return [(kind, pk) for kind in kinds for pk in _due(kind._default_manager.all())]
+    return [(kind, pk, fence) for kind in kinds for pk, fence in _due(kind._default_manager.all())]
 
 
-def _due(jobs: QuerySet[Job]) -> list[int]:
-    return list(jobs.filter(due_at__lte=timezone.now()).order_by("due_at").values_list("pk", flat=True)[:SWEEP_LIMIT])
+def _due(jobs: QuerySet[Job]) -> list[tuple[int, int]]:
+    return list(jobs.filter(due_at__lte=timezone.now()).order_by("due_at").values_list("pk", "fence")[:SWEEP_LIMIT])
 
 
 def _claim(jobs: QuerySet[J], pk: int) -> Lease[J] | None:

@@ -2,20 +2,42 @@
 
 import re
 
+MASK = "[secret]"
+# A shorter value could be an ordinary word.
+SHORTEST = 10
+
 _SECRET = re.compile(
     r"""\b(?:xox[abeprs]-|xapp-)[\w-]{10,}
-    | \b(?:sk-|gh[opsur]_|github_pat_|glpat-|lin_api_|ntn_|murph_|[sr]k_live_)[\w-]{20,}
+    | \b(?:sk-|gh[opsur]_|github_pat_|glpat-|lin_api_|ntn_|secret_|tvly-|whsec_|npm_|hf_|AIza|murph_|[sr]k_live_)
+      (?=[\w-]*[A-Z\d])[\w-]{20,}
     | \b(?:AKIA|ASIA)[0-9A-Z]{16}\b
-    | \beyJ[\w-]{10,}\.[\w-]{10,}\.[\w-]{10,}
+    | \b(?:eyJ[\w-]{10,}\.[\w-]{10,}|[MNO][\w-]{23,27}\.[\w-]{6})\.[\w-]{20,}
+    | (?<=hooks\.slack\.com/)[\w/]{20,} | (?<=discord\.com/api/webhooks/)[\w/-]{20,}
     | -----BEGIN[A-Z ]*PRIVATE\ KEY-----(?s:.*?)(?:-----END[A-Z ]*PRIVATE\ KEY-----|\Z)
-    | (?<=://)[^\s/:@]{1,200}:[^\s/@]{1,200}(?=@)""",
+    | (?<=://)[^\s/:@]{0,200}:[^\s/@]{1,200}(?=@)""",
     re.VERBOSE,
 )
+# A value that its label gives away. It needs a digit and a letter, so that `password: required` stays.
+_LABELLED = re.compile(
+    r"""((?:password|passwd|secret|token|(?:api|access)[_ -]?key)["'`*]{0,2}(?:\ ?[:=]|\ is)[ "'`*]{0,3}|bearer\ )
+    (?=[^\s"'`]*\d)(?=[^\s"'`]*[a-z])(?![$<{\[]|https?:)[^\s"'`]{7,}[^\s"'`.,;]""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_ours: set[str] = set()
+
+
+def remember(secret: str) -> None:
+    """Mask this value wherever it appears: it is one of Murph's own, whatever it looks like."""
+    if len(secret) >= SHORTEST:
+        _ours.add(secret)
 
 
 def mask(text: str) -> str:
-    return _SECRET.sub("[secret]", text)
+    for secret in tuple(_ours):
+        text = text.replace(secret, MASK)
+    return _LABELLED.sub(rf"\1{MASK}", _SECRET.sub(MASK, text))
 
 
 def holds_secret(text: str) -> bool:
-    return bool(_SECRET.search(text))
+    """Also true of text that was masked earlier, since it has lost part of its meaning."""
+    return MASK in mask(text)

@@ -1,6 +1,7 @@
 """What every command does first, so that it works on an empty home."""
 
 import secrets
+from pathlib import Path
 
 from django.contrib.auth.models import User
 from django.core.management import call_command
@@ -18,6 +19,8 @@ from murph_site import groups
 
 
 def prepare_database() -> None:
+    if connection.vendor == "sqlite" and not (file := Path(connection.settings_dict["NAME"])).exists():
+        file.touch(0o600)  # The home may be a folder that others can open.
     try:
         with home.lock("migrate"):
             executor = MigrationExecutor(connection)

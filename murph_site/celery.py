@@ -13,6 +13,9 @@ def create_app() -> Celery:
         broker_transport=None if settings.REDIS_URL else "murph_site.runner.transport:Transport",
         broker_connection_retry_on_startup=True,
         broker_connection_max_retries=None,
+        broker_transport_options={"socket_timeout": 5, "socket_connect_timeout": 2, "max_retries": 0},
+        # A wake-up that cannot be sent must not hold up an acknowledgement. The sweeper makes up for it.
+        task_publish_retry=False,
         task_routes={"coverage.tasks.handle_run": {"queue": "runs"}},
         task_default_queue="chores",
         task_ignore_result=True,

@@ -52,7 +52,11 @@ def workers() -> list[Part]:
 
 
 def scheduler(stop: threading.Event) -> None:
-    app.conf.beat_schedule = {name: {"task": name, "schedule": seconds} for name, seconds in jobs.PERIODIC.items()}
+    app.conf.beat_schedule = {
+        # What piles up while no worker runs is dropped.
+        name: {"task": name, "schedule": seconds, "options": {"expires": seconds + 30}}
+        for name, seconds in jobs.PERIODIC.items()
+    }
     beat = Scheduler(app)
     while not stop.wait(beat.tick()):
         pass

@@ -44,3 +44,8 @@ def running(parts: Sequence[Part]) -> Iterator[threading.Event]:
             thread.join()
     if lost.is_set():
         raise MurphError("Murph stopped because one of its parts ended. The log above says why.")
+
+
+def run(parts: Sequence[Part]) -> None:
+    with running(parts) as stop:
+        stop.wait()

@@ -86,7 +86,7 @@ class Murph:
 
     def work(self, kind):
         """Run the Celery task of each due job of one kind, once."""
-        for due_kind, pk in jobs.due():
+        for due_kind, pk, _ in jobs.due():
             if due_kind is kind:
                 current_app.tasks[kind.task](pk)
 

@@ -22,6 +22,48 @@ def up(host: Host = "127.0.0.1", port: Port = 8000) -> None:
         stop.wait()
 
 
+@app.command()
+def web(host: Host = "127.0.0.1", port: Port = 8000) -> None:
+    """Serve the admin, the API and Slack's HTTP events. Run any number."""
+    start()
+    from murph_site.runner import parts, process
+
+    with process.running([parts.web(host, port)]) as stop:
+        announce(host, port)
+        stop.wait()
+
+
+@app.command()
+def worker() -> None:
+    """Handle messages and post replies. Run any number."""
+    start()
+    from django.conf import settings
+
+    from murph_site.runner import parts, process
+
+    # With no Redis, nothing from another process can wake this one, so it sweeps for itself.
+    process.run([*parts.workers(), *([] if settings.REDIS_URL else [parts.scheduler])])
+
+
+@app.command()
+def scheduler() -> None:
+    """Start the periodic tasks. A second one is harmless."""
+    start()
+    from murph_site.runner import parts, process
+
+    process.run([parts.scheduler])
+
+
+@app.command()
+def ingress() -> None:
+    """Hold the connections to Slack and Discord. A second one is harmless."""
+    start()
+    from coverage.ingress import listen
+    from murph_site.runner import process
+
+    process.run([listen])
+
+
 def announce(host: str, port: int) -> None:
     from django.conf import settings
 

@@ -1,0 +1,14 @@
+import typer
+
+from murph_site.cli.startup import start, tell
+
+app = typer.Typer()
+
+
+@app.command()
+def move_data() -> None:
+    """Copy this home's SQLite database into the empty PostgreSQL database at DATABASE_URL."""
+    start()
+    from murph_site.moving import move_to_postgresql
+
+    tell(f"Copied {move_to_postgresql():,} rows. Start Murph with DATABASE_URL set from now on.")
