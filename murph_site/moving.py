@@ -44,7 +44,9 @@ def move_to_postgresql() -> int:
 def _open_old() -> None:
     """Takes the file for this process alone: what a running Murph wrote after the copy would be lost."""
     options = {"timeout": 1, "init_command": "PRAGMA locking_mode=EXCLUSIVE"}
-    connections.settings[OLD] = connections.configure_settings({"default": settings.SQLITE | {"OPTIONS": options}})["default"]
+    connections.settings[OLD] = connections.configure_settings({"default": settings.SQLITE | {"OPTIONS": options}})[
+        "default"
+    ]
     connections[OLD].ensure_connection()
     try:
         connections[OLD].connection.executescript("BEGIN EXCLUSIVE; COMMIT")

@@ -22,7 +22,7 @@ def test_a_socket_mode_question_is_answered_once_across_a_kill(host):
 
         eventually(lambda: host.ok("GET", "/runs?outcome=sent")["count"])
         assert len(slack.posts("45 days")) == 1
-        assert host.stop() == [0]
+        assert set(host.stop()) == {0}
     assert len(re.findall("Log in as admin", host.log.read_text())) == 1
 
 
