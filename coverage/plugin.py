@@ -1,9 +1,12 @@
 from pathlib import Path
 
 from coverage import handover_notes
+from coverage.policy import library, profiles
 from coverage.web_channel import Web
+from integrations import runtime
 from integrations.channels.base import OpenPlatform
-from integrations.plugins import hookimpl
+from integrations.errors import MurphError, NotFound
+from integrations.plugins import hookimpl, registry
 from integrations.sources.base import SourceKind, SourceOptions
 
 
@@ -21,3 +24,14 @@ def register_profiles() -> dict[str, Path]:
 def register_sources() -> dict[str, SourceKind]:
     notes = SourceKind(SourceOptions, lambda name, *_: handover_notes.HandoverNotes(name), standing=True)
     return {handover_notes.NAME: notes}
+
+
+def _check_configured_profile(edited: runtime.Runtime) -> None:
+    try:
+        profiles.check_exists(edited.config.policy.profile)
+    except NotFound as error:
+        raise MurphError(f"{edited.locate('policy', 'profile')}: {error}") from error
+
+
+runtime.CHECKS.append(_check_configured_profile)
+registry.FILE_CHECKS["register_profiles"] = library.read

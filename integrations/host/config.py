@@ -80,6 +80,8 @@ class Config(Strict):
     watch: dict[str, list[str]] = {}
     slack: SlackConfig = SlackConfig()
     sources: dict[Slug, dict[str, Any]] = {}
+    # By plugin: settings of its own, which it checks itself.
+    plugins: dict[Slug, dict[str, Any]] = {}
     webhooks: dict[Slug, WebhookConfig] = {}
     retention: RetentionConfig = RetentionConfig()
 
