@@ -1,33 +1,96 @@
-"""Search by words, on each database's own engine."""
+"""Search by words: each database's own engine finds candidates, and BM25 ranks them."""
 
-from collections.abc import Collection
+import math
+from collections import Counter
+from collections.abc import Collection, Sequence
+from itertools import accumulate
+from typing import Any
 
 from django.db import connection
 
 from integrations.words import terms
 
 MAX_TERMS = 32
+# How many matches the database may have to score. The commonest terms are left to the second ranking.
+MATCHES = 5000
+# A term in more passages than this weighs as if it were in this many.
+COMMON = 20_000
+CANDIDATES = 100
+K1, B = 1.2, 0.75
 
+_HOLDS = "to_tsvector('simple', terms) @@ plainto_tsquery('simple', {})"
+_HOLDING = {
+    "sqlite": "passage_words WHERE passage_words MATCH '\"' || %s || '\"'",
+    "postgresql": f"integrations_passage WHERE {_HOLDS.format('%s')}",
+}
 _SQLITE = """
-    SELECT passage.id FROM passage_words JOIN integrations_passage AS passage ON passage.id = passage_words.rowid
+    SELECT passage.id, passage.terms FROM passage_words
+    CROSS JOIN integrations_passage AS passage ON passage.id = passage_words.rowid
     WHERE passage_words MATCH %s AND passage.source IN ({sources}) ORDER BY rank LIMIT %s
 """
-_POSTGRESQL = """
-    SELECT id FROM integrations_passage, to_tsquery('simple', %s) AS query
-    WHERE to_tsvector('simple', terms) @@ query AND source IN ({sources})
-    ORDER BY ts_rank(to_tsvector('simple', terms), query, 1) DESC, id LIMIT %s
+# PostgreSQL's own ranking takes no account of how rare a word is.
+_POSTGRESQL = f"""
+    SELECT id, terms FROM integrations_passage WHERE id IN (
+        SELECT id FROM unnest(%s::text[], %s::float[]) AS asked (term, weight),
+        LATERAL (SELECT id FROM integrations_passage WHERE {_HOLDS.format("term")} AND source = ANY(%s) OFFSET 0) AS hit
+        GROUP BY id ORDER BY sum(weight) DESC, id LIMIT %s
+    )
 """
 
 
-def matching(query: str, sources: Collection[str], limit: int) -> list[int]:
-    """Passage ids, best first."""
+def matching(query: str, sources: Collection[str], limit: int, size: int) -> list[int]:
+    """Passage ids, best first. `size` is the number of passages in the whole index."""
     # Terms are letters and digits only, so none can be an operator.
     if not (wanted := list(dict.fromkeys(terms(query)))[:MAX_TERMS]):
         return []
-    if connection.vendor == "sqlite":
-        sql, expression = _SQLITE, " OR ".join(f'"{term}"' for term in wanted)
-    else:
-        sql, expression = _POSTGRESQL, " | ".join(wanted)
+    if connection.vendor == "sqlite" and size <= MATCHES:
+        return [pk for pk, _ in _from_sqlite(wanted, "OR", sources, limit)]
+    if not (counts := _counts(wanted)):
+        return []
+    weights = {term: math.log(1 + (max(size - count, 0) + 0.5) / (count + 0.5)) for term, count in counts.items()}
+    return _by_bm25(_candidates(counts, weights, sources), weights)[:limit]
+
+
+def _counts(wanted: list[str]) -> dict[str, int]:
+    """How many passages hold each term that any does."""
+    count = f"(SELECT count(*) FROM (SELECT 1 FROM {_HOLDING[connection.vendor]} LIMIT {COMMON}) AS holding)"
+    if connection.vendor == "postgresql":  # With a limit, its planner would parse every row instead of using the index.
+        count = f"(SELECT count(*) FROM {_HOLDING[connection.vendor]})"
+    [counts] = _rows(f"SELECT {', '.join([count] * len(wanted))}", wanted)
+    return {term: count for term, count in zip(wanted, counts, strict=True) if count}
+
+
+def _candidates(counts: dict[str, int], weights: dict[str, float], sources: Collection[str]) -> list[Any]:
+    by_rarity = sorted(counts, key=counts.__getitem__)
+    totals = accumulate(counts[term] for term in by_rarity)
+    rare = [term for term, total in zip(by_rarity, totals, strict=True) if total <= MATCHES]
+    if connection.vendor == "postgresql":
+        used = by_rarity[: max(len(rare), 3)]
+        return _rows(_POSTGRESQL, [used, [weights[term] for term in used], list(sources), CANDIDATES])
+    found = _from_sqlite(rare, "OR", sources, CANDIDATES) if rare else []
+    if len(found) < CANDIDATES and (common := by_rarity[len(rare) :][:3]):
+        found += _from_sqlite(common, "AND", sources, CANDIDATES)
+    return found
+
+
+def _from_sqlite(wanted: list[str], operator: str, sources: Collection[str], limit: int) -> list[Any]:
+    expression = f" {operator} ".join(f'"{term}"' for term in wanted)
+    return _rows(_SQLITE.format(sources=", ".join(["%s"] * len(sources))), [expression, *sources, limit])
+
+
+def _by_bm25(rows: list[tuple[int, str]], weights: dict[str, float]) -> list[int]:
+    passages = {pk: Counter(text.split()) for pk, text in rows}
+    usual_length = sum(each.total() for each in passages.values()) / max(len(passages), 1)
+
+    def score(pk: int) -> float:
+        held = passages[pk]
+        damping = K1 * (1 - B + B * held.total() / usual_length)
+        return sum(weight * held[term] / (held[term] + damping) for term, weight in weights.items() if term in held)
+
+    return sorted(passages, key=lambda pk: (-score(pk), pk))
+
+
+def _rows(sql: str, parameters: Sequence[Any]) -> list[Any]:
     with connection.cursor() as cursor:
-        cursor.execute(sql.format(sources=", ".join(["%s"] * len(sources))), [expression, *sources, limit])
-        return [row[0] for row in cursor.fetchall()]
+        cursor.execute(sql, parameters)
+        return list(cursor.fetchall())

@@ -1,9 +1,11 @@
 from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import lru_cache
+from uuid import UUID
 
 from integrations.index import fulltext, vectors
-from integrations.models import Passage
+from integrations.models import Passage, SourceStatus
 
 CANDIDATES = 30
 FUSION_OFFSET = 60
@@ -24,9 +26,11 @@ def search(query: str, sources: Collection[str], limit: int) -> list[Hit]:
     """The best passages by words and by meaning, fused by reciprocal rank."""
     if not sources:
         return []
-    by_meaning = [pk for pk, _ in vectors.nearest(query, sources, CANDIDATES)]
+    stamps = dict(SourceStatus.objects.values_list("name", "stamp"))
+    by_meaning = vectors.nearest(query, {name: stamps[name] for name in sources if name in stamps}, CANDIDATES)
+    by_words = fulltext.matching(query, sources, CANDIDATES, _size(frozenset(stamps.values())))
     scores: dict[int, float] = defaultdict(float)
-    for ranking in (by_meaning, fulltext.matching(query, sources, CANDIDATES)):
+    for ranking in (by_meaning, by_words):
         for rank, pk in enumerate(ranking):
             scores[pk] += 1 / (FUSION_OFFSET + rank)
     best = sorted(scores, key=lambda pk: -scores[pk])[:limit]
@@ -35,3 +39,9 @@ def search(query: str, sources: Collection[str], limit: int) -> list[Hit]:
     )
     hits = {row[0]: Hit(*row[1:]) for row in rows}
     return [hits[pk] for pk in best if pk in hits]
+
+
+@lru_cache(maxsize=1)
+def _size(stamps: frozenset[UUID]) -> int:
+    """Counted again whenever a source's stamp changes."""
+    return Passage.objects.count()

@@ -1,44 +1,97 @@
 """Search by meaning, over vectors that each process keeps in memory."""
 
 import threading
-from collections.abc import Collection
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from uuid import UUID
 
 import numpy as np
+from django.db.models import QuerySet
+from numpy.typing import NDArray
 
 from integrations.encoders.embedding import DIMENSIONS, embed_question
 from integrations.encoders.encoder import Floats
-from integrations.models import Passage, SourceStatus
+from integrations.models import Passage
+
+# A change copies only the blocks that it touches.
+BLOCK_ROWS = 900
+
+Ids = NDArray[np.int64]
+
+
+@dataclass(frozen=True)
+class _Block:
+    ids: Ids
+    vectors: Floats
 
 
 @dataclass(frozen=True)
 class _Shelf:
-    stamp: UUID
-    ids: list[int]
-    vectors: Floats
+    stamp: UUID | None
+    blocks: list[_Block]
 
 
 _loading = threading.Lock()
 _shelves: dict[str, _Shelf] = {}
 
 
-def nearest(query: str, sources: Collection[str], limit: int) -> list[tuple[int, float]]:
-    """Passage ids with their cosine similarity, best first."""
+def nearest(query: str, stamps: Mapping[str, UUID], limit: int) -> list[int]:
+    """Passage ids, best first, from the sources whose stamps are given."""
+    if not (blocks := [block for source, stamp in stamps.items() for block in _shelf(source, stamp).blocks]):
+        return []
     asked = embed_question(query)
-    found: list[tuple[int, float]] = []
-    for name, stamp in SourceStatus.objects.filter(name__in=sources).values_list("name", "stamp"):
-        shelf = _shelf(name, stamp)
-        scores = shelf.vectors @ asked
-        best = np.argpartition(-scores, limit)[:limit] if len(scores) > limit else range(len(scores))
-        found += [(shelf.ids[row], float(scores[row])) for row in best]
-    return sorted(found, key=lambda hit: -hit[1])[:limit]
+    distances = -np.concatenate([block.vectors @ asked for block in blocks])
+    best = np.argpartition(distances, limit)[:limit] if len(distances) > limit else np.arange(len(distances))
+    return [int(pk) for pk in _ids_in(blocks)[best[np.argsort(distances[best], kind="stable")]]]
 
 
 def _shelf(source: str, stamp: UUID) -> _Shelf:
     with _loading:
-        if source not in _shelves or _shelves[source].stamp != stamp:
-            rows = list(Passage.objects.filter(source=source).exclude(vector=None).values_list("id", "vector"))
-            vectors = np.frombuffer(b"".join(vector for _, vector in rows if vector), dtype=np.float32)
-            _shelves[source] = _Shelf(stamp, [pk for pk, _ in rows], vectors.reshape(-1, DIMENSIONS))
-        return _shelves[source]
+        shelf = _shelves.get(source, _Shelf(None, []))
+        if shelf.stamp != stamp:
+            shelf = _shelves[source] = _Shelf(stamp, _brought_up_to_date(source, shelf.blocks))
+        return shelf
+
+
+def _brought_up_to_date(source: str, blocks: list[_Block]) -> list[_Block]:
+    """Ids are never reused and a vector never changes, so only new ids are read."""
+    passages = Passage.objects.filter(source=source)
+    # Two scans of small indexes: asking for the passages that have a vector would read the whole table.
+    embedded = np.setdiff1d(_ids(passages), _ids(passages.filter(vector=None)), assume_unique=True)
+    held = _ids_in(blocks)
+    if len(gone := np.setdiff1d(held, embedded, assume_unique=True)):
+        blocks = [_without(block, gone) for block in blocks]
+    new = np.sort(np.setdiff1d(embedded, held, assume_unique=True))
+    return list(_packed([*blocks, *(_read(new[at : at + BLOCK_ROWS]) for at in range(0, len(new), BLOCK_ROWS))]))
+
+
+def _ids(passages: QuerySet[Passage]) -> Ids:
+    return np.fromiter(passages.values_list("id", flat=True), np.int64)
+
+
+def _ids_in(blocks: list[_Block]) -> Ids:
+    return np.concatenate([np.empty(0, np.int64), *(block.ids for block in blocks)])
+
+
+def _read(ids: Ids) -> _Block:
+    rows = dict(Passage.objects.filter(pk__in=ids.tolist()).exclude(vector=None).values_list("id", "vector"))
+    vectors = np.frombuffer(b"".join(filter(None, rows.values())), np.float32)
+    return _Block(np.fromiter(rows, np.int64), vectors.reshape(-1, DIMENSIONS))
+
+
+def _without(block: _Block, gone: Ids) -> _Block:
+    kept = ~np.isin(block.ids, gone)
+    return block if kept.all() else _Block(block.ids[kept], block.vectors[kept])
+
+
+def _packed(blocks: list[_Block]) -> Iterator[_Block]:
+    """Joins small neighbours, so that many little changes do not slow the search."""
+    last = None
+    for block in blocks:
+        if last and len(last.ids) + len(block.ids) <= BLOCK_ROWS:
+            block = _Block(_ids_in([last, block]), np.concatenate([last.vectors, block.vectors]))
+        elif last:
+            yield last
+        last = block
+    if last:
+        yield last

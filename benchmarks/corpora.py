@@ -1,0 +1,77 @@
+"""Question sets on disk, and a throw-away Murph to index them in. docs/quality.md has the format."""
+
+import atexit
+import gzip
+import json
+import os
+import shutil
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Question:
+    text: str
+    # What the asker wrote before.
+    thread: list[str]
+    # The files that answer it; none if it is unanswerable.
+    gold: frozenset[str]
+
+
+@dataclass(frozen=True)
+class Corpus:
+    name: str
+    files: dict[str, str]
+    questions: list[Question]
+
+
+def rows(path: Path) -> list[dict[str, Any]]:
+    with gzip.open(path, "rt", encoding="utf-8") as lines:
+        return [json.loads(line) for line in lines]
+
+
+def corpora(data: Path) -> list[Corpus]:
+    return [_corpus(folder) for folder in sorted(data.iterdir()) if folder.is_dir()]
+
+
+def scratch_home() -> Path:
+    """Starts Django, so call it before importing the apps."""
+    home = Path(tempfile.mkdtemp(prefix="murph-benchmark-"))
+    atexit.register(shutil.rmtree, home)
+    os.environ["MURPH_HOME"] = str(home)
+    from murph_site.cli.startup import start
+
+    start()
+    return home
+
+
+def indexed(home: Path, name: str, files: dict[str, str]) -> Path:
+    """Makes these files the only source, and returns their folder."""
+    from integrations.index import sync
+
+    (folder := home / name).mkdir()
+    for file, text in files.items():
+        (folder / file).write_text(text, encoding="utf-8")
+    (home / "config.yaml").write_text(json.dumps({"sources": {name: {"kind": "folder", "path": str(folder)}}}))
+    if error := sync.sync(name).error:
+        raise SystemExit(error)
+    return folder
+
+
+def _corpus(folder: Path) -> Corpus:
+    documents = rows(folder / "docs.jsonl.gz")
+    names = {row["id"]: f"{number}.md" for number, row in enumerate(documents)}
+    files = {names[row["id"]]: (f"# {row['title']}\n\n" if row["title"] else "") + row["text"] for row in documents}
+    questions = [
+        Question(
+            row["question"],
+            [turn["text"] for turn in row["thread"] if turn["speaker"] == "user"],
+            frozenset(names.get(key, key) for key in row["gold_docs"]),
+        )
+        for row in rows(folder / "questions.jsonl.gz")
+        # Where another page also answers, the labels would count a right reply as wrong.
+        if not row.get("label_gap")
+    ]
+    return Corpus(folder.name, files, questions)

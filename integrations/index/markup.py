@@ -1,0 +1,33 @@
+"""Markdown without the clutter that exporters and site generators leave in it."""
+
+import re
+
+_CODE = re.compile(r"(^ *```.*?(?:^ *```|\Z)|`[^`\n]+`)", re.DOTALL | re.MULTILINE)
+_BREAK = re.compile(r"<br ?/?>|</(?:p|li|td|th)>", re.IGNORECASE)
+_TAG = re.compile(r"</?(?:a|b|i|u|p|em|strong|span|div|img|sup|sub|kbd|ul|li|details|summary)(?:\s[^<>]{0,300})?/?>")
+_TARGET = r"\((?:[^()\n]|\([^()\n]*\)){0,600}\)"
+_LABEL = r"\[((?:[^\[\]\\\n]|\\.){0,300})\]"
+_IMAGE = re.compile(f"!{_LABEL}{_TARGET}")
+_LINK = re.compile(f"{_LABEL}{_TARGET}")
+_LINK_INSIDE_SITE = re.compile(rf"{_LABEL}(?!\((?:https?|mailto):){_TARGET}")
+_NEEDLESS_ESCAPE = re.compile(r"\\([.,()+!#/-])")
+_DECORATION = re.compile(r"[*`]+|\\(?=[_*\[\]<>|])|-{3,}")
+
+
+def tidy(markdown: str) -> str:
+    """For people to read in a chat, where anchors, images and relative links lead nowhere. Code stays as it is."""
+    parts = _CODE.split(markdown)
+    for at in range(0, len(parts), 2):
+        prose = _IMAGE.sub("", _TAG.sub("", _BREAK.sub(" ", parts[at])))
+        parts[at] = _NEEDLESS_ESCAPE.sub(r"\1", _LINK_INSIDE_SITE.sub(r"\1", prose))
+    return "".join(parts)
+
+
+def plain(markdown: str) -> str:
+    """The words alone, for ranking."""
+    return " ".join(_DECORATION.sub("", _LINK.sub(r"\1", tidy(markdown))).split())
+
+
+def searchable(heading: str, text: str) -> str:
+    """A passage as the index and the encoders read it."""
+    return f"{plain(heading)}\n{plain(text)}".strip()

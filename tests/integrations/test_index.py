@@ -1,0 +1,90 @@
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from integrations.index import fulltext, markup
+from integrations.index.search import search
+from integrations.models import Passage, SourceStatus
+from tests.support.handbook import QUESTION
+
+
+def found(query, sources=("handbook",)):
+    return [hit.document for hit in search(query, sources, 10)]
+
+
+@pytest.fixture(params=["small", "large"])
+def crowded(request, murph, monkeypatch):
+    """Many pages about builds, and one with a rare word. A large index takes another way through the words."""
+    for number in range(12):
+        murph.write(f"builds/{number}.md", f"Build step {number} runs the build, and the build step reports.")
+    murph.write("cache.md", "A step that uses sccache skips most of its work, as the long story told here explains.")
+    murph.sync()
+    if request.param == "large":
+        monkeypatch.setattr(fulltext, "MATCHES", 5)
+
+
+def by_words(query, source="handbook"):
+    ids = fulltext.matching(query, [source], 30, Passage.objects.count())
+    return [Passage.objects.get(pk=pk).document.key for pk in ids]
+
+
+def test_a_rare_word_outweighs_common_ones(crowded):
+    assert by_words("sccache build step")[0] == "cache.md"
+
+
+def test_common_words_alone_still_match(crowded):
+    assert by_words("build step reports")[0].startswith("builds/")
+
+
+def test_words_match_only_in_the_sources_asked_for(crowded):
+    assert by_words("sccache build step", source="other") == []
+
+
+@pytest.mark.parametrize("query", ['"', "NEAR(a b) OR *", "' | !x:* & (", "%s %(x)s", "zzyzx"])
+def test_search_syntax_in_a_question_is_only_text(crowded, query):
+    assert by_words(query) == []
+
+
+def test_passages_are_found_by_their_words_before_they_have_vectors(murph):
+    SourceStatus.objects.update(name="fresh")
+    Passage.objects.update(source="fresh", vector=None)
+
+    assert found(QUESTION, ["fresh"])[0] == "ci/logs.md"
+
+
+def test_a_change_reads_only_the_new_vectors(murph):
+    found(QUESTION)
+    murph.write("office/parking.md", "# Bicycles\n\nThe racks are behind the loading bay.")
+    murph.sync()
+    new = Passage.objects.get(document__key="office/parking.md").pk
+
+    with CaptureQueriesContext(connection) as queries:
+        assert found("Where can I leave my bike?")[0] == "office/parking.md"
+
+    [read] = [query["sql"] for query in queries if '"vector" AS' in query["sql"]]
+    assert f"IN ({new})" in read
+
+
+def test_a_deleted_document_leaves_the_search(murph):
+    assert "ci/logs.md" in found(QUESTION)
+    (murph.folder / "ci/logs.md").unlink()
+    murph.sync()
+
+    assert sorted(found(QUESTION)) == ["ci/runners.md", "office/parking.md", "people/bands.md"]
+
+
+@pytest.mark.parametrize(
+    ("written", "shown"),
+    [
+        (r'Limits<a name="limits"></a> \(v2\.1\)', "Limits (v2.1)"),
+        (
+            "See [the guide](../guide.md) or [the site](https://example.org/a).",
+            "See the guide or [the site](https://example.org/a).",
+        ),
+        ("![A diagram](flow.png)Step one", "Step one"),
+        (r"Run `grep '\.md' <a>` as <user>", r"Run `grep '\.md' <a>` as <user>"),
+        ("```\nx[0](y)\\.\n```", "```\nx[0](y)\\.\n```"),
+    ],
+)
+def test_clutter_goes_and_code_stays(written, shown):
+    assert markup.tidy(written) == shown
