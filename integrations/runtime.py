@@ -1,5 +1,6 @@
 """A snapshot of the configuration and of all that it connects. A run keeps the one that it started with."""
 
+import copy
 import hashlib
 import logging
 import threading
@@ -10,6 +11,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from integrations import spend
 from integrations.channels.base import Platform
 from integrations.errors import MurphError, ServiceError
 from integrations.host import config, credentials
@@ -18,6 +20,7 @@ from integrations.plugins import registry
 from integrations.plugins.faults import PluginError
 from integrations.plugins.registry import NotRegistered, registered
 from integrations.providers.base import Answer, Model, Request
+from integrations.providers.lineup import OTHER, open_models
 from integrations.secrets import mask
 from integrations.sources.base import Connection, Place, ReadTool
 
@@ -47,7 +50,8 @@ class Runtime:
         self.sources = {source.name: source for source in self._open_sources()}
         self.tools: dict[str, ReadTool] = registered("register_tools")
         self.platforms: dict[str, Platform] = dict(self._open_platforms(previous.platforms if previous else {}))
-        self._model = self._open_model(self.config.model, "model")
+        self._models = open_models(self.config.model, self._open_model)
+        self._pinned_over_cap: bool | None = None
 
     @cached_property
     def revision(self) -> str:
@@ -60,7 +64,21 @@ class Runtime:
 
     def model(self, purpose: str) -> Model | None:
         """The language model for `draft`, `screen` or `second_look`; None where Murph works locally."""
-        return self._model
+        return None if self.over_cap() else self._models.get(purpose, self._models[OTHER])
+
+    def over_cap(self) -> bool:
+        """Whether today's spend has reached `model.daily_cap`, past which no language model is called."""
+        if (cap := self.config.model.daily_cap) is None or not any(self._models.values()):
+            return False
+        return spend.today(self.config.timezone) >= cap if self._pinned_over_cap is None else self._pinned_over_cap
+
+    def pinned(self) -> "Runtime":
+        """For one run: a draft that reaches the cap must still get its second look."""
+        if self.config.model.daily_cap is None:
+            return self
+        pinned = copy.copy(self)
+        pinned._pinned_over_cap = self.over_cap()
+        return pinned
 
     def platform(self, workspace: str) -> Platform:
         name = workspace.partition(":")[0]

@@ -1,5 +1,11 @@
+"""The ledger of calls to language models."""
+
 from collections.abc import Iterable
 from dataclasses import asdict
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from django.db.models import Sum
 
 from integrations.models import Spend
 from integrations.providers.base import Usage
@@ -7,3 +13,9 @@ from integrations.providers.base import Usage
 
 def record(usages: Iterable[Usage]) -> None:
     Spend.objects.bulk_create(Spend(**asdict(usage)) for usage in usages)
+
+
+def today(zone: str) -> float:
+    """US dollars since midnight in that time zone."""
+    midnight = datetime.now(ZoneInfo(zone)).replace(hour=0, minute=0, second=0, microsecond=0)
+    return Spend.objects.filter(at__gte=midnight).aggregate(total=Sum("cost"))["total"] or 0.0

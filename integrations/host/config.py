@@ -11,6 +11,8 @@ from integrations.host import home
 from integrations.host.files import Strict, parse_yaml, read_text, validate
 
 NAME = "config.yaml"
+DEFAULT_MODEL = "claude-sonnet-5-6"
+PURPOSES = ("draft", "screen", "second_look")
 
 Url = Annotated[str, AfterValidator(lambda url: str(HttpUrl(url)).rstrip("/"))]
 Slug = Annotated[str, StringConstraints(pattern=r"^[\w-]{1,64}$")]
@@ -39,10 +41,35 @@ class Prices(Strict):
 
 class ModelConfig(Strict):
     provider: str = "local"
-    name: str = "claude-sonnet-5-6"
+    name: str = DEFAULT_MODEL
     base_url: Url | None = None
     timeout: float = Field(default=40, gt=0, le=600)
     prices: Prices | None = None
+    region: str | None = None
+
+
+class ModelsConfig(ModelConfig):
+    """The model for everything, and what differs for each purpose."""
+
+    draft: ModelConfig | None = None
+    screen: ModelConfig | None = None
+    second_look: ModelConfig | None = None
+    daily_cap: float | None = Field(default=None, ge=0, allow_inf_nan=False)
+
+    def chosen_for(self, purpose: str) -> ModelConfig:
+        """Another provider inherits only the time-out, and another model does not inherit the prices."""
+        general = self.model_dump(exclude_unset=True, include=set(ModelConfig.model_fields))
+        own = getattr(self, purpose, None)
+        given = own.model_dump(exclude_unset=True) if own else {}
+        if given.get("provider", self.provider) != self.provider:
+            general = {"timeout": self.timeout}
+        elif given.get("name", self.name) != self.name:
+            general.pop("prices", None)
+        return ModelConfig(**general | given)
+
+
+class MemoryConfig(Strict):
+    export: bool = False
 
 
 class PolicyConfig(Strict):
@@ -73,7 +100,8 @@ class RetentionConfig(Strict):
 
 
 class Config(Strict):
-    model: ModelConfig = ModelConfig()
+    model: ModelsConfig = ModelsConfig()
+    memory: MemoryConfig = MemoryConfig()
     public_url: Url | None = None
     timezone: Annotated[str, AfterValidator(_zone_name)] = Field(default_factory=_host_zone)
     policy: PolicyConfig = PolicyConfig()

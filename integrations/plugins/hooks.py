@@ -50,6 +50,12 @@ def register_providers() -> Mapping[str, OpenModel]:
 
 
 @hookspec
+def register_skills() -> Mapping[str, Path]:
+    """Skills, as Markdown files with front matter."""
+    raise NotImplementedError
+
+
+@hookspec
 def register_profiles() -> Mapping[str, Path]:
     """Policy profiles, as YAML files."""
     raise NotImplementedError

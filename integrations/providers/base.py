@@ -1,4 +1,5 @@
-from collections.abc import Callable, Sequence
+import json
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, Protocol, TypeVar
 
@@ -9,6 +10,11 @@ from integrations.host.config import ModelConfig
 from integrations.host.credentials import Credentials
 
 Answer = TypeVar("Answer", bound=BaseModel)
+
+# Thinking counts against this too.
+MAX_TOKENS = 8000
+# However long a server asks for, a run must end within two minutes.
+MAX_WAIT_SECONDS = 15
 
 
 @dataclass(frozen=True)
@@ -44,6 +50,14 @@ class Request(Generic[Answer]):
     # Seconds for one call, where the purpose allows less than the configured time-out.
     timeout: float | None = None
 
+    def seconds(self, configured: float) -> float:
+        return min(self.timeout or configured, configured)
+
+    def instructions_with_schema(self) -> str:
+        """For a model that is not held to the schema by its server."""
+        schema = json.dumps(self.answer.model_json_schema())
+        return f"{self.instructions}\n\nAnswer with one JSON object of this schema, and nothing else:\n{schema}"
+
     def run_tool(self, name: str, arguments: object) -> str:
         tool = next((tool for tool in self.tools if tool.name == name), None)
         if tool is None:
@@ -54,8 +68,11 @@ class Request(Generic[Answer]):
             return f"Those arguments are not valid: {error}"
 
     def parse(self, text: str) -> Answer:
+        """A model that was only asked for JSON may think aloud first, or put it in a code block."""
+        if text.lstrip().startswith("<think>"):
+            text = text.partition("</think>")[2]
         try:
-            return self.answer.model_validate_json(text)
+            return self.answer.model_validate_json(text[text.find("{") : text.rfind("}") + 1])
         except ValidationError as error:
             raise Unusable("The model's answer did not have the shape that was asked for.") from error
 
@@ -65,6 +82,25 @@ class Unusable(ServiceError):
 
     def __init__(self, message: str) -> None:
         super().__init__(message, retry=False)
+
+
+class Rejected(ServiceError):
+    """The server does not accept the request as it was made."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(message, retry=False)
+
+
+def failure(service: str, status: int, message: str, headers: Mapping[str, str]) -> ServiceError:
+    text = f"{service} answered {status}: {message}"
+    # llama.cpp answers 500 to an option that it was not started with.
+    if status in (400, 422) or "--jinja" in message:
+        return Rejected(text)
+    # These arrive as 429s, but waiting does not help.
+    out_of_money = "enforced_spend_limit_reached" in message or "insufficient_quota" in message
+    wait = headers.get("retry-after", "")
+    retry = (status in (408, 409, 424, 429) or status >= 500) and not out_of_money
+    return ServiceError(text, retry=retry, wait=min(int(wait), MAX_WAIT_SECONDS) if wait.isdecimal() else None)
 
 
 class Model(Protocol):

@@ -1,0 +1,15 @@
+from integrations.host.config import ModelConfig, Prices
+
+LIST_PRICES = {"claude-sonnet-5-6": Prices(input=2, output=10)}
+
+
+def prices_for(config: ModelConfig) -> Prices | None:
+    """Bedrock's ids end in Anthropic's. Another server may charge anything for a model of the same name."""
+    listed = LIST_PRICES.get(config.name.rpartition("anthropic.")[2])
+    return config.prices or (listed if config.provider in ("anthropic", "bedrock") else None)
+
+
+def cost(config: ModelConfig, input_tokens: float, output_tokens: int) -> float | None:
+    """In US dollars, where the model's prices are known."""
+    prices = prices_for(config)
+    return (input_tokens * prices.input + output_tokens * prices.output) / 1_000_000 if prices else None
