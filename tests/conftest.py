@@ -50,3 +50,12 @@ def clean_slate(migrated):
         config.path().unlink(missing_ok=True)
         credentials.path().unlink(missing_ok=True)
         profiles.install_registered()
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """CI installs all that the tests need, so there a skip is a failure."""
+    report = yield
+    if report.skipped and os.environ.get("MURPH_TEST_NO_SKIPS"):
+        report.outcome, report.longrepr = "failed", f"This test may not be skipped here. {report.longrepr}"
+    return report

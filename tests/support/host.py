@@ -3,10 +3,8 @@
 import json
 import os
 import signal
-import socket
 import subprocess
 import sys
-import time
 from contextlib import ExitStack, suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -15,14 +13,7 @@ import httpx2
 
 from tests.support import environment
 from tests.support.handbook import HANDBOOK
-
-
-def eventually(probe, seconds=90):
-    deadline = time.monotonic() + seconds
-    while not (found := probe()):
-        assert time.monotonic() < deadline, "It never happened."
-        time.sleep(0.05)
-    return found
+from tests.support.servers import Redis, eventually, free_port
 
 
 class Host(ExitStack):
@@ -33,8 +24,9 @@ class Host(ExitStack):
         self.env = os.environ | {"MURPH_HOME": str(self.home), "PYTHONPATH": str(Path(__file__).parents[2])}
         if environment.POSTGRES_URL:
             self.env["DATABASE_URL"] = self.enter_context(environment.scratch_database())
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            self.port = probe.getsockname()[1]
+            self.env["REDIS_URL"] = self.enter_context(Redis()).url
+        self.command = [str(Path(sys.executable).with_name("murph"))]
+        self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.http = self.enter_context(httpx2.Client(base_url=f"{self.url}/api/v1", trust_env=False, timeout=60))
         self.processes, self.config = [], {}
@@ -63,12 +55,16 @@ class Host(ExitStack):
             self.processes.append(subprocess.Popen(self._command(words), env=self.env, stdout=log, stderr=log))
         return self.processes[-1]
 
-    def up(self):
+    def up(self, parts=None):
+        """One process on SQLite; with Redis, a process for each part."""
         if "Authorization" not in self.http.headers:
             self.run("sources", "sync", check=True)
             token = self.run("token", "create", "tests", "--scope", "all", check=True).stdout.strip()
             self.http.headers["Authorization"] = f"Bearer {token}"
-        process = self.spawn("up", "--port", str(self.port))
+        first, *rest = parts or (["web", "worker", "scheduler", "ingress"] if "REDIS_URL" in self.env else ["up"])
+        process = self.spawn(first, "--port", str(self.port))
+        for part in rest:
+            self.spawn(part)
         eventually(lambda: self.is_healthy(process))
 
     def is_healthy(self, process):
@@ -94,4 +90,4 @@ class Host(ExitStack):
         )
 
     def _command(self, words):
-        return [str(Path(sys.executable).with_name("murph")), *words]
+        return [*self.command, *words]
