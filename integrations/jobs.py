@@ -14,6 +14,7 @@ from django.db import Error as DatabaseError
 from django.db import close_old_connections
 from django.db.models import QuerySet
 from django.utils import timezone
+from structlog.contextvars import bind_contextvars, reset_contextvars
 
 from integrations.database import write
 from integrations.errors import MurphError, ServiceError
@@ -63,6 +64,7 @@ def work(jobs: QuerySet[J], pk: int, do: Callable[[Lease[J]], None], give_up: Ca
     if not (lease := _claim(jobs, pk)):
         return
     _renewer().add(lease)
+    bound = bind_contextvars(**lease.job.log_fields())
     try:
         if lease.job.attempts > MAX_ATTEMPTS:
             give_up(lease, "Its worker stopped each time that it was tried.")
@@ -71,6 +73,7 @@ def work(jobs: QuerySet[J], pk: int, do: Callable[[Lease[J]], None], give_up: Ca
     except LeaseLost:
         logger.info("Another worker took over %s.", lease.job)
     finally:
+        reset_contextvars(**bound)
         _renewer().discard(lease)
 
 

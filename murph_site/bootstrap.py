@@ -19,16 +19,21 @@ from murph_site import groups
 
 
 def prepare_database() -> None:
+    with home.lock("migrate"):
+        migrate()
+
+
+def migrate() -> None:
+    """The caller holds the lock `migrate`."""
     if connection.vendor == "sqlite" and not (file := Path(connection.settings_dict["NAME"])).exists():
         file.touch(0o600)  # The home may be a folder that others can open.
     try:
-        with home.lock("migrate"):
-            executor = MigrationExecutor(connection)
-            if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-                call_command("migrate", verbosity=0)
-            with write():
-                groups.install()
-                profiles.install_registered()
+        executor = MigrationExecutor(connection)
+        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            call_command("migrate", verbosity=0)
+        with write():
+            groups.install()
+            profiles.install_registered()
     except DatabaseError as error:
         raise MurphError(f"Cannot use the database: {error}") from error
 

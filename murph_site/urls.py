@@ -3,12 +3,13 @@ from django.urls import path
 from django.views.generic import RedirectView
 
 from coverage import ingress
-from murph_site import health
+from murph_site import health, metrics
 from murph_site.api.root import api
 
 urlpatterns = [
     path("", RedirectView.as_view(pattern_name="admin:index")),
     path("healthz", health.healthz),
+    path("metrics", metrics.view),
     path("api/v1/", api.urls),
     path("admin/", admin.site.urls),
     path("<slug:name>/events", ingress.events),

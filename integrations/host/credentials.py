@@ -10,6 +10,11 @@ from integrations.errors import MurphError
 from integrations.host import home
 from integrations.host.files import read_text
 
+USUAL = (
+    *("ANTHROPIC_API_KEY", "OPENAI_API_KEY", "SLACK_BOT_TOKEN", "SLACK_APP_TOKEN", "SLACK_SIGNING_SECRET"),
+    *("DISCORD_BOT_TOKEN", "NOTION_API_KEY", "GITHUB_TOKEN", "LINEAR_API_KEY"),
+)
+
 
 def path() -> Path:
     return home.folder() / ".credentials"

@@ -19,6 +19,10 @@ class Job(models.Model):
         abstract = True
         indexes = [models.Index(fields=["due_at"], condition=models.Q(due_at__isnull=False), name="%(class)s_due")]
 
+    def log_fields(self) -> dict[str, int]:
+        """What each log line says while this job is in hand, such as `run=7`."""
+        return {type(self).__name__.lower(): self.pk}
+
     @classmethod
     def wake(cls, pk: int) -> None:
         def publish() -> None:

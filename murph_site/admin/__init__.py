@@ -1,3 +1,3 @@
-from murph_site.admin import people, tokens
+from murph_site.admin import people, tokens, webhooks
 
-__all__ = ["people", "tokens"]
+__all__ = ["people", "tokens", "webhooks"]

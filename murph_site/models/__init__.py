@@ -1,3 +1,4 @@
 from murph_site.models.tokens import Scope, Token
+from murph_site.models.webhooks import WebhookDelivery
 
-__all__ = ["Scope", "Token"]
+__all__ = ["Scope", "Token", "WebhookDelivery"]

@@ -9,6 +9,9 @@ class Scope(models.TextChoices):
     SESSIONS = "sessions"
     REVIEW = "review"
     SAFETY = "safety"
+    SOURCES = "sources"
+    AUDIT = "audit"
+    METRICS = "metrics"
 
 
 class Token(models.Model):

@@ -15,9 +15,11 @@ def up(host: Host = "127.0.0.1", port: Port = 8000) -> None:
     """Run the admin, the API, the worker, the scheduler and the bots in one process."""
     start()
     from coverage import ingress
+    from murph_site import control
     from murph_site.runner import parts, process
 
-    with process.running([parts.web(host, port), *parts.workers(), parts.scheduler, ingress.listen]) as stop:
+    everything = [parts.web(host, port), *parts.workers(), parts.scheduler, ingress.listen]
+    with control.recorded(host, port), process.running(everything) as stop:
         announce(host, port)
         stop.wait()
 
@@ -67,8 +69,12 @@ def ingress() -> None:
 def announce(host: str, port: int) -> None:
     from django.conf import settings
 
+    tell(f"Murph is at {settings.PUBLIC_URL or f'http://{host}:{port}'}/admin/")
+    show_first_login()
+
+
+def show_first_login() -> None:
     from murph_site import bootstrap
 
-    tell(f"Murph is at {settings.PUBLIC_URL or f'http://{host}:{port}'}/admin/")
     if password := bootstrap.create_first_admin():
         tell(f"Log in as admin with the password {password} (shown only this once).")

@@ -1,0 +1,3 @@
+from murph_site.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""One archive holds the database and the home's files."""

@@ -1,0 +1,40 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from murph_site.cli.output import Yes
+from murph_site.cli.startup import BY, start, tell
+
+app = typer.Typer()
+
+
+@app.command()
+def backup(
+    target: Annotated[Path | None, typer.Argument(help="A file or folder. Default: backups, in the home.")] = None,
+    credentials: Annotated[bool, typer.Option(help="Keep the secrets in it too.")] = True,
+) -> None:
+    """Save the database and the home's files in one archive, and print its path. Murph may keep running."""
+    start(checked=False)
+    from integrations import audit
+    from murph_site.backup import archive
+
+    made = archive.create(target, credentials=credentials)
+    audit.record(BY, "backed up", made.name, credentials=credentials)
+    print(made)
+
+
+@app.command()
+def restore(source: Annotated[Path, typer.Argument(exists=True, dir_okay=False)], yes: Yes = False) -> None:
+    """Go back to a backup. What it replaces is backed up first, and Murph is left paused."""
+    import django
+
+    django.setup()  # No more than this: the database and the configuration may be what is broken.
+    from murph_site.backup import archive, restoring
+
+    with archive.unpacked(source) as backup:
+        if not yes:
+            typer.confirm(f"Replace Murph's data with that of {backup.made_at}?", abort=True, err=True)
+        replaced = restoring.restore(backup, by=BY)
+    tell(f"Restored. What it replaced is in {replaced}" if replaced else "Restored over a damaged database.")
+    tell("Murph is paused, as drafts in the backup may have been sent since. Check them, then: murph sessions resume")

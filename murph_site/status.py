@@ -1,0 +1,32 @@
+"""How Murph is doing now. `murph status`, `doctor` and the metrics all read this."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.apps import apps
+from django.db.models import Count, Min
+from django.utils import timezone
+
+from integrations.models import Job
+from review import decisions
+
+
+@dataclass(frozen=True)
+class Backlog:
+    size: int
+    oldest_seconds: float
+
+
+def due_work() -> dict[str, Backlog]:
+    """By kind of job, what is due and that no worker has claimed."""
+    kinds = [model for model in apps.get_models() if issubclass(model, Job) and not model._meta.proxy]
+    due = {kind.__name__: kind._default_manager.filter(due_at__lte=timezone.now()) for kind in kinds}
+    return {name: _backlog(**rows.aggregate(size=Count("pk"), oldest=Min("due_at"))) for name, rows in due.items()}
+
+
+def reviews() -> Backlog:
+    return _backlog(**decisions.waiting().aggregate(size=Count("pk"), oldest=Min("created_at")))
+
+
+def _backlog(size: int, oldest: datetime | None) -> Backlog:
+    return Backlog(size, (timezone.now() - oldest).total_seconds() if oldest else 0)

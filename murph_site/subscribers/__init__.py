@@ -1,0 +1,3 @@
+from murph_site.webhooks import events
+
+__all__ = ["events"]

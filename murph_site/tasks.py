@@ -1,0 +1,15 @@
+from celery import shared_task
+
+from integrations import jobs
+from murph_site import heartbeat
+from murph_site.webhooks import delivery
+
+
+@jobs.every(seconds=heartbeat.SECONDS)
+def beat() -> None:
+    heartbeat.beat()
+
+
+@shared_task
+def deliver_webhook(delivery_id: int) -> None:
+    delivery.deliver(delivery_id)

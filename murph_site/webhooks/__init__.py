@@ -1,0 +1,1 @@
+"""Outgoing webhooks, signed to Standard Webhooks."""

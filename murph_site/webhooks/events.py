@@ -1,0 +1,85 @@
+"""From the outbox's news to the events that integrators receive."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.core.exceptions import ObjectDoesNotExist
+
+from coverage.models import Action, Message, Post, Run
+from integrations import outbox
+from integrations.outbox import Payload
+from murph_site.webhooks import delivery, endpoints
+from murph_site.webhooks.delivery import Event
+from review.models import Decision
+
+Describe = Callable[[str, Payload], Event]
+
+
+def sends(event: str, *, on: str) -> Callable[[Describe], outbox.Handler]:
+    def register(describe: Describe) -> outbox.Handler:
+        @outbox.subscribe(on, when=lambda news: bool(endpoints.wanting(event, news.get("workspace"))))
+        @wraps(describe)
+        def handle(news: Payload) -> None:
+            try:
+                delivery.announce(describe(event, news))
+            except ObjectDoesNotExist:  # It was erased meanwhile.
+                return
+
+        return handle
+
+    return register
+
+
+@sends("run.ended", on="run.ended")
+def run_ended(name: str, news: Payload) -> Event:
+    run = _runs().get(pk=news["run"], ended_at__isnull=False)
+    data = _about(run) | {"outcome": run.outcome, "reason": run.reason, "verdict": run.verdict or None}
+    return Event(name, run.pk, run.ended_at, data, run.thread_id, run.pk)
+
+
+@sends("message.sent", on="action.sent")
+def message_sent(name: str, news: Payload) -> Event:
+    post = Post.objects.select_related("thread__channel", "action__run__message").get(action=news["action"])
+    said = Message.objects.get(channel=post.thread.channel_id, key=post.key)
+    run = post.action.run if post.action else None
+    data = vars(post.thread.address) | {
+        "run": run.pk if run else None,
+        "in_reply_to": run.message.key if run else None,
+        "id": said.key,
+        "kind": post.action.kind if post.action else "note",
+        "text": said.text,
+        "citations": post.action.citations if post.action else [],
+        "private_to": post.private_to or None,
+    }
+    return Event(name, post.marker, said.sent_at, data, post.thread_id, run.pk if run else None)
+
+
+@sends("review.queued", on="action.queued")
+def review_queued(name: str, news: Payload) -> Event:
+    action = Action.objects.get(pk=news["action"])
+    run = action.run = _runs().get(pk=action.run_id)
+    data = _about(run) | {
+        "review": action.pk,
+        "version": action.version,
+        "question": run.message.text,
+        "text": action.text,
+        "reason": action.reason,
+    }
+    return Event(name, (action.pk, action.revision), action.created_at, data, run.thread_id, run.pk)
+
+
+@sends("review.decided", on="review.decided")
+def review_decided(name: str, news: Payload) -> Event:
+    decision = Decision.objects.select_related("action").get(pk=news["decision"])
+    run = _runs().get(pk=decision.action.run_id)
+    data = _about(run) | {"review": decision.action_id, "verb": decision.verb, "by": decision.by}
+    return Event(name, decision.pk, decision.at, data, run.thread_id, run.pk)
+
+
+def _runs() -> Any:
+    return Run.objects.select_related("message", "thread__channel").defer("case")
+
+
+def _about(run: Run) -> dict[str, Any]:
+    return vars(run.thread.address) | {"run": run.pk, "in_reply_to": run.message.key, "actor": run.message.actor}

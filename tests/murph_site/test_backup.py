@@ -1,0 +1,114 @@
+import json
+import tarfile
+from pathlib import Path
+
+import pytest
+
+from coverage.models import Run
+from integrations.host import config, credentials
+from murph_site import tokens
+from tests.fakes.slack import CHANNEL, WORKSPACE
+from tests.support import terminal
+from tests.support.handbook import QUESTION
+from tests.support.host import eventually
+
+
+@pytest.fixture
+def backup(tmp_path):
+    return lambda *options: Path(terminal.ok("backup", tmp_path, *options).strip())
+
+
+def test_a_restore_brings_back_runs_the_index_and_files(murph, model, backup):
+    murph.cover()
+    run = murph.ask(QUESTION)
+    made, written = backup(), config.path().read_text()
+    murph.ask(QUESTION)
+    config.path().write_text("broken: [")
+    credentials.path().unlink()
+
+    terminal.ok("restore", made, "--yes")
+
+    assert list(Run.objects.all()) == [run]
+    assert config.path().read_text() == written
+    assert made.stat().st_mode & 0o777 == credentials.path().stat().st_mode & 0o777 == 0o600
+    assert murph.say(QUESTION)["reason"] == "Murph is paused."
+    terminal.ok("sessions", "resume")
+    assert murph.ask(QUESTION).action.citations[0]["document"] == "ci/logs.md"
+
+
+@pytest.mark.parametrize("drafted", [False, True])
+def test_work_that_was_finished_after_the_backup_is_not_posted_twice(murph, slack, backup, drafted):
+    murph.cover(CHANNEL, WORKSPACE, profile="grounded")
+    slack.mention(murph.http, QUESTION)
+    if drafted:
+        murph.work(Run)
+    made = backup()
+    murph.settle()
+
+    terminal.ok("restore", made, "--yes")
+    terminal.ok("sessions", "resume")
+    murph.settle()
+
+    assert len(slack.posts("45 days")) == 1
+    assert Run.objects.get().outcome == ("sent" if drafted else "failed")
+
+
+def test_a_revoked_token_stays_revoked(murph, backup):
+    made = backup()
+    tokens.revoke("tests", by="tests")
+
+    terminal.ok("restore", made, "--yes")
+
+    assert murph.call("GET", "/runs").status_code == 401
+
+
+@pytest.mark.parametrize(
+    "damage", [lambda whole: whole[:-6], lambda whole: b"text", lambda whole: whole[:-8] + b"\0" * 8]
+)
+def test_a_damaged_archive_changes_nothing(murph, backup, damage):
+    (made := backup()).write_bytes(damage(made.read_bytes()))
+    session = murph.cover()
+
+    assert "not a whole backup" in terminal.refusal("restore", made, "--yes")
+    assert murph.ok("GET", "/sessions")["items"][0]["id"] == session
+
+
+def test_credentials_can_be_left_out(murph, model, backup):
+    with tarfile.open(backup("--no-credentials")) as archive:
+        names = archive.getnames()
+
+    assert "home/config.yaml" in names
+    assert not {"home/.credentials", "home/.secret-key"}.intersection(names)
+
+
+def test_a_background_murph_is_backed_up_restored_logged_and_stopped(host):
+    host.callback(host.run, "stop", "--force")
+    token = host.run("token", "create", "tests", "--scope", "all", check=True).stdout.strip()
+    host.http.headers["Authorization"] = f"Bearer {token}"
+    started = host.run("start", "--port", str(host.port), check=True)
+    host.cover()
+    message = {"id": "1", "channel": "help", "actor": "ana", "text": QUESTION}
+    run = host.ok("POST", "/messages", message)["run"]
+    eventually(lambda: host.ok("GET", f"/runs/{run}")["outcome"])
+    made = host.run("backup", check=True).stdout.strip()
+    host.ok("POST", "/messages", message | {"id": "2"})
+
+    host.run("restore", made, "--yes", check=True)
+
+    assert [each["id"] for each in host.ok("GET", "/runs")["items"]] == [run]
+    assert json.loads(host.run("status", "--json", check=True).stdout)["state"] == "paused"
+    assert f"run={run}" in host.run("logs", "--run", str(run), check=True).stdout
+    password = started.stderr.split("password ")[1].split()[0]
+    assert all(password not in path.read_text() for path in (host.home / "logs").iterdir())
+    host.run("stop", check=True)
+    assert host.run("status").returncode == 3
+
+
+def test_a_damaged_database_is_restored_over(host):
+    host.env.pop("DATABASE_URL", None)
+    made = host.run("backup", check=True).stdout.strip()
+    (host.home / "murph.sqlite3").write_bytes(b"not a database" * 500)
+
+    host.run("restore", made, "--yes", check=True)
+
+    assert "restored" in host.run("audit", "export", check=True).stdout

@@ -1,0 +1,45 @@
+import json
+import logging
+from io import StringIO
+
+from prometheus_client.parser import text_string_to_metric_families
+
+from murph_site import logs, tokens
+from tests.support.handbook import QUESTION
+
+
+def test_metrics_need_a_token_and_count_what_happened(murph, model):
+    murph.cover()
+    murph.ask(QUESTION)
+
+    def scrape(scope):
+        return murph.http.get("/metrics", headers={"Authorization": f"Bearer {tokens.create(scope, [scope], by='t')}"})
+
+    families = text_string_to_metric_families(scrape("metrics").text)
+    samples = {(each.name, *each.labels.values()): each.value for family in families for each in family.samples}
+    assert samples["murph_runs_last_hour", "queued"] == samples["murph_reviews_waiting",] == 1
+    assert samples["murph_model_tokens_total", "output", "draft"] == 100
+    assert samples["murph_source_documents", "handbook"] == 4
+    assert (murph.http.get("/metrics").status_code, scrape("messages").status_code) == (401, 403)
+
+
+def test_a_log_line_names_its_run_and_hides_secrets(murph, model):
+    handler = logging.StreamHandler(written := StringIO())
+    handler.setFormatter(logs.formatter("json"))
+    logging.getLogger().addHandler(handler)
+    model.script["Draft"] = [500]
+    murph.cover(profile="grounded")
+    try:
+        run = murph.ask(QUESTION)
+        logging.getLogger("murph_site").error(
+            "Sent %s", "xoxb-1234567890-abc", exc_info=ValueError("xapp-1234567890ab")
+        )
+    finally:
+        logging.getLogger().removeHandler(handler)
+
+    *lines, last = map(json.loads, written.getvalue().splitlines())
+    assert [line["run"] for line in lines if "answered 500" in line["event"]] == [run.pk]
+    assert [line["outcome"] for line in lines if line.get("run") == run.pk and "outcome" in line] == ["sent"]
+    assert (last["event"], last["exception"]) == ("Sent [secret]", "ValueError: [secret]")
+    assert "run" not in last
+    assert QUESTION not in written.getvalue()
