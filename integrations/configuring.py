@@ -9,7 +9,7 @@ from integrations.errors import Conflict, MurphError
 from integrations.host import config, credentials, home
 from integrations.host.editing import Changes, edit
 from integrations.host.files import parse_yaml, read_text
-from integrations.runtime import Runtime
+from integrations.runtime import CHECKS, Runtime
 
 # By name. None removes the secret.
 Secrets = Mapping[str, str | None]
@@ -26,7 +26,10 @@ class Proposal:
 
     def runtime(self) -> Runtime:
         """Murph as it would be, to test connections with. Raises if it would not start."""
-        return Runtime(parse_yaml(self.after, config.NAME), secrets=credentials.Credentials(self.secrets))
+        opened = Runtime(parse_yaml(self.after, config.NAME), secrets=credentials.Credentials(self.secrets))
+        for check in CHECKS:
+            check(opened)
+        return opened
 
 
 def change(changes: Changes, secrets: Secrets | None = None, *, by: str) -> None:
@@ -58,7 +61,7 @@ def commit(proposal: Proposal, *, by: str) -> None:
 def problem() -> str:
     """Why Murph would not start from the files as they are, or an empty string."""
     try:
-        Runtime(config.read_document())
+        propose({}).runtime()
     except MurphError as error:
         return str(error)
     return ""

@@ -32,9 +32,12 @@ def web(host: str, port: int) -> Part:
     elif not settings.PUBLIC_URL:
         settings.ALLOWED_HOSTS.append("*")
 
+    # Loading it sets logging up again, so that comes before anyone adds a handler.
+    from murph_site.asgi import application
+
     def serve(stop: threading.Event) -> None:
         options: dict[str, Any] = {"lifespan": "off", "log_config": None, "timeout_graceful_shutdown": 10}
-        server = uvicorn.Server(uvicorn.Config("murph_site.asgi:application", access_log=False, **options))
+        server = uvicorn.Server(uvicorn.Config(application, access_log=False, **options))
         _on_stop(stop, lambda: setattr(server, "should_exit", True))
         server.run([listener])
 
