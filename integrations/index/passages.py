@@ -59,6 +59,11 @@ def pack(parts: Iterable[str], joint: str, limit: int = PASSAGE_CHARACTERS) -> I
         yield packed
 
 
+def table_head(block: Block) -> str:
+    """A table's first row and the rule under it; empty for any other block."""
+    return "\n".join(block.text.split("\n")[:2]) if block.kind == "table" else ""
+
+
 def _sections(title: str, markdown: str) -> Iterator[tuple[str, list[Block]]]:
     trail = {0: title}
     section: list[Block] = []
@@ -74,6 +79,18 @@ def _sections(title: str, markdown: str) -> Iterator[tuple[str, list[Block]]]:
 def _fit(block: Block) -> Iterable[str]:
     if len(block.text) <= PASSAGE_CHARACTERS * 1.5:
         return [block.text]
-    parts, joint = (sentences(block.text), " ") if block.kind == "paragraph" else (block.text.split("\n"), "\n")
+    # Each part of a long table keeps the head, and each part of a long code block the fences.
+    opening, closing = table_head(block), ""
+    if block.kind == "fence":
+        opening = block.text.partition("\n")[0]
+        closing = opening.strip()[:3]
+    if not 0 < len(opening) <= PASSAGE_CHARACTERS / 2:
+        return _cut(block.text, is_prose=block.kind == "paragraph")
+    body = block.text.removeprefix(opening).removesuffix(closing).strip("\n")
+    return (f"{opening}\n{part}\n{closing}".rstrip() for part in _cut(body, is_prose=False))
+
+
+def _cut(text: str, *, is_prose: bool) -> Iterator[str]:
+    parts, joint = (sentences(text), " ") if is_prose else (text.split("\n"), "\n")
     short = ([part] if len(part) <= PASSAGE_CHARACTERS else textwrap.wrap(part, PASSAGE_CHARACTERS) for part in parts)
     return pack((line for lines in short for line in lines), joint)

@@ -22,15 +22,23 @@ class Hit:
     text: str
 
 
-def search(query: str, sources: Collection[str], limit: int) -> list[Hit]:
-    """The best passages by words and by meaning, fused by reciprocal rank."""
+def search(query: str, sources: Collection[str], limit: int, in_thread: str = "") -> list[Hit]:
+    """The best passages by words and by meaning, fused by reciprocal rank.
+
+    `in_thread` is a follow-up with the message before it. Both count, since the subject may have changed.
+    """
     if not sources:
         return []
     stamps = dict(SourceStatus.objects.values_list("name", "stamp"))
-    by_meaning = vectors.nearest(query, {name: stamps[name] for name in sources if name in stamps}, CANDIDATES)
-    by_words = fulltext.matching(query, sources, CANDIDATES, _size(frozenset(stamps.values())))
+    shelves, size = {name: stamps[name] for name in sources if name in stamps}, _size(frozenset(stamps.values()))
+    rankings = []
+    for wording in dict.fromkeys([query, in_thread or query]):
+        rankings += [
+            vectors.nearest(wording, shelves, CANDIDATES),
+            fulltext.matching(wording, sources, CANDIDATES, size),
+        ]
     scores: dict[int, float] = defaultdict(float)
-    for ranking in (by_meaning, by_words):
+    for ranking in rankings:
         for rank, pk in enumerate(ranking):
             scores[pk] += 1 / (FUSION_OFFSET + rank)
     best = sorted(scores, key=lambda pk: -scores[pk])[:limit]

@@ -3,8 +3,10 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from integrations.index import fulltext, markup
+from integrations.index.passages import split
 from integrations.index.search import search
 from integrations.models import Passage, SourceStatus
+from integrations.sources.base import Document
 from tests.support.handbook import QUESTION
 
 
@@ -88,3 +90,27 @@ def test_a_deleted_document_leaves_the_search(murph):
 )
 def test_clutter_goes_and_code_stays(written, shown):
     assert markup.tidy(written) == shown
+
+
+def pieces(markdown):
+    return [piece.text for piece in split(Document("key", "1", "", markdown))]
+
+
+def test_each_part_of_a_long_table_keeps_its_head():
+    head, rows = "| Plan | Seats |\n|---|---|", [f"| Plan {number} | {number} |" for number in range(200)]
+
+    parts = pieces("\n".join([head, *rows]))
+
+    assert len(parts) > 1
+    assert all(part.startswith(f"{head}\n") for part in parts)
+    assert [row for part in parts for row in part.split("\n")[2:]] == rows
+
+
+def test_each_part_of_a_long_code_block_is_still_code():
+    lines = [f"# step {number}" for number in range(300)]
+
+    parts = [part.split("\n") for part in pieces("\n".join(["```sh", *lines, "```"]))]
+
+    assert len(parts) > 1
+    assert {(part[0], part[-1]) for part in parts} == {("```sh", "```")}
+    assert [line for part in parts for line in part[1:-1]] == lines
