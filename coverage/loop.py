@@ -6,7 +6,7 @@ from coverage import acting, chat_state, sessions
 from coverage.drafting.composing import compose
 from coverage.drafting.draft import Draft
 from coverage.drafting.quoting import quote_best_passage
-from coverage.gathering import Gathered, gather
+from coverage.gathering import Gathered, gather, look_outside
 from coverage.grounding.checks import Grounding, ground
 from coverage.inquiry import Inquiry
 from coverage.models import ActionKind, Outcome, Run
@@ -58,7 +58,7 @@ def consider(inquiry: Inquiry) -> acting.Proposal:
     timeline.note("grounded", citations=len(grounding.citations), problems=grounding.problems)
 
     # 7. Policy.
-    case = _case(inquiry, screening.verdict(), draft, grounding)
+    case = _case(inquiry, screening.verdict(), gathered, draft, grounding)
     ruling = decide(case, inquiry.policy)
     if ruling.sends and case.by_model and (model := inquiry.runtime.model("second_look")):
         look = take_second_look(model, inquiry, draft)
@@ -103,10 +103,18 @@ def _inquire(run: Run, timeline: Timeline) -> Inquiry:
 def _draft(inquiry: Inquiry, gathered: Gathered, screening: Screening) -> Draft:
     if model := inquiry.runtime.model("draft"):
         return compose(model, inquiry, gathered, may_use_tools=lambda: not screening.verdict().stops_drafting)
-    return quote_best_passage(gathered)
+    draft = quote_best_passage(gathered)
+    # The web is the last resort, so that most questions never leave the team.
+    if (
+        draft.action == ActionKind.ABSTAIN
+        and not screening.verdict().stops_drafting
+        and look_outside(inquiry, gathered)
+    ):
+        return quote_best_passage(gathered)
+    return draft
 
 
-def _case(inquiry: Inquiry, safety: Safety, draft: Draft, grounding: Grounding) -> Case:
+def _case(inquiry: Inquiry, safety: Safety, gathered: Gathered, draft: Draft, grounding: Grounding) -> Case:
     return Case(
         question=inquiry.question,
         safety=safety,
@@ -117,5 +125,8 @@ def _case(inquiry: Inquiry, safety: Safety, draft: Draft, grounding: Grounding) 
         topics=topics.detect(inquiry.question, "" if draft.action == ActionKind.ABSTAIN else draft.text),
         grounding_problems=tuple(grounding.problems),
         rests_on_chat=any(evidence.from_chat for evidence in grounding.cited),
+        rests_on_outsiders=any(evidence.untrusted for evidence in grounding.cited),
+        unread_sources=tuple(gathered.failures),
+        missed_source=gathered.missed,
         live_evidence=any(evidence.live for evidence in grounding.cited),
     )

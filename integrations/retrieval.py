@@ -1,59 +1,154 @@
-"""From a query to evidence: the index routes, and the sources are read."""
+"""The planner: which reads a query needs. The index routes, and the sources are read."""
 
-import logging
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
+from typing import cast
 
 from integrations import database
-from integrations.errors import MurphError, NotFound
-from integrations.index.passages import Piece, split
-from integrations.index.search import Hit, search
-from integrations.sources.base import Connection, Evidence, Indexed, Place, Searchable
-from integrations.words import terms
+from integrations.errors import MurphError
+from integrations.index import status
+from integrations.index.search import search
+from integrations.pending import Pending
+from integrations.reading import Reader, Retrieval, start
+from integrations.secrets import mask
+from integrations.sources.base import Connection, Evidence, Findable, Indexed, Linked, Place, Searchable
+from integrations.sources.links import without_links
 
-logger = logging.getLogger(__name__)
+MAX_NAMED = 4
+MAX_FOUND = 3
+
+# A name from code, which the index of documents seldom holds.
+_IDENTIFIER = re.compile(r"`[^`\n]+`|[A-Za-z]_[A-Za-z]|\b[a-z]{2,}[A-Z][a-z]|\w\(\)")
+
+Target = tuple[Connection, str]
 
 
-@dataclass
-class Retrieval:
-    evidence: list[Evidence] = field(default_factory=list)
-    # Why a source gave nothing, by its name.
-    failures: dict[str, str] = field(default_factory=dict)
+def retrieve(
+    query: str,
+    sources: Mapping[str, Connection],
+    place: Place,
+    limit: int,
+    *,
+    named: Sequence[Target] = (),
+    thorough: bool = False,
+) -> Retrieval:
+    """Evidence for a query, best first. A source that fails is noted and passed over. The web is never searched.
 
-
-def retrieve(query: str, sources: Mapping[str, Connection], place: Place, limit: int) -> Retrieval:
-    """Evidence for a query, best first. A source that fails is noted and passed over."""
-    hits = search(query, [name for name, each in sources.items() if isinstance(each.source, Indexed)], limit)
-    database.release()
-    reads: list[tuple[str, Callable[[], list[Evidence]]]] = [
-        (name, partial(each.source.search, query, place))
-        for name, each in sources.items()
-        if isinstance(each.source, Searchable)
+    `named` documents are read whole. A `thorough` retrieval also uses each service's own search.
+    """
+    team = [each for each in sources.values() if not each.outside]
+    found, reader = Retrieval(), Reader(query)
+    for connection, key in named:
+        reader.begin(connection, key)
+    finds = _start_finds(_worth_asking(team, query, thorough=thorough), query)
+    searches = [
+        start(each, partial(_search, each, query, place)) for each in team if isinstance(each.source, Searchable)
     ]
-    reads += [(hit.source, partial(_reread, sources[hit.source], hit, query)) for hit in hits]
-    found = Retrieval()
-    for name, read in reads:
-        try:
-            found.evidence += read()
-        except NotFound:
-            continue
-        except MurphError as error:
-            found.failures[name] = str(error)
+    hits = search(query, [each.name for each in team if isinstance(each.source, Indexed)], limit)
+    database.release()
+    for hit in hits:
+        reader.begin(sources[hit.source], hit.document, hit.version)
+    unindexed = _begin_found(finds, reader, found)
+
+    _collect_named(named, reader, found)
+    for pending in searches:
+        with found.noting(pending.source):
+            found.evidence += pending.result()
+    for hit in hits:
+        with found.noting(hit.source, hit.document, vital=hit is hits[0]):
+            found.evidence += reader.confirm(sources[hit.source], hit)
+    _collect(unindexed, reader, found)
+    return _finish(found)
+
+
+def read_named(query: str, named: Sequence[Target]) -> Retrieval:
+    found, reader = Retrieval(), Reader(query)
+    for connection, key in named:
+        reader.begin(connection, key)
+    database.release()
+    _collect_named(named, reader, found)
+    return _finish(found)
+
+
+def search_web(question: str, sources: Mapping[str, Connection]) -> Retrieval:
+    """`question` must be the asker's own words. Its links and secrets are left out."""
+    found, reader = Retrieval(), Reader(question)
+    finds = _start_finds(web_searchers(sources), without_links(mask(question)))
+    database.release()
+    _collect(_begin_found(finds, reader, found), reader, found)
+    return _finish(found)
+
+
+def web_searchers(sources: Mapping[str, Connection]) -> list[Connection]:
+    return [each for each in sources.values() if each.outside and isinstance(each.source, Findable)]
+
+
+def named_in(text: str, usable: Mapping[str, Connection], everything: Iterable[Connection]) -> list[Target]:
+    """The documents that a text names by a link or a key. The web gets no link into one of the team's sources."""
+    team = [each for each in everything if not each.outside]
+    named = [
+        (each, key)
+        for each in usable.values()
+        for key in _references(each, text)
+        if not (each.outside and any(_references(own, key) for own in team))
+    ]
+    return sorted(named, key=lambda target: target[0].outside)[:MAX_NAMED]
+
+
+def _references(connection: Connection, text: str) -> list[str]:
+    if isinstance(connection.source, Linked):
+        with suppress(MurphError):
+            keys = start(replace(connection, local=True), partial(connection.source.references, text)).result()
+            return list(dict.fromkeys(keys))[:MAX_NAMED]
+    return []
+
+
+def _worth_asking(team: list[Connection], query: str, *, thorough: bool) -> list[Connection]:
+    """Services allow few searches a minute, so theirs are kept for what the index is likely to lack."""
+    findable = [each for each in team if isinstance(each.source, Findable)]
+    if not findable or thorough or _IDENTIFIER.search(without_links(query)):
+        return findable
+    synced = status.synced()
+    return [each for each in findable if each.name not in synced]
+
+
+def _start_finds(connections: list[Connection], query: str) -> list[tuple[Connection, Pending[list[str]]]]:
+    return [(each, start(each, partial(cast(Findable, each.source).find, mask(query)))) for each in connections]
+
+
+def _begin_found(finds: list[tuple[Connection, Pending[list[str]]]], reader: Reader, found: Retrieval) -> list[Target]:
+    targets: list[Target] = []
+    for connection, pending in finds:
+        with found.noting(connection.name):
+            for key in pending.result()[:MAX_FOUND]:
+                reader.begin(connection, key)
+                targets.append((connection, key))
+    return targets
+
+
+def _search(connection: Connection, query: str, place: Place) -> list[Evidence]:
+    evidence = list(cast(Searchable, connection.source).search(query, place))
+    return evidence if connection.options.trusted else [replace(each, untrusted=True) for each in evidence]
+
+
+def _collect_named(named: Sequence[Target], reader: Reader, found: Retrieval) -> None:
+    for connection, key in named:
+        with found.noting(connection.name, key, vital=not connection.outside):
+            evidence = reader.best_of(connection, key)
+            found.evidence += evidence
+            found.named += [each.title for each in evidence[:1]]
+
+
+def _collect(targets: Sequence[Target], reader: Reader, found: Retrieval) -> None:
+    for connection, key in targets:
+        with found.noting(connection.name, key):
+            found.evidence += reader.best_of(connection, key)
+
+
+def _finish(found: Retrieval) -> Retrieval:
     found.evidence = sorted(dict.fromkeys(found.evidence), key=lambda evidence: not evidence.preferred)
+    status.note_failures(found.failures)
     return found
-
-
-def _reread(connection: Connection, hit: Hit, query: str) -> list[Evidence]:
-    assert isinstance(connection.source, Indexed)
-    evidence = partial(Evidence, hit.source, hit.document, public=connection.options.public, live=connection.live)
-    if not (document := connection.source.read(hit.document, unless_version=hit.version)):
-        return [evidence(hit.title, hit.text, hit.heading, hit.url or None)]
-    # The document changed since it was indexed: take the passage that now stands nearest to the hit.
-    wanted = set(terms(f"{query} {hit.heading} {hit.text}"))
-
-    def likeness(piece: Piece) -> int:
-        return len(wanted.intersection(terms(f"{piece.heading} {piece.text}")))
-
-    best = max(split(document), key=likeness, default=None)
-    return [evidence(document.title, best.text, best.heading, document.url)] if best else []

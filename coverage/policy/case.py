@@ -48,5 +48,8 @@ class Case(Frozen):
     topics: tuple[str, ...] = ()
     grounding_problems: tuple[str, ...] = ()
     rests_on_chat: bool = False
+    rests_on_outsiders: bool = False
     live_evidence: bool = False
+    unread_sources: tuple[str, ...] = ()
+    missed_source: str = ""
     second_look: SecondLook | None = None

@@ -71,7 +71,10 @@ def queued_topic(case: Case, policy: Policy) -> Ruling | None:
 
 
 def no_answer(case: Case, policy: Policy) -> Ruling | None:
-    return abstain(case.text or "There is no answer.") if case.kind == ActionKind.ABSTAIN else None
+    if case.kind != ActionKind.ABSTAIN:
+        return None
+    unread = f" Murph could not read: {', '.join(case.unread_sources)}." if case.unread_sources else ""
+    return abstain((case.text or "There is no answer.") + unread)
 
 
 def grounding(case: Case, policy: Policy) -> Ruling | None:
@@ -82,8 +85,22 @@ def chat_evidence(case: Case, policy: Policy) -> Ruling | None:
     return hold("The draft rests on chat text, which anyone can write.") if case.rests_on_chat else None
 
 
+def outside_evidence(case: Case, policy: Policy) -> Ruling | None:
+    return hold("The draft rests on text that people outside the team can write.") if case.rests_on_outsiders else None
+
+
+def missed_evidence(case: Case, policy: Policy) -> Ruling | None:
+    if not case.missed_source:
+        return None
+    return hold(f"The document most likely to hold the answer could not be read from {case.missed_source}.")
+
+
+def asks_about_now(question: str) -> bool:
+    return bool(_CURRENT_STATE.search(question))
+
+
 def stale_evidence(case: Case, policy: Policy) -> Ruling | None:
-    if case.kind == ActionKind.REPLY and not case.live_evidence and _CURRENT_STATE.search(case.question):
+    if case.kind == ActionKind.REPLY and not case.live_evidence and asks_about_now(case.question):
         return hold("The question is about now, and no live source answered.")
     return None
 
@@ -118,6 +135,8 @@ GATES: tuple[Callable[[Case, Policy], Ruling | None], ...] = (
     no_answer,
     grounding,
     chat_evidence,
+    outside_evidence,
+    missed_evidence,
     stale_evidence,
     low_confidence,
     review_rule,

@@ -6,17 +6,21 @@ from uuid import uuid4
 
 from django.utils import timezone
 
-from integrations import jobs, runtime
+from integrations import http, jobs, runtime
 from integrations.database import write
 from integrations.encoders.embedding import embed
 from integrations.errors import MurphError, NotFound, ServiceError
 from integrations.host import home
 from integrations.index.passages import split
 from integrations.models import IndexedDocument, Passage, SourceStatus
-from integrations.sources.base import Connection, Document, Indexed
+from integrations.pending import explained
+from integrations.secrets import mask
+from integrations.sources.base import Connection, Document, Incomplete, Indexed
 from integrations.words import storable, terms
 
-INTERVAL_SECONDS = 300
+REST_AFTER_A_CRASH = 300
+MAX_FAILURES_IN_A_ROW = 5
+NO_BEARING_ON_THE_INDEX = {"public", "channels", "trusted", "timeout"}
 EMBED_BATCH = 128
 
 # Called with a stage, how much of it is done and its size.
@@ -25,18 +29,25 @@ Progress = Callable[[str, int, int], None]
 
 def follow_config() -> None:
     """Schedule a sync for each new or changed source, and forget the ones that were removed."""
-    wanted = {name: each.options.model_dump(mode="json") for name, each in indexed_sources().items()}
+    current, indexed = runtime.current(), indexed_sources()
+    wanted = {
+        name: each.options.model_dump(mode="json", exclude=NO_BEARING_ON_THE_INDEX)
+        for name, each in current.sources.items()
+        if name in indexed or name in current.config.sources
+    }
     known = dict(SourceStatus.objects.values_list("name", "options"))
     if known == wanted:
         return
     with write():
-        IndexedDocument.objects.exclude(source__in=wanted).delete()
+        IndexedDocument.objects.exclude(source__in=indexed).delete()
         SourceStatus.objects.exclude(name__in=wanted).delete()
         for name, options in wanted.items():
             if known.get(name) != options:
                 IndexedDocument.objects.filter(source=name).update(version="")
-                due = {"options": options, "due_at": timezone.now()}
-                SourceStatus.wake(SourceStatus.objects.update_or_create(name=name, defaults=due)[0].pk)
+                fresh = {"options": options, "due_at": timezone.now() if name in indexed else None, "error": ""}
+                status, _ = SourceStatus.objects.update_or_create(name=name, defaults=fresh)
+                if status.due_at:
+                    SourceStatus.wake(status.pk)
 
 
 def indexed_sources() -> dict[str, Connection]:
@@ -44,53 +55,83 @@ def indexed_sources() -> dict[str, Connection]:
 
 
 def sync_when_due(status_id: int) -> None:
-    def rest(lease: jobs.Lease[SourceStatus], error: str) -> None:
-        lease.postpone(INTERVAL_SECONDS, attempts=0, error=error)
-
     def do(lease: jobs.Lease[SourceStatus]) -> None:
-        rest(lease, sync(lease.job.name).error)
+        lease.postpone(_sync(lease.job.name, lambda *_: None), attempts=0)
 
-    jobs.work(SourceStatus.objects.all(), status_id, do, rest)
+    def give_up(lease: jobs.Lease[SourceStatus], error: str) -> None:
+        lease.postpone(REST_AFTER_A_CRASH, attempts=0, error=error)
+
+    jobs.work(SourceStatus.objects.all(), status_id, do, give_up)
 
 
 def sync(name: str, progress: Progress = lambda *_: None) -> SourceStatus:
     """A failure is recorded on the status, and leaves what was already indexed."""
+    _sync(name, progress)
+    return SourceStatus.objects.get(name=name)
+
+
+def _sync(name: str, progress: Progress) -> float:
+    """Returns the seconds until the next one."""
     follow_config()
     if not (connection := indexed_sources().get(name)):
         raise NotFound(f"There is no indexed source named '{name}' in config.yaml.")
     assert isinstance(connection.source, Indexed)
-    status = SourceStatus.objects.filter(name=name)
-    with home.lock(f"sync-{name}"):
+    rest: float = connection.options.sync_minutes * 60
+    with home.lock(f"sync-{name}"), http.background():
         try:
-            unreadable = _catalogue(name, connection.source, progress)
+            problems = _catalogue(name, connection.source, progress)
+            result = {"error": "", "unreadable": [_shown(each) for each in problems], "synced_at": timezone.now()}
+        except Exception as error:
+            result = {"error": _shown(explained(error, name))}
+            rest = (isinstance(error, ServiceError) and error.wait) or rest
+        # A first sync may need several of a service's hourly quotas. What it has read so far should be usable.
+        try:
             _embed(name, progress)
         except MurphError as error:
-            with write():
-                status.update(error=storable(str(error)))
-        else:
-            with write():
-                documents = IndexedDocument.objects.filter(source=name).count()
-                status.update(error="", unreadable=unreadable, documents=documents, synced_at=timezone.now())
-    return status.get()
+            result["error"] = _shown(error)
+        with write():
+            documents = IndexedDocument.objects.filter(source=name).count()
+            SourceStatus.objects.filter(name=name).update(documents=documents, **result)
+    return rest
+
+
+def _shown(problem: object) -> str:
+    return mask(storable(str(problem)))
 
 
 def _catalogue(name: str, source: Indexed, progress: Progress) -> list[str]:
-    listed = dict(source.listing())
+    """Returns what could not be read."""
+    listed, gaps = _list(source)
     stored = dict(IndexedDocument.objects.filter(source=name).values_list("key", "version"))
     changed = [key for key, version in listed.items() if stored.get(key) != version]
-    unreadable = []
     for key in stored.keys() - listed.keys():
-        _replace(name, key, None)
+        if not key.startswith(gaps.unlisted):
+            _replace(name, key, None)
+    problems, failures_in_a_row = gaps.problems, 0
     for done, key in enumerate(changed, 1):
         try:
             _replace(name, key, _read(source, key))
-        except ServiceError:
-            raise
+            failures_in_a_row = 0
+        except ServiceError as error:
+            # One document that its service cannot serve must not hold up the rest.
+            failures_in_a_row += 1
+            if error.wait or failures_in_a_row == MAX_FAILURES_IN_A_ROW:
+                raise
+            problems.append(f"{key}: {error}")
         except MurphError as error:
-            unreadable.append(storable(str(error)))
+            problems.append(str(error))
             _replace(name, storable(key), None)
         progress("Reading", done, len(changed))
-    return unreadable
+    return problems
+
+
+def _list(source: Indexed) -> tuple[dict[str, str], Incomplete]:
+    listed: dict[str, str] = {}
+    try:
+        listed.update(source.listing())
+    except Incomplete as gaps:
+        return listed, gaps
+    return listed, Incomplete([], [])
 
 
 def _read(source: Indexed, key: str) -> Document | None:

@@ -96,6 +96,9 @@ class Migration(migrations.Migration):
                 ("documents", models.PositiveIntegerField(default=0)),
                 ("error", models.TextField(blank=True)),
                 ("unreadable", models.JSONField(blank=True, default=list)),
+                ("found", models.TextField(blank=True, verbose_name="last test")),
+                ("failure", models.TextField(blank=True, verbose_name="last failed read")),
+                ("failed_at", models.DateTimeField(blank=True, null=True)),
             ],
             options={
                 "verbose_name": "source",

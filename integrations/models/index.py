@@ -6,7 +6,7 @@ from integrations.models.jobs import Job
 
 
 class SourceStatus(Job):
-    """A source's place in the index, and the job of keeping it in step."""
+    """How a source is doing, and the job of keeping its part of the index in step."""
 
     task = "integrations.tasks.sync_source"
 
@@ -18,6 +18,9 @@ class SourceStatus(Job):
     documents = models.PositiveIntegerField(default=0)
     error = models.TextField(blank=True)
     unreadable = models.JSONField(default=list, blank=True)
+    found = models.TextField("last test", blank=True)
+    failure = models.TextField("last failed read", blank=True)
+    failed_at = models.DateTimeField(null=True, blank=True)
 
     class Meta(Job.Meta):
         verbose_name = "source"

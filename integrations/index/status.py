@@ -1,0 +1,76 @@
+"""How each source is doing."""
+
+from collections.abc import Mapping
+from datetime import timedelta
+from typing import NamedTuple
+
+from django.utils import timezone
+
+from integrations import audit, runtime
+from integrations.database import write
+from integrations.errors import MurphError, NotFound
+from integrations.models import SourceStatus
+from integrations.pending import Pending
+from integrations.secrets import mask
+from integrations.sources.base import Indexed
+from integrations.words import storable
+
+TEST_SECONDS = 20
+RECENT = timedelta(hours=1)
+
+
+class Health(NamedTuple):
+    # good, warn or bad
+    tone: str
+    label: str
+    detail: str = ""
+
+
+def describe(source: SourceStatus) -> Health:
+    if source.error:
+        return Health("bad", "Sync failed", source.error)
+    if source.failed_at and timezone.now() - source.failed_at < RECENT:
+        return Health("bad", "Read failed", source.failure)
+    if source.due_at and (source.attempts or not source.synced_at):
+        return Health("warn", "Syncing")
+    if source.unreadable:
+        more = len(source.unreadable) - 1
+        return Health("warn", "Partly read", source.unreadable[0] + (f" And {more} more." if more else ""))
+    return Health("good", "Working") if source.synced_at or source.found else Health("warn", "Not tested")
+
+
+def synced() -> set[str]:
+    return set(SourceStatus.objects.exclude(synced_at=None).values_list("name", flat=True))
+
+
+def note_failures(failures: Mapping[str, str]) -> None:
+    for name, failure in failures.items():
+        with write():
+            SourceStatus.objects.filter(name=name).update(failure=failure, failed_at=timezone.now())
+
+
+def test_connection(name: str) -> str:
+    """Say what the source holds, or raise `MurphError` with the mend. Either is recorded on its status."""
+    if not (connection := runtime.current().sources.get(name)):
+        raise NotFound(f"There is no source named '{name}' in config.yaml.")
+    try:
+        found = storable(Pending(name, connection.source.check, TEST_SECONDS).result())
+    except MurphError as error:
+        note_failures({name: mask(storable(str(error)))})
+        raise
+    with write():
+        SourceStatus.objects.filter(name=name).update(found=found, failure="", failed_at=None)
+    return found
+
+
+def request_sync(name: str, *, by: str) -> None:
+    """Bring the next sync forward. One that is under way goes on."""
+    connection = runtime.current().sources.get(name)
+    if not (connection and isinstance(connection.source, Indexed)):
+        raise MurphError("It is read when a question needs it, so there is nothing to sync.")
+    with write():
+        resting = SourceStatus.objects.filter(name=name, attempts=0)
+        resting.update(due_at=timezone.now())
+        for pk in resting.values_list("pk", flat=True):
+            SourceStatus.wake(pk)
+        audit.record(by, "asked for a sync of", name)

@@ -1,0 +1,124 @@
+"""Reads of the sources, started together and turned into evidence as they end."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import partial
+from typing import TypeVar, cast
+
+from integrations.errors import MurphError, NotFound
+from integrations.index import excerpts
+from integrations.index.passages import Piece, split
+from integrations.index.search import Hit
+from integrations.pending import Pending
+from integrations.secrets import mask
+from integrations.sources.base import Connection, Document, Evidence, Keyed, Place, ReadTool
+from integrations.words import storable
+
+PASSAGES_PER_DOCUMENT = 3
+DOCUMENTS_PER_TOOL_CALL = 5
+
+T = TypeVar("T")
+
+
+@dataclass
+class Retrieval:
+    evidence: list[Evidence] = field(default_factory=list)
+    # Why a source gave nothing, or less than it might have, by its name.
+    failures: dict[str, str] = field(default_factory=dict)
+    # The source and key of each document that is gone, or not allowed.
+    missing: list[tuple[str, str]] = field(default_factory=list)
+    # The titles of the documents that were named by a link or a key.
+    named: list[str] = field(default_factory=list)
+    # The source that failed to give a named document, or the index's best one.
+    missed: str = ""
+
+    @contextmanager
+    def noting(self, source: str, key: str = "", *, vital: bool = False) -> Iterator[None]:
+        """Record a failure in the block, and go on."""
+        try:
+            yield
+        except MurphError as error:
+            if key and isinstance(error, NotFound):
+                self.missing.append((source, key))
+                return
+            self.failures.setdefault(source, mask(storable(str(error))))
+            if vital:
+                self.missed = source
+
+
+def start(connection: Connection, read: Callable[[], T]) -> Pending[T]:
+    return Pending(connection.name, read, connection.options.timeout, local=connection.local)
+
+
+@dataclass(frozen=True)
+class _Read:
+    document: Document
+    pieces: list[Piece]
+
+
+class Reader:
+    """Reads each document once, however many of its passages are wanted."""
+
+    def __init__(self, query: str) -> None:
+        self._query = query
+        self._reads: dict[tuple[str, str], Pending[_Read | None]] = {}
+
+    def begin(self, connection: Connection, key: str, unless_version: str = "") -> Pending[_Read | None]:
+        if (connection.name, key) not in self._reads:
+            read = partial(_read, cast(Keyed, connection.source), key, unless_version)
+            self._reads[connection.name, key] = start(connection, read)
+        return self._reads[connection.name, key]
+
+    def best_of(self, connection: Connection, key: str) -> list[Evidence]:
+        read = self.begin(connection, key).result()
+        return _evidence(connection, read.document, _best(read.pieces, self._query)) if read else []
+
+    def confirm(self, connection: Connection, hit: Hit) -> list[Evidence]:
+        """A hit as its source has it now."""
+        indexed = Piece(hit.heading, hit.text)
+        if not (read := self.begin(connection, hit.document, hit.version).result()):
+            return _evidence(connection, Document(hit.document, hit.version, hit.title, "", hit.url or None), [indexed])
+        # An old comment must not speak for a ticket without the opening passage, which gives its state.
+        opening = read.pieces[:1] if connection.live else []
+        return _evidence(connection, read.document, excerpts.successor(read.pieces, indexed, self._query) + opening)
+
+
+def call_tool(name: str, tool: ReadTool, arguments: object, place: Place, query: str) -> Retrieval:
+    def read() -> list[Evidence]:
+        return [
+            evidence
+            for document in tool.read(arguments, place)[:DOCUMENTS_PER_TOOL_CALL]
+            for evidence in _quote(
+                name, document, _best(split(document), query), public=tool.public, live=tool.live, trusted=tool.trusted
+            )
+        ]
+
+    found = Retrieval()
+    with found.noting(name):
+        found.evidence = Pending(name, read, tool.timeout).result()
+    return found
+
+
+def _read(source: Keyed, key: str, unless_version: str) -> _Read | None:
+    document = source.read(key, unless_version)
+    return _Read(document, split(document)) if document else None
+
+
+def _best(pieces: Sequence[Piece], query: str) -> list[Piece]:
+    return [*pieces[:1], *excerpts.nearest(pieces[1:], query, PASSAGES_PER_DOCUMENT)]
+
+
+def _evidence(connection: Connection, document: Document, pieces: Iterable[Piece]) -> list[Evidence]:
+    options = connection.options
+    return _quote(
+        connection.name, document, pieces, public=options.public, live=connection.live, trusted=options.trusted
+    )
+
+
+def _quote(
+    source: str, document: Document, pieces: Iterable[Piece], *, public: bool, live: bool, trusted: bool
+) -> list[Evidence]:
+    evidence = partial(Evidence, source, storable(document.key), storable(document.title), url=document.url)
+    untrusted = document.untrusted or not trusted
+    return [evidence(piece.text, piece.heading, public=public, live=live, untrusted=untrusted) for piece in pieces]
