@@ -9,6 +9,7 @@ from dotenv.parser import parse_stream
 from integrations.errors import MurphError
 from integrations.host import home
 from integrations.host.files import read_text
+from integrations.secrets import remember
 
 USUAL = (
     *("ANTHROPIC_API_KEY", "OPENAI_API_KEY", "SLACK_BOT_TOKEN", "SLACK_APP_TOKEN", "SLACK_SIGNING_SECRET"),
@@ -26,9 +27,12 @@ class Credentials:
     def __init__(self, pending: Mapping[str, str | None] | None = None) -> None:
         """`pending` stands in for what is stored, to try a secret before it is saved."""
         self._stored = stored() | dict(pending or {})
+        for secret in filter(None, self._stored.values()):
+            remember(secret)
 
     def get(self, name: str) -> str:
-        return (os.environ.get(name) or self._stored.get(name) or "").strip()
+        remember(secret := (os.environ.get(name) or self._stored.get(name) or "").strip())
+        return secret
 
     def need(self, name: str, purpose: str) -> str:
         if secret := self.get(name):
