@@ -4,14 +4,15 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from coverage.drafting.draft import Claim, Draft
-from coverage.grounding.specifics import missing_from
+from coverage.grounding.specifics import missing_from, reverses
 from coverage.models import ActionKind
+from integrations.index.markup import plain, tidy
 from integrations.secrets import holds_secret, mask
 from integrations.sources.base import Evidence
 from integrations.words import fold, sentences, terms
 
-# The share of a statement's terms that its support must hold.
-SUPPORT = 0.5
+# The share of a statement's terms that its support must hold, and of each sentence within a claim.
+SUPPORT, SENTENCE_SUPPORT = 0.6, 0.4
 # A sentence with fewer terms states no fact worth a claim.
 FACT_TERMS = 3
 
@@ -44,7 +45,7 @@ def ground(draft: Draft, evidence: Sequence[Evidence], question: str) -> Groundi
     problems += [
         f"The quote does not support \u201c{claim.text[:80]}\u201d."
         for claim, where in found
-        if not is_supported(claim.text, f"{where.heading}\n{claim.quote}")
+        if not _bears_out(claim, where)
     ]
     problems += _problems_in_text(draft, found, question)
     citations = [Citation(e.source, e.document, e.title, e.url, mask(c.text), mask(c.quote)) for c, e in found]
@@ -59,17 +60,32 @@ def find_quote(quote: str, evidence: Sequence[Evidence]) -> Evidence | None:
     # "35 days" is not a quote from "135 days".
     pattern = f"{'(?<![0-9a-z])' * wanted[0].isalnum()}{re.escape(wanted)}{'(?![0-9a-z])' * wanted[-1].isalnum()}"
     holding = [each for each in evidence if wanted in (text := _plain(each.text)) and re.search(pattern, text)]
+    if not holding:  # A model often leaves out a link's target or an escape as it copies.
+        holding = [each for each in evidence if re.search(pattern, _plain(plain(each.text)))]
     return min(holding, key=lambda each: each.from_chat, default=None)
 
 
-def is_supported(statement: str, support: str) -> bool:
+def is_supported(statement: str, support: str, share: float = SUPPORT) -> bool:
     stated = set(terms(statement))
-    return len(stated.intersection(terms(support))) >= SUPPORT * len(stated)
+    return len(stated.intersection(terms(support))) >= share * len(stated)
+
+
+def _bears_out(claim: Claim, where: Evidence) -> bool:
+    """Each sentence is checked too, so that an invented one cannot hide among faithful ones."""
+    support = f"{where.title}\n{where.heading}\n{claim.quote}"
+    facts = [sentence for sentence in sentences(claim.text) if len(terms(sentence)) >= FACT_TERMS]
+    return (
+        is_supported(claim.text, support)
+        and all(is_supported(fact, support, SENTENCE_SUPPORT) for fact in facts)
+        and not reverses(claim.text, claim.quote)
+    )
 
 
 def _problems_in_text(draft: Draft, found: list[tuple[Claim, Evidence]], question: str) -> list[str]:
     problems = []
     support = "\n".join(f"{where.title}\n{where.heading}\n{claim.quote}" for claim, where in found)
+    if (tidied := tidy(support)) != support:
+        support += f"\n{tidied}"
     if draft.action != ActionKind.REPLY:
         support += f"\n{question}"
     elif not draft.claims:

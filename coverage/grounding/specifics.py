@@ -1,15 +1,20 @@
-"""The parts of a text that must match their source exactly: links, numbers, ids, dates and names."""
+"""The parts of a text that must match their source exactly: links, numbers, ids, dates, names and negations."""
 
 import re
 
-from integrations.words import STOP_WORDS, fold, sentences, stems, words
+from integrations.words import STOP_WORDS, fold, sentences, stems, terms, words
 
 _LINK = re.compile(r"(?:\b[a-z][a-z0-9+]{1,15}://|\bwww\.|\b[\w+-]{1,64}@(?=\w+\.))[^\s<>()\[\]`*\"']+", re.IGNORECASE)
 _DOMAIN = re.compile(r"(?<![\w.-])(?:[\w-]{1,63}\.){1,8}[a-z]{2,24}\b(?:/[^\s<>()\[\]`*\"']*)?", re.IGNORECASE)
 _FIGURE = re.compile(r"\w+(?:[.,:/-]\w+)*")
-_CODE = re.compile(r"`([^`\n]+)`")
+_CODE = re.compile(r"(?<!`)`([^`\n]+)`(?!`)")
 _LIST_MARK = re.compile(r"^[\s>]*(?:\d{1,2}[.)]|[-*+])\s", re.MULTILINE)
 _NAME = re.compile(r"(?<=[\w,;)] )[^\W\d_]+")
+# With the word that it denies.
+_NEGATION = re.compile(
+    r"(?:\b(?:not(?! only)|no(?![,.])(?: longer)?|never|cannot|nobody|none|nothing|without|unable)|n['\u2019]t)\b"
+    r"(?: (?:be|been|to|yet|an?|the|any)\b)* ?(\w*)"
+)
 _NUMBER_WORDS = {
     word: str(value)
     for value, word in [
@@ -35,6 +40,15 @@ def missing_from(evidence: str, text: str) -> list[str]:
     missing += [code for code in _CODE.findall(text) if fold(code) not in fold(evidence)]
     missing += [name for name in _names(text) if not known_words.issuperset(stems(words(name)))]
     return list(dict.fromkeys(missing))
+
+
+def reverses(claim: str, quote: str) -> bool:
+    """Whether the claim adds a negation, or states what the quote only denies."""
+    claim, quote = " ".join(fold(claim).split()), " ".join(fold(quote).split())
+    if _NEGATION.search(claim):
+        return not _NEGATION.search(quote)
+    denied = set(terms(" ".join(_NEGATION.findall(quote)))) - set(terms(_NEGATION.sub(" ", quote)))
+    return not denied.isdisjoint(terms(claim))
 
 
 def links(text: str) -> set[str]:

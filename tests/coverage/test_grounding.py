@@ -47,3 +47,36 @@ def test_a_sentence_with_no_claim_is_caught():
     extra = Draft(**draft(QUOTE, QUOTE) | {"text": f"{QUOTE} Older projects get deleted automatically."})
 
     assert "No claim covers" in ground(extra, EVIDENCE, "").problems[0]
+
+
+def problems_with(text, quote, passage=None):
+    return ground(Draft(**draft(text, quote)), [Evidence("handbook", "a.md", "", passage or quote)], "").problems
+
+
+@pytest.mark.parametrize(
+    ("quote", "text", "held"),
+    [
+        ("Staging data is backed up every night.", "Staging data isn’t backed up every night.", True),
+        ("Staging data is not encrypted at rest.", "Staging data is encrypted at rest.", True),
+        ("Old branches can no longer be restored.", "Old branches can be restored.", True),
+        ("Staging data is not encrypted at rest.", "No, staging data isn't encrypted.", False),
+        ("Logs are kept for a week, and are not encrypted.", "Logs are kept for a week.", False),
+        ("Logs are kept for a week.", "No, logs are kept for a week.", False),
+    ],
+)
+def test_a_claim_may_not_reverse_its_quote(quote, text, held):
+    assert bool(problems_with(text, quote)) == held
+
+
+def test_an_invented_sentence_cannot_hide_inside_a_faithful_claim():
+    assert "does not support" in problems(f"{QUOTE} Older projects get deleted.")[0]
+
+
+@pytest.mark.parametrize(
+    "quote", [r"Use version 2\.11 of [the client](client.md)\.", "Use version 2.11 of the client."]
+)
+def test_an_exporters_markup_need_not_be_copied(quote):
+    passage = r"Use version 2\.11 of [the client](client.md)\."
+
+    assert problems_with("Use version 2.11 of the client.", quote, passage) == []
+    assert problems_with("Use version 2.12 of the client.", quote, passage)
