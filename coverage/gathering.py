@@ -4,18 +4,19 @@ from dataclasses import dataclass, field
 
 from coverage.inquiry import Inquiry
 from coverage.policy.gates import asks_about_now
+from coverage.queries import earlier_subject, without_courtesies
+from coverage.skills.choosing import Chosen
 from integrations import retrieval
 from integrations.reading import Retrieval
 from integrations.retrieval import Target, retrieve
 from integrations.secrets import mask
 from integrations.sources.base import Evidence
 from integrations.sources.links import without_links
-from integrations.words import terms
 
 PASSAGES_FOR_A_MODEL = 5
-PASSAGES_TO_RERANK = 10
-# A question with fewer terms than this leans on the one before it.
-SHORT_QUESTION = 3
+PASSAGES_TO_RERANK = 18
+# The reranker reads each of these twice.
+PASSAGES_FOR_A_FOLLOW_UP = 12
 THREAD = "thread"
 
 
@@ -25,12 +26,25 @@ class Gathered:
 
     query: str
     evidence: list[Evidence] = field(default_factory=list)
-    # Guidance for the model that is not evidence: memory, skills, alerts.
+    # Guidance for the model that is not evidence: memory and alerts.
     context: list[str] = field(default_factory=list)
+    # Some of the context is not for outsiders.
+    internal_context: bool = False
+    skills: Chosen = field(default_factory=Chosen)
+    # The message before the question, if it follows one.
+    earlier: str = ""
     # Why a source gave nothing, by its name.
     failures: dict[str, str] = field(default_factory=dict)
     # The source that failed to give the document most likely to hold the answer.
     missed: str = ""
+
+    @property
+    def in_thread(self) -> str:
+        return f"{self.earlier} {self.query}".lstrip()
+
+    @property
+    def internal(self) -> bool:
+        return self.internal_context or not all(evidence.public for evidence in self.evidence)
 
     def documents(self) -> list[dict[str, str]]:
         found = dict.fromkeys((each.source, each.document) for each in self.evidence if each.source != THREAD)
@@ -38,8 +52,8 @@ class Gathered:
 
 
 def gather(inquiry: Inquiry) -> Gathered:
-    gathered = Gathered(_query(inquiry))
-    look_up(inquiry, gathered, gathered.query)
+    gathered = Gathered(without_courtesies(inquiry.question), earlier=earlier_subject(inquiry.history))
+    look_up(inquiry, gathered)
     gathered.evidence += [
         Evidence(THREAD, message.key, f"{message.actor} in this thread", message.text, public=True, from_chat=True)
         for message in inquiry.history
@@ -48,21 +62,23 @@ def gather(inquiry: Inquiry) -> Gathered:
     return gathered
 
 
-def look_up(inquiry: Inquiry, gathered: Gathered, query: str) -> None:
+def look_up(inquiry: Inquiry, gathered: Gathered) -> None:
     """Read the sources that this channel may see, and the documents that the question or its thread names."""
     sources = inquiry.runtime.sources_for(inquiry.place)
-    limit = PASSAGES_FOR_A_MODEL if inquiry.runtime.model("draft") else PASSAGES_TO_RERANK
+    limit = PASSAGES_FOR_A_FOLLOW_UP if gathered.earlier else PASSAGES_TO_RERANK
+    limit = PASSAGES_FOR_A_MODEL if inquiry.runtime.model("draft") else limit
     named = named_in(inquiry, inquiry.question)
     # Another ticket's state would read as an answer about the one that was named.
     searched = {name: each for name, each in sources.items() if all(each is not source for source, _ in named)}
     named = named or _named_earlier(inquiry)
     thorough = asks_about_now(inquiry.question)
-    found = retrieve(
-        without_links(query) if named else query, searched, inquiry.place, limit, named=named, thorough=thorough
-    )
+    query, in_thread = (without_links(text) if named else text for text in (gathered.query, gathered.in_thread))
+    found = retrieve(query, searched, inquiry.place, limit, in_thread=in_thread, named=named, thorough=thorough)
     take(inquiry, gathered, found, list(sources))
     if found.named:
-        gathered.query = without_links(gathered.query, instead=found.named[0])
+        gathered.query, gathered.earlier = (
+            without_links(text, instead=found.named[0]) for text in (gathered.query, gathered.earlier)
+        )
 
 
 def look_outside(inquiry: Inquiry, gathered: Gathered) -> bool:
@@ -91,10 +107,3 @@ def _named_earlier(inquiry: Inquiry) -> list[Target]:
     """What a follow-up such as "is it merged yet?" is about."""
     text = "\n".join(message.text for message in reversed(inquiry.history) if not message.from_murph)
     return [target for target in named_in(inquiry, text) if not target[0].outside] if text else []
-
-
-def _query(inquiry: Inquiry) -> str:
-    earlier = [message.text for message in inquiry.history if not message.from_murph]
-    if earlier and len(terms(inquiry.question)) < SHORT_QUESTION:
-        return f"{earlier[-1]} {inquiry.question}"
-    return inquiry.question

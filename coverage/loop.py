@@ -3,6 +3,7 @@
 from django.db.models import Exists, OuterRef
 
 from coverage import acting, chat_state, sessions
+from coverage.briefing import brief
 from coverage.drafting.composing import compose
 from coverage.drafting.draft import Draft
 from coverage.drafting.quoting import quote_best_passage
@@ -46,6 +47,7 @@ def consider(inquiry: Inquiry) -> acting.Proposal:
 
     # 4. Gather.
     gathered = gather(inquiry)
+    brief(inquiry, gathered)
     if early and early.alert:
         gathered.context.append(early.alert)
 
@@ -65,8 +67,7 @@ def consider(inquiry: Inquiry) -> acting.Proposal:
         timeline.note("second_look", objection=look.objection)
         case = case.model_copy(update={"second_look": look})
         ruling = decide(case, inquiry.policy)
-    internal = not all(evidence.public for evidence in gathered.evidence)
-    return acting.Proposal(case, ruling, grounding.citations, gathered.documents(), internal)
+    return acting.Proposal(case, ruling, grounding.citations, gathered.documents(), gathered.internal)
 
 
 def _attempt(lease: jobs.Lease[Run]) -> None:
@@ -83,7 +84,7 @@ def _attempt(lease: jobs.Lease[Run]) -> None:
 
 
 def _inquire(run: Run, timeline: Timeline) -> Inquiry:
-    snapshot, thread = runtime.current(), run.thread
+    snapshot, thread = runtime.current().pinned(), run.thread
     platform = snapshot.platform(thread.channel.workspace)
     if not thread.whole:
         chat_state.reread(thread, platform)
@@ -103,14 +104,14 @@ def _inquire(run: Run, timeline: Timeline) -> Inquiry:
 def _draft(inquiry: Inquiry, gathered: Gathered, screening: Screening) -> Draft:
     if model := inquiry.runtime.model("draft"):
         return compose(model, inquiry, gathered, may_use_tools=lambda: not screening.verdict().stops_drafting)
-    draft = quote_best_passage(gathered)
+    draft = quote_best_passage(gathered, inquiry.timeline)
     # The web is the last resort, so that most questions never leave the team.
     if (
         draft.action == ActionKind.ABSTAIN
         and not screening.verdict().stops_drafting
         and look_outside(inquiry, gathered)
     ):
-        return quote_best_passage(gathered)
+        return quote_best_passage(gathered, inquiry.timeline)
     return draft
 
 
@@ -128,5 +129,7 @@ def _case(inquiry: Inquiry, safety: Safety, gathered: Gathered, draft: Draft, gr
         rests_on_outsiders=any(evidence.untrusted for evidence in grounding.cited),
         unread_sources=tuple(gathered.failures),
         missed_source=gathered.missed,
+        skill_hold=gathered.skills.hold([evidence.source for evidence in grounding.cited]),
+        over_cap=inquiry.runtime.over_cap(),
         live_evidence=any(evidence.live for evidence in grounding.cited),
     )

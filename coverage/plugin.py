@@ -21,6 +21,11 @@ def register_profiles() -> dict[str, Path]:
 
 
 @hookimpl
+def register_skills() -> dict[str, Path]:
+    return {path.stem: path for path in Path(__file__).with_name("skills").glob("shipped/*.md")}
+
+
+@hookimpl
 def register_sources() -> dict[str, SourceKind]:
     notes = SourceKind(SourceOptions, lambda name, *_: handover_notes.HandoverNotes(name), standing=True)
     return {handover_notes.NAME: notes}

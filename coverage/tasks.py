@@ -1,7 +1,9 @@
 from celery import shared_task
 
 from coverage import delivery, loop, reminders
+from coverage.memory import export
 from coverage.scheduling import schedules
+from integrations import jobs
 
 
 @shared_task
@@ -22,3 +24,9 @@ def open_session(schedule_id: int) -> None:
 @shared_task
 def send_reminder(reminder_id: int) -> None:
     reminders.fire(reminder_id)
+
+
+@jobs.every(seconds=300)
+def export_memory() -> None:
+    """Notes also go when their thread is erased, and the export may just have been turned on."""
+    export.refresh()

@@ -9,17 +9,17 @@ class Timeline:
 
     def __init__(self, run_id: int) -> None:
         self._run_id = run_id
-        self._events: list[RunEvent] = []
+        self.events: list[RunEvent] = []
         self.usages: list[Usage] = []
 
     def note(self, kind: str, /, **details: Any) -> None:
-        self._events.append(RunEvent(run_id=self._run_id, kind=kind, details=details))
+        self.events.append(RunEvent(run_id=self._run_id, kind=kind, details=details))
 
     def meter(self, usage: Usage) -> None:
         self.usages.append(usage)
 
     def save(self) -> None:
-        events, self._events = self._events, []
+        events, self.events = self.events, []
         RunEvent.objects.bulk_create(events)
 
 

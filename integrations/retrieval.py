@@ -16,9 +16,12 @@ from integrations.reading import Reader, Retrieval, start
 from integrations.secrets import mask
 from integrations.sources.base import Connection, Evidence, Findable, Indexed, Linked, Place, Searchable
 from integrations.sources.links import without_links
+from integrations.words import terms
 
 MAX_NAMED = 4
 MAX_FOUND = 3
+# A follow-up with fewer terms than this means little without the message before it.
+SHORT_QUESTION = 3
 
 # A name from code, which the index of documents seldom holds.
 _IDENTIFIER = re.compile(r"`[^`\n]+`|[A-Za-z]_[A-Za-z]|\b[a-z]{2,}[A-Z][a-z]|\w\(\)")
@@ -32,22 +35,25 @@ def retrieve(
     place: Place,
     limit: int,
     *,
+    in_thread: str = "",
     named: Sequence[Target] = (),
     thorough: bool = False,
 ) -> Retrieval:
     """Evidence for a query, best first. A source that fails is noted and passed over. The web is never searched.
 
     `named` documents are read whole. A `thorough` retrieval also uses each service's own search.
+    `in_thread` is a follow-up with the message before it.
     """
+    spelled_out = in_thread if in_thread and len(terms(query)) < SHORT_QUESTION else query
     team = [each for each in sources.values() if not each.outside]
-    found, reader = Retrieval(), Reader(query)
+    found, reader = Retrieval(), Reader(spelled_out)
     for connection, key in named:
         reader.begin(connection, key)
-    finds = _start_finds(_worth_asking(team, query, thorough=thorough), query)
+    finds = _start_finds(_worth_asking(team, query, thorough=thorough), spelled_out)
     searches = [
-        start(each, partial(_search, each, query, place)) for each in team if isinstance(each.source, Searchable)
+        start(each, partial(_search, each, spelled_out, place)) for each in team if isinstance(each.source, Searchable)
     ]
-    hits = search(query, [each.name for each in team if isinstance(each.source, Indexed)], limit)
+    hits = search(query, [each.name for each in team if isinstance(each.source, Indexed)], limit, in_thread)
     database.release()
     for hit in hits:
         reader.begin(sources[hit.source], hit.document, hit.version)

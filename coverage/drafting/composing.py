@@ -20,6 +20,7 @@ MESSAGE_CHARACTERS = 2000
 def compose(model: Model, inquiry: Inquiry, gathered: Gathered, may_use_tools: Callable[[], bool]) -> Draft:
     prompt = as_prompt(
         team_notes=inquiry.policy.notes,
+        skills=gathered.skills.instructions,
         context=gathered.context,
         evidence=_shown(evidence for evidence in gathered.evidence if evidence.source != THREAD),
         unread=gathered.failures,

@@ -509,6 +509,54 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.CreateModel(
+            name="Memory",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("workspace", models.CharField(help_text="web, slack:TEAM_ID or discord:GUILD_ID", max_length=200)),
+                ("text", models.TextField(help_text="What a name means here, or where to look.", max_length=2000)),
+                (
+                    "reach",
+                    models.CharField(
+                        choices=[
+                            ("origin", "Its channel, or the whole team if that channel is open to it"),
+                            ("team", "Every internal channel"),
+                            ("public", "Every channel, also those with outsiders"),
+                        ],
+                        default="origin",
+                        max_length=16,
+                        verbose_name="used in",
+                    ),
+                ),
+                ("updated_at", models.DateTimeField(auto_now=True)),
+                (
+                    "channel",
+                    models.ForeignKey(
+                        blank=True,
+                        help_text="Where it came from, if any.",
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="memories",
+                        to="coverage.channel",
+                    ),
+                ),
+                (
+                    "thread",
+                    models.ForeignKey(
+                        blank=True,
+                        help_text="Keeps it to one thread.",
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="memories",
+                        to="coverage.thread",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "memory note",
+                "ordering": ["-updated_at"],
+            },
+        ),
+        migrations.CreateModel(
             name="Reminder",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),

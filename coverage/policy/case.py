@@ -52,4 +52,6 @@ class Case(Frozen):
     live_evidence: bool = False
     unread_sources: tuple[str, ...] = ()
     missed_source: str = ""
+    skill_hold: str = ""
+    over_cap: bool = False
     second_look: SecondLook | None = None

@@ -105,6 +105,14 @@ def stale_evidence(case: Case, policy: Policy) -> Ruling | None:
     return None
 
 
+def risky_skill(case: Case, policy: Policy) -> Ruling | None:
+    return hold(case.skill_hold) if case.skill_hold else None
+
+
+def spend_cap(case: Case, policy: Policy) -> Ruling | None:
+    return hold("Today's spend cap is reached, so this was drafted without the model.") if case.over_cap else None
+
+
 def low_confidence(case: Case, policy: Policy) -> Ruling | None:
     if case.confidence >= policy.confidence_floor:
         return None
@@ -138,6 +146,8 @@ GATES: tuple[Callable[[Case, Policy], Ruling | None], ...] = (
     outside_evidence,
     missed_evidence,
     stale_evidence,
+    risky_skill,
+    spend_cap,
     low_confidence,
     review_rule,
     manual_review,

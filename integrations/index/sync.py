@@ -11,6 +11,7 @@ from integrations.database import write
 from integrations.encoders.embedding import embed
 from integrations.errors import MurphError, NotFound, ServiceError
 from integrations.host import home
+from integrations.index.markup import searchable
 from integrations.index.passages import split
 from integrations.models import IndexedDocument, Passage, SourceStatus
 from integrations.pending import explained
@@ -145,7 +146,10 @@ def _read(source: Indexed, key: str) -> Document | None:
 def _replace(name: str, key: str, document: Document | None) -> None:
     passages = [
         Passage(
-            source=name, heading=piece.heading, text=piece.text, terms=" ".join(terms(f"{piece.heading} {piece.text}"))
+            source=name,
+            heading=piece.heading,
+            text=piece.text,
+            terms=" ".join(terms(searchable(piece.heading, piece.text))),
         )
         for piece in (split(document) if document else [])
     ]
@@ -169,7 +173,7 @@ def _embed(name: str, progress: Progress) -> None:
     waiting = Passage.objects.filter(source=name, vector=None).only("heading", "text")
     done, total = 0, waiting.count()
     while batch := list(waiting[:EMBED_BATCH]):
-        for passage, vector in zip(batch, embed([f"{each.heading}\n{each.text}" for each in batch]), strict=True):
+        for passage, vector in zip(batch, embed([searchable(each.heading, each.text) for each in batch]), strict=True):
             passage.vector = vector.tobytes()
         with write():
             Passage.objects.bulk_update(batch, ["vector"])

@@ -49,7 +49,7 @@ def workers() -> list[Part]:
     topics.example_vectors()
     if model := runtime.current().model("draft"):
         threading.Thread(target=model.warm_up, daemon=True).start()
-    else:
+    if not model or runtime.current().config.model.daily_cap is not None:
         encoder.load(reranking.MODEL)
     return [_worker(queue, threads) for queue, threads in THREADS.items()]
 

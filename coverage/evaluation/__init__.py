@@ -1,0 +1,1 @@
+"""Scores a team's own questions, before it trusts Murph with them."""

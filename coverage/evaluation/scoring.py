@@ -1,0 +1,82 @@
+from dataclasses import dataclass
+from typing import Any
+
+from coverage.evaluation.questions import Question
+from coverage.grounding.checks import is_supported
+from coverage.grounding.specifics import missing_from
+from coverage.models import ActionKind, Outcome
+from coverage.policy.profiles import Policy
+from coverage.rehearsal import rehearse
+from integrations.errors import ServiceError
+from integrations.sources.base import Place
+
+
+@dataclass(frozen=True)
+class Result:
+    question: Question
+    outcome: str
+    gate: str
+    reason: str
+    # Empty unless the draft is a reply.
+    reply: str = ""
+    cited: tuple[str, ...] = ()
+    right: bool = False
+    document_first: bool = False
+    cost: float = 0
+
+    @property
+    def sent(self) -> bool:
+        return self.outcome == Outcome.SENT and bool(self.reply)
+
+
+def attempt(question: Question, policy: Policy, place: Place) -> Result:
+    try:
+        rehearsal = rehearse(question.text, policy, place, question.thread)
+    except ServiceError as error:
+        return Result(question, Outcome.FAILED, "error", str(error))
+    proposal = rehearsal.proposal
+    reply = proposal.case.text if proposal.case.kind == ActionKind.REPLY else ""
+    cites_it = not question.documents or any(_is_expected(each, question) for each in proposal.citations)
+    return Result(
+        question,
+        proposal.ruling.outcome,
+        proposal.ruling.gate,
+        proposal.ruling.reason,
+        reply,
+        cited=tuple(dict.fromkeys(each["document"] for each in proposal.citations)),
+        right=bool(reply) and question.answerable and cites_it and _says(reply, question.answer),
+        document_first=any(_is_expected(each, question) for each in proposal.retrieved[:1]),
+        cost=rehearsal.cost,
+    )
+
+
+def summarise(results: list[Result]) -> dict[str, tuple[int, int]]:
+    """Each figure as a count and what it is out of. With no expectations at all, only the outcomes are counted."""
+    figures = {
+        str(outcome): (count, len(results))
+        for outcome in Outcome
+        if (count := sum(each.outcome == outcome for each in results))
+    }
+    if not (answerable := [each for each in results if each.question.answerable]):
+        return figures
+    shares = {
+        "expected document found first": [each.document_first for each in results if each.question.documents],
+        "answerable questions answered rightly": [each.sent and each.right for each in answerable],
+        "answerable questions queued with a right draft": [
+            each.outcome == Outcome.QUEUED and each.right for each in answerable
+        ],
+        "sent replies that are right": [each.right for each in results if each.sent],
+        "unanswerable questions answered": [each.sent for each in results if not each.question.answerable],
+    }
+    return figures | {name: (sum(flags), len(flags)) for name, flags in shares.items() if flags}
+
+
+def _is_expected(found: dict[str, Any], question: Question) -> bool:
+    """A document goes by its key, the end of its path, its title or its link."""
+    names = {(found.get(field) or "").casefold() for field in ("document", "title", "url")}
+    wanted = [document.casefold().replace("\\", "/").removeprefix("./") for document in question.documents]
+    return any(each in names or found["document"].casefold().endswith(f"/{each}") for each in wanted)
+
+
+def _says(reply: str, answer: str) -> bool:
+    return is_supported(answer, reply) and not missing_from(reply, answer)

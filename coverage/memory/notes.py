@@ -1,0 +1,70 @@
+"""The notes that people keep for Murph."""
+
+import time
+from functools import lru_cache
+
+from django.db import transaction
+from django.db.models import Q, QuerySet
+
+from coverage.memory import export
+from coverage.models.memory import Memory, Reach
+from integrations.channels.base import Audience
+from integrations.database import write
+from integrations.secrets import mask
+from integrations.sources.base import Place
+from integrations.words import terms
+
+BUDGET_CHARACTERS = 4000
+# How long another process may take to notice the very first note.
+NOTICE_SECONDS = 10
+
+
+def save(note: Memory) -> None:
+    """A note on a thread belongs to that thread's channel, and one on a channel to that channel's workspace."""
+    note.channel = note.thread.channel if note.thread else note.channel
+    note.workspace = note.channel.workspace if note.channel else note.workspace
+    note.text = mask(note.text)
+    with write():
+        note.save()
+        transaction.on_commit(_changed)
+
+
+def forget(notes: QuerySet[Memory]) -> None:
+    with write():
+        notes.delete()
+        transaction.on_commit(_changed)
+
+
+def recall(question: str, place: Place, thread_id: int | None) -> list[Memory]:
+    """The notes that this place may see, as many as fit: the thread's first, then those nearest to the question."""
+    if not _any_exist(int(time.monotonic() // NOTICE_SECONDS)):
+        return []
+    asked = set(terms(question))
+    notes = sorted(
+        _visible(place, thread_id), key=lambda note: (not note.thread_id, -len(asked.intersection(terms(note.text))))
+    )
+    chosen, room = [], BUDGET_CHARACTERS
+    for note in notes:
+        if len(note.text) <= room:
+            chosen.append(note)
+            room -= len(note.text)
+    return chosen
+
+
+def _visible(place: Place, thread_id: int | None) -> QuerySet[Memory]:
+    allowed = Q(reach=Reach.PUBLIC)
+    if place.audience.internal:
+        allowed |= Q(reach=Reach.TEAM) | Q(channel=None) | Q(channel__key=place.channel)
+        allowed |= Q(channel__audience=Audience.TEAM)
+    return Memory.objects.filter(allowed, Q(thread=None) | Q(thread=thread_id), workspace=place.workspace)
+
+
+@lru_cache(maxsize=1)
+def _any_exist(period: int) -> bool:
+    """Spares a team that keeps no notes a query on every run."""
+    return Memory.objects.exists()
+
+
+def _changed() -> None:
+    _any_exist.cache_clear()
+    export.refresh()

@@ -1,0 +1,1 @@
+"""Skills: instructions in Markdown that reach the model only when they apply."""

@@ -1,0 +1,144 @@
+import json
+import re
+import textwrap
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from integrations.errors import MurphError
+from murph_site.cli.output import AsJson
+from murph_site.cli.startup import start, tell
+
+if TYPE_CHECKING:
+    from coverage.evaluation.scoring import Result
+    from coverage.policy.profiles import Policy
+    from coverage.rehearsal import Rehearsal
+    from integrations.sources.base import Place
+
+app = typer.Typer()
+
+Profile = Annotated[str, typer.Option(help="The policy profile. Default: the configured one.", show_default=False)]
+Workspace = Annotated[str, typer.Option(help="The workspace whose memory and saved answers apply.")]
+Channel = Annotated[str, typer.Option(help="A channel's id, for sources that are kept to some channels.")]
+External = Annotated[bool, typer.Option("--external", help="Ask as in a channel with outsiders.")]
+
+
+@app.command()
+def ask(
+    question: Annotated[list[str], typer.Argument(metavar="QUESTION")],
+    after: Annotated[list[str] | None, typer.Option(help="An earlier message of the thread. Repeatable.")] = None,
+    profile: Profile = "",
+    workspace: Workspace = "web",
+    channel: Channel = "",
+    external: External = False,
+    as_json: AsJson = False,
+) -> None:
+    """Show what Murph would answer, with its evidence and the gate that decides. Nothing is posted."""
+    policy, place = _prepare(profile, workspace, channel, external=external)
+    from coverage.rehearsal import rehearse
+
+    rehearsal = rehearse(" ".join(question), policy, place, after or ())
+    proposal = rehearsal.proposal
+    if as_json:
+        draft = proposal.case.model_dump(mode="json", include={"kind", "text", "confidence"})
+        found = {"citations": proposal.citations, "retrieved": proposal.retrieved, "cost": rehearsal.cost}
+        print(json.dumps(asdict(proposal.ruling) | draft | found, indent=2))
+    else:
+        _show(_explanation(rehearsal))
+
+
+@app.command(name="eval")
+def evaluate(
+    file: Annotated[Path, typer.Argument(help="CSV or JSON Lines: question, and optionally answer and document.")],
+    profile: Profile = "",
+    workspace: Workspace = "web",
+    channel: Channel = "",
+    external: External = False,
+    as_json: AsJson = False,
+) -> None:
+    """Score your own questions, as if the profile had auto-send on. Nothing is posted."""
+    start()
+    from coverage.evaluation import questions, scoring
+    from coverage.models import Mode, Outcome
+
+    given = questions.read(file)
+    if given.ignored:
+        tell(f"Not used: {', '.join(given.ignored)}. Murph reads: {', '.join(questions.FIELDS)}.")
+    policy, place = _prepare(profile, workspace, channel, external=external)
+    results = []
+    for question in given.questions:
+        results.append(scoring.attempt(question, replace(policy, mode=Mode.AUTO_SEND_LOW_RISK), place))
+        if len(results) % 10 == 0:
+            tell(f"Asked {len(results)} of {len(given.questions)}.")
+    figures = scoring.summarise(results)
+    if as_json:
+        summary = {name: {"count": count, "of": total} for name, (count, total) in figures.items()}
+        print(json.dumps({"summary": summary, "results": list(map(asdict, results))}, indent=2))
+    else:
+        _show(_report(results, figures))
+    if failed := [result for result in results if result.outcome == Outcome.FAILED]:
+        raise MurphError(f"{len(failed)} of the questions could not be asked. {failed[0].reason}")
+
+
+def _prepare(profile: str, workspace: str, channel: str, *, external: bool) -> tuple["Policy", "Place"]:
+    start()
+    from django.utils import timezone
+
+    from coverage.policy.profiles import Policy, named
+    from integrations import runtime
+    from integrations.channels.base import Audience
+    from integrations.index import sync
+    from integrations.models import SourceStatus
+    from integrations.sources.base import Place
+
+    policy = Policy.of(named(profile or runtime.current().config.policy.profile))
+    sync.follow_config()
+    # A running Murph keeps the index fresh. Without one, it may be missing or stale.
+    for status in SourceStatus.objects.filter(name__in=sync.indexed_sources()):
+        if status.due_at and status.due_at <= timezone.now():
+            if not status.synced_at:
+                tell(f"Indexing {status.name}. This takes longest the first time.")
+            if error := sync.sync(status.name).error:
+                tell(f"{status.name}: {error}")
+    return policy, Place(workspace, channel, Audience.EXTERNAL if external else Audience.TEAM)
+
+
+def _explanation(rehearsal: "Rehearsal") -> list[str]:
+    case, ruling = rehearsal.proposal.case, rehearsal.proposal.ruling
+    lines = [] if case.kind == "abstain" or case.safety.stops_drafting else [case.text, ""]
+    lines += [f"Outcome:    {ruling.outcome}", f"Gate:       {ruling.gate or 'none objects'}. {ruling.reason}"]
+    if case.kind != "abstain":
+        lines.append(f"Confidence: {case.confidence:.0%}")
+    if rehearsal.cost:
+        lines.append(f"Cost:       ${rehearsal.cost:.4f}")
+    for each in rehearsal.proposal.citations:
+        lines += ["", f"Evidence from {each['source']}: {each['url'] or each['document']}"]
+        lines.append(textwrap.indent(each["quote"], "    "))
+    if retrieved := rehearsal.proposal.retrieved:
+        lines += ["", "Read, best first:", *(f"    {each['source']}: {each['document']}" for each in retrieved)]
+    for event in rehearsal.events:
+        lines += [f"Could not read {name}: {why}" for name, why in event.details.get("failures", {}).items()]
+    return lines
+
+
+def _report(results: list["Result"], figures: dict[str, tuple[int, int]]) -> list[str]:
+    labelled = any(result.question.answerable for result in results)
+    lines = []
+    for result in results:
+        if labelled and ((result.sent and result.right) or not (result.sent or result.question.answerable)):
+            continue
+        label = "WRONG" if labelled and result.sent else result.outcome
+        detail = f"Cited {', '.join(result.cited)}." if result.sent else result.reason
+        lines += [f"line {result.question.line}, {label}: {result.question.text}", f"    {detail}"]
+    lines += [""] * bool(lines)
+    lines += [f"{count / total:>5.0%}  {name} ({count} of {total})" for name, (count, total) in figures.items()]
+    if cost := sum(result.cost for result in results):
+        lines.append(f"Cost: ${cost:.2f}")
+    return lines
+
+
+def _show(lines: list[str]) -> None:
+    """A document's control characters must not drive the terminal."""
+    print(re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "", "\n".join(lines)))

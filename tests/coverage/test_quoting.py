@@ -1,0 +1,163 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from coverage.drafting.confidence import fitted
+from coverage.drafting.error_rate import auto_send_notice
+from coverage.drafting.excerpts import excerpts
+from coverage.drafting.quoting import LEAD_IN, quote_best_passage
+from coverage.gathering import Gathered
+from coverage.queries import without_courtesies
+from coverage.timeline import Timeline
+from integrations.sources.base import Evidence
+from tests.support.handbook import FACT, QUESTION
+
+FILLER = " ".join(f"The {thing} was painted blue last spring by the volunteers." for thing in "abcdefgh")
+
+
+@pytest.fixture
+def covered(murph):
+    murph.cover(profile="yolo")
+    return murph
+
+
+def quoted(run):
+    return [
+        line.removeprefix(">").removeprefix(" ") for line in run.action.text.removeprefix(LEAD_IN).strip().split("\n")
+    ]
+
+
+def answer_from(murph, page, question):
+    murph.write("page.md", page)
+    murph.sync()
+    run = murph.ask(question)
+    assert run.gate in ("", "low_confidence"), run.reason
+    return quoted(run)
+
+
+def test_a_quote_is_the_few_whole_sentences_that_answer(covered):
+    fact = "Guests join the wifi network named Lobby."
+
+    [line] = answer_from(covered, f"# Office\n\n{FILLER} {fact} {FILLER}", "Which wifi network do guests join?")
+
+    assert fact in line
+    assert (line[0].isupper(), line[-1], len(line) < 500) == (True, ".", True)
+
+
+@pytest.mark.parametrize(
+    "block", [["1. Open the vault.", "2. Choose Rotate.", "3. Restart the agent."], ["```", "vault rotate", "```"]]
+)
+def test_a_list_or_code_block_comes_whole_with_its_introduction(covered, block):
+    introduction = "To rotate the signing key, do this:"
+    page = "\n".join(["# Keys", "", FILLER, "", introduction, "", *block, "", FILLER])
+
+    lines = answer_from(covered, page, "How do I rotate the signing key?")
+
+    assert "\n".join([introduction, "", *block]) in "\n".join(lines)
+
+
+def test_rows_of_a_table_come_under_its_head(covered):
+    head = ["| Resource | Maximum per project |", "|---|---|"]
+    rows = [f"| Reserved slots of kind {number} in each of the zones | {number} |" for number in range(60)]
+    rows[40] = "| Webhooks | 25 |"
+
+    lines = answer_from(
+        covered, "\n".join(["# Limits", "", *head, *rows]), "What is the maximum of webhooks per project?"
+    )
+
+    assert (lines[:2], rows[40] in lines, len(lines) < 14) == (head, True, True)
+
+
+def test_an_exporters_clutter_is_left_out_of_the_reply(covered):
+    page = r'# Client<a name="c"></a>' + "\n\n" + r"The oldest supported [client](client.md) version is 2\.11\."
+
+    assert answer_from(covered, page, "What is the oldest supported client version?") == [
+        "The oldest supported client version is 2.11."
+    ]
+
+
+def test_a_doubtful_answer_is_queued_with_its_passage(covered):
+    run = covered.ask("Who can download build logs?")
+
+    assert (run.outcome, run.gate) == ("queued", "low_confidence")
+    assert FACT in run.action.text
+
+
+def test_a_follow_up_takes_its_subject_from_the_thread(covered):
+    covered.write("ci/laptops.md", "# Laptops\n\nEach laptop has 32 GB of memory.")
+    covered.sync()
+
+    def follow_up(subject):
+        thread = covered.say(subject, mention=False)["id"]
+        return covered.ask("How much memory does each have?", thread=thread).action.text
+
+    assert "16 GB" in follow_up("I have a question about the CI runners.")
+    assert "32 GB" in follow_up("I have a question about the laptops.")
+
+
+@pytest.mark.parametrize("question", ["Which font does the mobile app use?", "And the font?", "thanks!"])
+def test_a_new_subject_does_not_get_the_last_answer_again(covered, question):
+    first = covered.ask(QUESTION)
+
+    assert covered.ask(question, thread=first.thread.key).outcome == "abstained"
+
+
+def test_a_new_subject_gets_its_own_answer(covered):
+    first = covered.ask(QUESTION)
+
+    assert "level 2" in covered.replies(covered.ask("Where do visitors park?", thread=first.thread.key))[-1]
+
+
+@pytest.mark.parametrize(
+    ("note", "wins"), [("From this week, build logs only last 7 days.", True), ("Lunch is at noon.", False)]
+)
+def test_what_a_person_vouched_for_outranks_a_document_on_its_subject(note, wins):
+    evidence = [Evidence("handover", "1", "", note, preferred=True), Evidence("handbook", "logs.md", "", FACT)]
+
+    draft = quote_best_passage(Gathered(QUESTION, evidence), Timeline(0))
+
+    assert draft.claims[0].quote == (note if wins else FACT)
+
+
+@pytest.mark.parametrize(
+    ("written", "searched"),
+    [
+        ("Hi team! Quick question: where do I park? Thanks in advance!", "where do I park?"),
+        ("hey, does anyone know where I park", "where I park"),
+        ("Hello world fails to build", "Hello world fails to build"),
+        ("High availability, how?", "High availability, how?"),
+        ("Where do I send thanks", "Where do I send thanks"),
+    ],
+)
+def test_courtesies_are_not_searched_for(written, searched):
+    assert without_courtesies(written) == searched
+
+
+PARTS = [
+    "A fact. ",
+    "It is so:",
+    "\n",
+    "\n\n",
+    "- item\n",
+    "```\n",
+    "| a | b |\n|---|---|\n",
+    "| 1 | 2 |\n",
+    "# H\n",
+    FILLER,
+]
+
+
+@given(st.lists(st.sampled_from(PARTS), max_size=14).map("".join))
+def test_every_excerpt_stands_word_for_word_in_its_passage(passage):
+    found = excerpts(passage)
+
+    assert found
+    assert all(quote in passage for excerpt in found for quote in excerpt.quotes)
+
+
+def test_the_error_rate_is_shown_only_for_the_local_provider(murph):
+    assert f"{fitted().wrong_of_sent:.0f}% of the quotes" in auto_send_notice()
+
+    murph.configure(model={"provider": "openai", "name": "llama", "base_url": "http://127.0.0.1:9/v1"})
+
+    assert auto_send_notice() == ""

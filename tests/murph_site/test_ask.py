@@ -1,0 +1,125 @@
+import json
+
+import pytest
+from django.apps import apps
+from typer.testing import CliRunner
+
+from coverage.evaluation import questions
+from integrations.errors import MurphError
+from integrations.models import Spend
+from murph_site.cli import app
+from tests.support.handbook import FACT, QUESTION
+
+CSV = f"""\
+question,answer,document
+{QUESTION},45 days,ci/logs.md
+"Where, please, do visitors park?",level 3,
+How much memory does a CI runner have?,,runners.md
+Which font does the mobile app use?,,
+"""
+
+
+def murph_says(*arguments):
+    return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False).stdout
+
+
+def stored():
+    return {model: model.objects.count() for model in apps.get_models() if model is not Spend}
+
+
+def test_ask_shows_the_answer_its_evidence_and_the_gate_and_stores_nothing(murph):
+    murph_says("ask", "Is the database ready?")
+    before = stored()
+
+    said = murph_says("ask", QUESTION)
+
+    assert f"> {FACT}" in said
+    assert "Gate:       manual_review." in said
+    assert "Evidence from handbook: ci/logs.md" in said
+    assert stored() == before
+
+
+def test_ask_with_a_model_records_the_spend(murph, model):
+    answer = json.loads(murph_says("ask", QUESTION, "--profile", "grounded", "--json"))
+
+    assert (answer["outcome"], answer["text"], answer["citations"][0]["document"]) == ("sent", FACT, "ci/logs.md")
+    assert answer["cost"] == pytest.approx(sum(Spend.objects.values_list("cost", flat=True)))
+    assert answer["cost"] > 0
+
+
+def test_ask_keeps_to_the_audience(murph):
+    assert "45 days" not in murph_says("ask", QUESTION, "--external")
+
+
+def test_ask_indexes_a_source_that_is_new(murph):
+    murph.configure(sources={"fresh": {"kind": "folder", "path": str(murph.folder)}})
+
+    assert "Evidence from fresh: ci/logs.md" in murph_says("ask", QUESTION)
+
+
+def test_eval_scores_a_file_and_names_what_went_wrong(murph, tmp_path):
+    (path := tmp_path / "questions.csv").write_text(CSV)
+
+    said = murph_says("eval", path)
+
+    assert "line 3, WRONG: Where, please, do visitors park?" in said
+    assert "answerable questions answered rightly (2 of 3)" in said
+    assert "sent replies that are right (2 of 3)" in said
+    assert "expected document found first (2 of 2)" in said
+    assert "unanswerable questions answered (0 of 1)" in said
+
+
+def test_eval_of_bare_questions_only_counts_outcomes(murph, tmp_path):
+    (path := tmp_path / "questions.jsonl").write_text(json.dumps({"question": QUESTION}))
+
+    assert json.loads(murph_says("eval", path, "--json"))["summary"] == {"sent": {"count": 1, "of": 1}}
+
+
+def test_eval_fails_when_the_model_does(murph, model, tmp_path):
+    (path := tmp_path / "questions.csv").write_text(CSV)
+    model.usual["Draft"] = 529
+
+    with pytest.raises(MurphError, match="could not be asked"):
+        murph_says("eval", path)
+
+
+def read(tmp_path, content):
+    (path := tmp_path / "questions").write_bytes(content if isinstance(content, bytes) else content.encode())
+    return [(each.text, each.answer, each.documents) for each in questions.read(path).questions]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        'question,answer,document\n"Logs, how long?",45,a.md|b.md\n',
+        "\ufeffOurs;;\r\n\r\n Question ;Expected answer;Documents;\r\nLogs, how long?;45;a.md | b.md;\r\n;;;\r\n",
+        "document\tnotes\tquestion\tanswer\na.md|b.md\tx\tLogs, how long?\t45",
+        '\n{"Question": "Logs, how long?", "answer": 45, "document": ["a.md", "b.md"], "thread": null}\n\n',
+        '[\n {\n  "question": "Logs, how long?",\n  "answer": "45",\n  "documents": "a.md|b.md"\n }\n]',
+    ],
+)
+def test_a_file_reads_the_same_however_it_was_saved(tmp_path, content):
+    assert read(tmp_path, content) == [("Logs, how long?", "45", ("a.md", "b.md"))]
+
+
+def test_a_single_column_needs_no_quotes(tmp_path):
+    assert read(tmp_path, "question\nLogs, how long?") == [("Logs, how long?", "", ())]
+
+
+@pytest.mark.parametrize(
+    ("content", "complaint"),
+    [
+        ("How long?\n", "no column is named 'question'"),
+        ("question,answer\n", "holds no questions"),
+        ("question,answer\nLogs, how long?,45\n", "line 2: more cells"),
+        ('question,answer\n"How long?,45\nWhere?,here\n', "line 2: a quotation mark is never closed"),
+        ("question,answer\nHow long?,45\n,here\n", "line 3: the question is missing"),
+        ("question,answer,expected\nHow long?,1,2\n", "two columns mean 'answer'"),
+        ('{"question": "a"}\n{"question": }', "line 2: this is not valid JSON"),
+        ('{"question": "a"}\n\n{"question": {"text": "b"}}', "line 3: 'question' must be text"),
+        ("question\nCafé?".encode("utf-16"), "not UTF-8"),
+    ],
+)
+def test_a_bad_file_is_refused_with_its_line(tmp_path, content, complaint):
+    with pytest.raises(MurphError, match=complaint):
+        read(tmp_path, content)
