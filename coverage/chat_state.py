@@ -1,20 +1,21 @@
 """Asks a platform for what the stored events cannot tell."""
 
 import logging
-from datetime import timedelta
+from contextlib import suppress
+from dataclasses import replace
 
 from django.utils import timezone
 
 from coverage import gateway
-from coverage.models import Channel, Thread
-from integrations.channels.base import Audience, ChatMessage, MessageChanged, Platform, Readable
+from coverage.models import Channel, Message, Thread
+from integrations import runtime
+from integrations.channels.base import Audience, ChatMessage, Marked, MessageChanged, Personal, Platform, Readable
 from integrations.database import write
 from integrations.errors import ServiceError
 from integrations.sources.base import Place
+from integrations.words import storable
 
 logger = logging.getLogger(__name__)
-
-AUDIENCE_LIFETIME = timedelta(minutes=10)
 
 
 def place(channel: Channel, platform: Platform) -> Place:
@@ -23,19 +24,28 @@ def place(channel: Channel, platform: Platform) -> Place:
     if not isinstance(platform, Readable):
         # Only its events can say that a channel has outsiders.
         return channel.place if checked else Place(channel.workspace, channel.key, Audience.TEAM)
-    if checked and timezone.now() - checked < AUDIENCE_LIFETIME:
+    remarked = isinstance(platform, Marked) and platform.audience(channel.key) != channel.audience
+    if channel.audience_is_fresh and not remarked:
         return channel.place
+    unknown = Place(channel.workspace, channel.key, Audience.UNKNOWN)
     try:
         info = platform.describe(channel.workspace, channel.key)
     except ServiceError as error:
         logger.warning("Could not check who reads %s: %s", channel, error)
-        return Place(channel.workspace, channel.key, Audience.UNKNOWN)
+        return unknown
     with write():
         # An event that arrived during the check knows better.
         unchanged = Channel.objects.filter(pk=channel.pk, audience=channel.audience, audience_checked_at=checked)
         unchanged.update(name=info.name, audience=info.audience, audience_checked_at=timezone.now())
     channel.refresh_from_db()
-    return channel.place
+    return channel.place if channel.audience_is_fresh else place(channel, platform)
+
+
+def is_internal(channel: Channel, platform: Platform) -> bool:
+    """Raises where the check fails, so that the caller tries again."""
+    if (audience := place(channel, platform).audience) == Audience.UNKNOWN:
+        raise ServiceError("Could not check who reads the channel.")
+    return audience.internal
 
 
 def reread(thread: Thread, platform: Platform) -> list[ChatMessage]:
@@ -43,16 +53,31 @@ def reread(thread: Thread, platform: Platform) -> list[ChatMessage]:
     if not isinstance(platform, Readable):
         return []
     address = thread.address
-    stored = dict(thread.messages.filter(deleted=False, from_murph=False).values_list("key", "text"))
+    if not thread.key:
+        return platform.read_thread(address)
+    stored = list(thread.messages.filter(deleted=False, from_murph=False).exclude(origin=Message.Origin.BUTTON))
     found = platform.read_thread(address)
     texts = {message.key: message.text for message in found}
-    for key, text in stored.items():
-        if texts.get(key) != text:
-            gateway.receive(MessageChanged(address.workspace, address.channel, key, texts.get(key)))
-    for message in found:
-        if message.key not in stored and not message.from_murph:
-            gateway.receive(message)
+    for message in stored:
+        if message.origin == Message.Origin.CHANNEL:
+            texts |= {each.key: each.text for each in platform.read_thread(replace(address, thread=message.key))}
+        if message.key not in texts or storable(texts[message.key]) != message.text:
+            gateway.receive(MessageChanged(address.workspace, address.channel, message.key, texts.get(message.key)))
+    known = {message.key for message in stored}
+    for each in found:
+        if each.key not in known and not each.from_murph:
+            gateway.receive(replace(each, replies_to=""))
     with write():
         Thread.objects.filter(pk=thread.pk).update(whole=True)
     thread.refresh_from_db(fields=["revision", "whole"])
     return found
+
+
+def link(message: Message) -> str:
+    """Where a person can open the message, or an empty string."""
+    address = message.thread.address
+    key = address.thread if message.origin == Message.Origin.BUTTON else message.key
+    with suppress(ServiceError):
+        if isinstance(platform := runtime.current().platform(address.workspace), Personal):
+            return platform.link(address if message.origin == Message.Origin.THREAD else replace(address, thread=key), key)
+    return ""

@@ -1,29 +1,69 @@
-"""Step 9, and the one way out: every post passes `deliver`."""
+"""Step 9, and the one way out: every post, edit and deletion passes `deliver`."""
 
-from django.db.models import F, QuerySet
+from collections.abc import Iterable
+from dataclasses import asdict
+from typing import Any
+
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
-from coverage import chat_state, outcomes, recheck, sessions
-from coverage.models import Action, Message, Outcome, Post, Thread
+from coverage import chat_state, outcomes, outgoing, recheck, sessions
+from coverage.models import Action, Channel, Message, Outcome, Post, Thread
 from coverage.policy.gates import Ruling
 from coverage.timeline import note
 from integrations import jobs, outbox, runtime
-from integrations.channels.base import Link, Outgoing, Platform, UncertainPost
+from integrations.channels.base import DIRECT, Button, Editable, Link, Platform, ThreadGone, UncertainPost
 from integrations.database import write
 from integrations.errors import ServiceError
 from integrations.secrets import mask
+from integrations.words import storable
 
-PAUSE_POLL_SECONDS = 5
+POLL_SECONDS = 5
 MURPH = "murph"
+GONE = Ruling(Outcome.ABSTAINED, "The question was deleted.", "deleted")
 
 
 def post_action(action: Action) -> None:
     Post.wake(Post.objects.create(thread_id=action.run.thread_id, action=action).pk)
 
 
-def post_note(thread: Thread, text: str, *, private_to: str = "") -> None:
-    """Say something of Murph's own, which holds nothing from a source."""
-    Post.wake(Post.objects.create(thread=thread, note=text, private_to=private_to).pk)
+def post_note(
+    thread: Thread,
+    text: str,
+    *,
+    private_to: str = "",
+    links: Iterable[Link] = (),
+    buttons: Iterable[Button] = (),
+    once: str = "",
+) -> Post:
+    """Say something of Murph's own. The caller sees that it suits the audience. A key in `once` is used once."""
+    fields = {"private_to": private_to, **_content(text, links, buttons)}
+    if not once:
+        return _queue(thread=thread, **fields)
+    with write():
+        post, is_new = Post.objects.get_or_create(thread=thread, once=once, defaults=fields)
+        if is_new:
+            Post.wake(post.pk)
+    return post
+
+
+def top_level(workspace: str, channel: str) -> Thread:
+    with write():
+        stored, _ = Channel.objects.get_or_create(workspace=workspace, key=channel)
+        return Thread.objects.get_or_create(channel=stored, key="")[0]
+
+
+def direct(workspace: str, actor: str) -> Thread:
+    return top_level(workspace, DIRECT + actor)
+
+
+def amend(post: Post, text: str, *, links: Iterable[Link] = (), buttons: Iterable[Button] = ()) -> Post:
+    """Replace what a post says. On a reply, `links` become its sources."""
+    return _queue(thread_id=post.thread_id, amends=post, **_content(text, links, buttons))
+
+
+def retract(post: Post) -> Post:
+    return _queue(thread_id=post.thread_id, amends=post)
 
 
 def release(action: Action, *, by: str) -> None:
@@ -40,14 +80,30 @@ def deliver(post_id: int) -> None:
     jobs.work(_posts(), post_id, _attempt, _give_up)
 
 
+def _content(text: str, links: Iterable[Link], buttons: Iterable[Button]) -> dict[str, Any]:
+    if not text.strip():
+        raise ValueError("A post needs a text.")
+    return {"note": mask(storable(text)), "links": [*map(asdict, links)], "buttons": [*map(asdict, buttons)]}
+
+
+def _queue(**fields: Any) -> Post:
+    with write():
+        post = Post.objects.create(**fields)
+        Post.wake(post.pk)
+    return post
+
+
 def _posts() -> QuerySet[Post]:
-    return Post.objects.select_related("thread__channel", "action__run__message", "action__run__thread__channel")
+    run = ("action__run__message", "action__run__session", "action__run__thread__channel")
+    return Post.objects.select_related("thread__channel", *run)
 
 
 def _attempt(lease: jobs.Lease[Post]) -> None:
     post = lease.job
     platform = runtime.current().platform(post.thread.channel.workspace)
-    if post.state == Post.State.SENDING or (post.action and recheck.needs_reread(post.action)):
+    if post.amends:
+        return _revise(lease, post.amends, platform)
+    if post.state == Post.State.SENDING or (_needs_reread(post) and not sessions.is_paused()):
         for message in chat_state.reread(post.thread, platform):
             if message.marker == post.marker.hex:
                 return _confirm(post, message.key, platform)
@@ -55,25 +111,37 @@ def _attempt(lease: jobs.Lease[Post]) -> None:
         post = _posts().get(pk=post.pk)
     if sessions.is_paused():
         return _wait_out_pause(lease)
-    if post.action and (objection := recheck.objection(post.action, platform)):
+    if objection := _objection(post, platform):
         return _withdraw(lease, objection)
+    return _send(lease, post, platform)
+
+
+def _needs_reread(post: Post) -> bool:
+    if post.action:
+        return recheck.needs_reread(post.action)
+    return bool(post.thread.key) and timezone.now() - post.created_at > recheck.FRESH
+
+
+def _objection(post: Post, platform: Platform) -> Ruling | None:
+    if post.action:
+        return recheck.objection(post.action, platform)
+    standing = post.thread.messages.filter(deleted=False, from_murph=False)
+    return GONE if post.thread.key and not standing.exists() else None
+
+
+def _send(lease: jobs.Lease[Post], post: Post, platform: Platform) -> None:
     with write(durable=True):
         lease.update(state=Post.State.SENDING)
     try:
-        key = platform.post(post.thread.address, _outgoing(post))
+        key = platform.post(post.thread.address, outgoing.compose(post))
     except UncertainPost:
         raise
+    except ThreadGone:
+        return _withdraw(lease, GONE)
     except ServiceError:
         lease.update(state=Post.State.PENDING)
         raise
     return _confirm(post, key, platform)
-
-
-def _outgoing(post: Post) -> Outgoing:
-    if not post.action:
-        return Outgoing(post.note, post.marker.hex, private_to=post.private_to)
-    links = (Link(each["title"] or each["document"], each["url"]) for each in post.action.citations)
-    return Outgoing(post.action.text, post.marker.hex, tuple(dict.fromkeys(links)))
 
 
 def _confirm(post: Post, key: str, platform: Platform) -> None:
@@ -90,8 +158,9 @@ def _confirm(post: Post, key: str, platform: Platform) -> None:
 def _record_sent(post: Post, key: str) -> None:
     action, thread = post.action, post.thread
     text = action.text if action else post.note
-    said = Message(channel_id=thread.channel_id, thread=thread, key=key, actor=MURPH, text=text, from_murph=True)
-    Message.objects.bulk_create([said], ignore_conflicts=True)
+    if thread.key:
+        said = Message(channel_id=thread.channel_id, thread=thread, key=key, actor=MURPH, text=text, from_murph=True)
+        Message.objects.bulk_create([said], ignore_conflicts=True)
     if action:
         Action.objects.filter(pk=action.pk).update(state=Action.State.SENT)
         note(action.run_id, "sent", message=key)
@@ -99,12 +168,40 @@ def _record_sent(post: Post, key: str) -> None:
         outcomes.end(action.run, Ruling(Outcome.SENT, action.reason))
 
 
+def _revise(lease: jobs.Lease[Post], original: Post, platform: Platform) -> None:
+    """Edits and deletions are safe to repeat, so they need only keep their order. A pause never holds a deletion."""
+    post = lease.job
+    earlier = Post.objects.filter(Q(pk=original.pk) | Q(amends=original), pk__lt=post.pk, due_at__isnull=False)
+    if earlier.exists() or (post.note and sessions.is_paused()):
+        return lease.postpone(POLL_SECONDS, attempts=0)
+    original.refresh_from_db()
+    if not original.key:
+        return lease.finish(error="The message was never posted.")
+    if post.note:
+        key = _edit(post, original, platform)
+    else:
+        platform.delete(post.thread.address, key := original.key)
+    with write():
+        lease.finish(state=Post.State.SENT)
+        Post.objects.filter(pk=original.pk).update(key=key)
+        post.thread.messages.filter(key=original.key).update(key=key, text=post.note, deleted=not post.note)
+    return None
+
+
+def _edit(post: Post, original: Post, platform: Platform) -> str:
+    if not isinstance(platform, Editable):
+        raise ServiceError("This channel cannot edit a message.", retry=False)
+    if original.action and original.action.internal and not chat_state.is_internal(post.thread.channel, platform):
+        raise ServiceError("Outsiders can now read the channel, so the reply can only be retracted.", retry=False)
+    return platform.edit(post.thread.address, original.key, outgoing.compose(post))
+
+
 def _wait_out_pause(lease: jobs.Lease[Post]) -> None:
     action = lease.job.action
     if action and not action.approved_by:
         _withdraw(lease, Ruling(Outcome.QUEUED, "Murph was paused before the reply went out.", "paused"))
     else:
-        lease.postpone(PAUSE_POLL_SECONDS, attempts=0)
+        lease.postpone(POLL_SECONDS, attempts=0)
 
 
 def _give_up(lease: jobs.Lease[Post], error: str) -> None:
@@ -112,13 +209,16 @@ def _give_up(lease: jobs.Lease[Post], error: str) -> None:
         reason = f"The reply may or may not have been posted: look at the thread. {mask(error)}"
         _withdraw(lease, Ruling(Outcome.QUEUED, reason, "unsure_post"))
     else:
-        _withdraw(lease, outcomes.failure(f"The reply could not be posted. {mask(error)}"))
+        verb = "changed" if lease.job.amends_id else "posted"
+        _withdraw(lease, outcomes.failure(f"The message could not be {verb}. {mask(error)}"))
 
 
 def _withdraw(lease: jobs.Lease[Post], ruling: Ruling) -> None:
     """Unless it is ruled out for good, the action goes to the review queue, where a person can send it again."""
     with write():
         lease.finish(error=ruling.reason)
+        if ruling.outcome == Outcome.FAILED:
+            outbox.publish("post.failed", post=lease.job.pk)
         if not (action := lease.job.action):
             return
         retired = ruling.outcome in (Outcome.ABSTAINED, Outcome.BLOCKED)

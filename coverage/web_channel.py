@@ -11,5 +11,8 @@ class Web:
     def post(self, address: Address, message: Outgoing) -> str:
         return f"murph-{message.marker}"
 
+    def edit(self, address: Address, key: str, message: Outgoing) -> str:
+        return key
+
     def delete(self, address: Address, key: str) -> None:
         pass

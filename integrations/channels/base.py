@@ -1,5 +1,7 @@
-from collections.abc import Callable
-from dataclasses import dataclass
+"""What a chat adapter hears and says. It must be a `Platform`; the other protocols are optional."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from datetime import datetime
 from threading import Event
 from typing import Protocol, runtime_checkable
@@ -12,6 +14,12 @@ from integrations.host.config import Config
 from integrations.host.credentials import Credentials
 
 MAX_MESSAGE_CHARACTERS = 40_000
+# A channel key that starts with this names a person, and stands for their direct messages.
+DIRECT = "@"
+# How often an adapter says that its connection still stands.
+HEARTBEAT_SECONDS = 30
+# The action of an `Interaction` that is the slash command.
+COMMAND = "command"
 
 
 class Audience(TextChoices):
@@ -29,6 +37,8 @@ class Audience(TextChoices):
 
 @dataclass(frozen=True)
 class Address:
+    """With no thread, the channel's top level."""
+
     workspace: str
     channel: str
     thread: str
@@ -47,6 +57,9 @@ class ChatMessage:
     marker: str = ""
     # Set where the event itself shows who can read the channel.
     audience: Audience | None = None
+    direct: bool = False
+    # For a message at the top level, the key of the one that it answers.
+    replies_to: str = ""
 
 
 @dataclass(frozen=True)
@@ -61,12 +74,55 @@ class MessageChanged:
 
 @dataclass(frozen=True)
 class AudienceChanged:
+    """With no channel, for the whole workspace."""
+
+    workspace: str
+    channel: str = ""
+
+
+@dataclass(frozen=True)
+class Heartbeat:
+    """A connection stands. If it is `fresh`, events from before it may have been missed."""
+
+    connection: str
+    # Names, by workspace.
+    workspaces: Mapping[str, str] = field(default_factory=dict)
+    fresh: bool = False
+
+
+@dataclass(frozen=True)
+class Interaction:
+    """A click on a `Button`, a submitted `Form` or the command. The receiver returns an `Answer`."""
+
     workspace: str
     channel: str
+    actor: str
+    action: str
+    value: str = ""
+    text: str = ""
 
 
-ChatEvent = ChatMessage | MessageChanged | AudienceChanged
-Receiver = Callable[[ChatEvent], object]
+@dataclass(frozen=True)
+class Form:
+    """Asks for a text, which comes back as an `Interaction`."""
+
+    title: str
+    action: str
+    value: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Answer:
+    """Shown only to the person who acted."""
+
+    text: str = ""
+    refused: bool = False
+    form: Form | None = None
+
+
+ChatEvent = ChatMessage | MessageChanged | AudienceChanged | Heartbeat | Interaction
+Receiver = Callable[[ChatEvent], Answer | None]
 
 
 @dataclass(frozen=True)
@@ -82,18 +138,39 @@ class Link:
 
 
 @dataclass(frozen=True)
+class Button:
+    label: str
+    action: str
+    value: str
+    primary: bool = False
+    # Its handler changes nothing, and answers with a `Form`.
+    opens_form: bool = False
+
+
+@dataclass(frozen=True)
 class Outgoing:
     """`text` is untrusted Markdown: the adapter sees that it notifies nobody and unfurls nothing."""
 
     text: str
     marker: str
+    # Shown with numbers.
     sources: tuple[Link, ...] = ()
     # An actor who alone should see this, where the platform allows.
     private_to: str = ""
+    links: tuple[Link, ...] = ()
+    buttons: tuple[Button, ...] = ()
+    footer: str = ""
+    # For a platform that names its threads.
+    title: str = ""
 
 
 class UncertainPost(ServiceError):
     """The post may have happened."""
+
+
+class ThreadGone(ServiceError):
+    def __init__(self) -> None:
+        super().__init__("The question was deleted.", retry=False)
 
 
 class Platform(Protocol):
@@ -104,9 +181,15 @@ class Platform(Protocol):
         """Equal for two adapters with the same settings."""
 
     def post(self, address: Address, message: Outgoing) -> str:
-        """Post once, with no retry, and return the new message's key."""
+        """Post at most once, and return the new message's key."""
 
     def delete(self, address: Address, key: str) -> None: ...
+
+
+@runtime_checkable
+class Editable(Protocol):
+    def edit(self, address: Address, key: str, message: Outgoing) -> str:
+        """Replace one of Murph's messages, and return its key."""
 
 
 @runtime_checkable
@@ -116,13 +199,44 @@ class Readable(Protocol):
     def describe(self, workspace: str, channel: str) -> ChannelInfo: ...
 
     def read_thread(self, address: Address) -> list[ChatMessage]:
-        """The whole thread, oldest first; empty if it was deleted."""
+        """The whole thread, oldest first; empty if it was deleted. For the top level, its newest messages."""
+
+
+@runtime_checkable
+class Replayable(Protocol):
+    def read_since(self, workspace: str, channel: str, since: datetime) -> list[ChatMessage]:
+        """What was written in a channel and its threads."""
+
+
+@runtime_checkable
+class Marked(Protocol):
+    """A platform on which the operator says who reads each channel."""
+
+    def audience(self, channel: str) -> Audience: ...
+
+
+@runtime_checkable
+class Personal(Protocol):
+    def time_zone(self, workspace: str, actor: str) -> str | None:
+        """An IANA name, if the platform tells."""
+
+    def local_time(self, workspace: str, actor: str, moment: datetime) -> str:
+        """Text that shows the moment to this person on their own clock."""
+
+    def link(self, address: Address, key: str) -> str:
+        """Where a person can open a message."""
 
 
 @runtime_checkable
 class Listening(Protocol):
     def listen(self, receive: Receiver, stop: Event) -> None:
         """Hold a connection until `stop` is set. Acknowledge an event only after `receive` returns."""
+
+
+@runtime_checkable
+class ManyConnections(Protocol):
+    def connections(self) -> Mapping[str, Listening]:
+        """By name. Each is held, and fails, on its own."""
 
 
 @runtime_checkable

@@ -1,6 +1,7 @@
 import json
 import time
 from collections import defaultdict
+from urllib.parse import urlencode
 from uuid import uuid4
 
 from aiohttp import web
@@ -9,6 +10,12 @@ from slack_sdk.signature import SignatureVerifier
 from tests.fakes.server import FakeServer
 
 WORKSPACE, CHANNEL, BOT = "slack:T1", "C1", "UMURPH"
+# A token that holds this word belongs to a second workspace, T2.
+OTHER = "other"
+SCOPES = (
+    "app_mentions:read,chat:write,channels:history,channels:read,groups:history,groups:read,users:read,"
+    "commands,im:history,im:write"
+)
 
 
 class FakeSlack(FakeServer):
@@ -18,15 +25,23 @@ class FakeSlack(FakeServer):
 
     def __init__(self, mode="http"):
         self.mode = mode
-        self.messages, self.calls, self.acks = [], [], []
+        self.messages, self.calls, self.acks, self.views = [], [], [], []
+        # Fields of every channel, and of each person. All the people are in every channel.
         self.flags, self.users = {}, {}
+        # Fields of one channel.
+        self.channels = {CHANNEL: {"name": "help"}}
+        self.scopes, self.revoked = SCOPES, set()
         # By method: an error code, 429, "drop" (hang up at once), "lose" (act, then hang up) or a function to call.
         self.faults = defaultdict(list)
-        self.socket = None
+        self.sockets = []
 
     @property
     def config(self):
         return {"slack": {"mode": self.mode, "api_url": f"{self.url}/api/"}}
+
+    @property
+    def socket(self):
+        return self.sockets[-1] if self.sockets else None
 
     def write(self, text, user="UASKER", channel=CHANNEL, **fields):
         """Put a message in Slack, and return its event without delivering it."""
@@ -35,20 +50,40 @@ class FakeSlack(FakeServer):
         return self.messages[-1]
 
     def deliver(self, client, event, secret="dummy", **extra):
-        body, now = json.dumps(self.envelope(event) | extra), str(int(time.time()))
-        signature = SignatureVerifier(secret).generate_signature(timestamp=now, body=body)
-        headers = {"X-Slack-Request-Timestamp": now, "X-Slack-Signature": signature}
-        return client.post("/slack/events", body, content_type="application/json", headers=headers).status_code
+        return self._signed(client, json.dumps(self.envelope(event) | extra), "application/json", secret).status_code
 
     def mention(self, client, text, **fields):
         event = self.write(f"<@{BOT}> {text}", **fields)
         assert [self.deliver(client, event | {"type": kind}) for kind in ("app_mention", "message")] == [200, 200]
         return event
 
-    def push(self, event):
+    def click(self, client, message, label, user="UASKER"):
+        """Press a button. Returns what the person is then told."""
+        [button] = [each for each in self.buttons(message) if each["text"]["text"] == label]
+        where = {"channel": {"id": message["channel"]}, "message": message, "trigger_id": "1.2"}
+        before = len(self.messages)
+        self._interact(client, "block_actions", user, actions=[button], **where)
+        return " ".join(each["text"] for each in self.messages[before:] if each.get("only_for") == user)
+
+    def submit(self, client, text, user="UASKER"):
+        """Fill in the open form. Returns the error that it shows, if any."""
+        view = self.views[-1]
+        [block] = view["blocks"]
+        state = {"values": {block["block_id"]: {block["element"]["action_id"]: {"value": text}}}}
+        body = self._interact(client, "view_submission", user, view=view | {"state": state}).content
+        return json.loads(body)["errors"][block["block_id"]] if body else ""
+
+    def command(self, client, text, user="UASKER", channel=CHANNEL):
+        fields = {"command": "/murph", "text": text, "user_id": user, "channel_id": channel, "team_id": "T1"}
+        return self._signed(client, urlencode(fields), "application/x-www-form-urlencoded").json()["text"]
+
+    def buttons(self, message):
+        return [each for block in message["blocks"] if block["type"] == "actions" for each in block["elements"]]
+
+    def push(self, event, socket=-1):
         """Send an event down the socket, and return the id that acknowledges it."""
         frame = {"type": "events_api", "envelope_id": uuid4().hex, "payload": self.envelope(event)}
-        self.run(self.socket.send_json(frame))
+        self.run(self.sockets[socket].send_json(frame))
         return frame["envelope_id"]
 
     def envelope(self, event):
@@ -57,14 +92,28 @@ class FakeSlack(FakeServer):
     def posts(self, saying=""):
         return [message for message in self.messages if message["user"] == BOT and saying in json.dumps(message)]
 
+    def _interact(self, client, kind, user, **fields):
+        body = urlencode({"payload": json.dumps({"type": kind, "team": {"id": "T1"}, "user": {"id": user}, **fields})})
+        response = self._signed(client, body, "application/x-www-form-urlencoded")
+        assert response.status_code == 200
+        return response
+
+    def _signed(self, client, body, content_type, secret="dummy"):
+        now = str(int(time.time()))
+        signature = SignatureVerifier(secret).generate_signature(timestamp=now, body=body)
+        headers = {"X-Slack-Request-Timestamp": now, "X-Slack-Signature": signature}
+        return client.post("/slack/events", body, content_type=content_type, headers=headers)
+
     async def handle(self, request):
         if request.path == "/socket":
             return await self._serve_socket(request)
         method = request.path.rpartition("/")[2]
         is_json = request.content_type == "application/json" and request.can_read_body
         fields = {**request.query, **(await request.json() if is_json else await request.post())}
+        fields["token"] = request.headers.get("Authorization", "").removeprefix("Bearer ")
         self.calls.append(method)
         fault = self.faults[method].pop(0) if self.faults[method] else None
+        fault = "token_revoked" if fields["token"] in self.revoked else fault
         if fault == 429:
             return web.json_response({"ok": False, "error": "ratelimited"}, status=429, headers={"Retry-After": "7"})
         if isinstance(fault, str) and fault not in ("drop", "lose"):
@@ -74,45 +123,90 @@ class FakeSlack(FakeServer):
             await self._loop.run_in_executor(None, fault)
         elif fault:
             request.transport.abort()
-        return web.json_response({"ok": True} | answer)
+        return web.json_response({"ok": True} | answer, headers={"X-OAuth-Scopes": self.scopes})
 
     async def _serve_socket(self, request):
         socket = web.WebSocketResponse()
         await socket.prepare(request)
         await socket.send_json({"type": "hello", "num_connections": 1})
-        self.socket = socket
+        self.sockets.append(socket)
         async for frame in socket:
             self.acks.append(json.loads(frame.data)["envelope_id"])
         return socket
 
     def api_auth_test(self, fields):
-        return {"team_id": "T1", "team": "Example", "user_id": BOT, "bot_id": "BMURPH"}
+        team = {"team_id": "T2", "team": "Other"} if OTHER in fields["token"] else {"team_id": "T1", "team": "Example"}
+        return {**team, "user_id": BOT, "bot_id": "BMURPH", "url": "https://example.slack.com/"}
 
     def api_apps_connections_open(self, fields):
         return {"url": f"{self.url.replace('http', 'ws')}/socket"}
 
     def api_conversations_info(self, fields):
-        return {"channel": {"id": fields["channel"], "name": "help", "is_member": True, **self.flags}}
+        channel = {"id": fields["channel"], "name": "help", "is_member": True}
+        return {"channel": channel | self.flags | self.channels.get(fields["channel"], {})}
+
+    def api_conversations_list(self, fields):
+        return {"channels": [self.api_conversations_info({"channel": key})["channel"] for key in self.channels]}
+
+    def api_conversations_open(self, fields):
+        return {"channel": {"id": f"D{fields['users']}"}}
 
     def api_conversations_members(self, fields):
         return {"members": [BOT, *self.users]}
 
+    def api_users_info(self, fields):
+        return {"user": {"id": fields["user"], "team_id": "T1", **self.users.get(fields["user"], {})}}
+
     def api_users_list(self, fields):
-        return {"members": [{"id": user, "team_id": "T1", **flags} for user, flags in self.users.items()]}
+        return {"members": [self.api_users_info({"user": user})["user"] for user in self.users]}
+
+    def api_conversations_history(self, fields):
+        visible = self._visible(fields)
+        latest = {each["thread_ts"]: {"latest_reply": each["ts"]} for each in visible if "thread_ts" in each}
+        roots = [each | latest.get(each["ts"], {}) for each in reversed(visible) if "thread_ts" not in each]
+        return self._page(roots, fields)
 
     def api_conversations_replies(self, fields):
-        thread = [message for message in self.messages if fields["ts"] in (message["ts"], message.get("thread_ts"))]
-        start = int(fields.get("cursor", 0))
-        more = {"next_cursor": str(start + 2) if start + 2 < len(thread) else ""}
-        found = {"messages": thread[start : start + 2], "response_metadata": more}
-        return found if thread else {"ok": False, "error": "thread_not_found"}
+        thread = [each for each in self._visible(fields) if fields["ts"] in (each["ts"], each.get("thread_ts"))]
+        newer = [each for each in thread[1:] if each["ts"] > fields.get("oldest", "")]
+        return self._page([thread[0], *newer], fields) if thread else {"ok": False, "error": "thread_not_found"}
 
     def api_chat_postMessage(self, fields):
-        return {"ts": self.write(user=BOT, bot_id="BMURPH", **fields)["ts"]}
+        if too_long := self._refusal(fields):
+            return too_long
+        if not any(each["ts"] == fields.get("thread_ts") for each in self.messages):
+            fields.pop("thread_ts", None)
+        message = self.write(user=BOT, bot_id="BMURPH", **fields)
+        return {"ts": message["ts"], "channel": message["channel"], "message": message}
 
     def api_chat_postEphemeral(self, fields):
         return {"message_ts": self.write(**fields | {"user": BOT, "only_for": fields["user"]})["ts"]}
 
+    def api_chat_update(self, fields):
+        if not (found := [each for each in self._visible(fields) if each["ts"] == fields["ts"]]):
+            return {"ok": False, "error": "message_not_found"}
+        found[0].update(fields)
+        return {"ts": fields["ts"]}
+
     def api_chat_delete(self, fields):
-        self.messages[:] = [message for message in self.messages if message["ts"] != fields["ts"]]
+        if not (found := [each for each in self._visible(fields) if each["ts"] == fields["ts"]]):
+            return {"ok": False, "error": "message_not_found"}
+        self.messages.remove(found[0])
         return {}
+
+    def api_views_open(self, fields):
+        self.views.append(fields["view"])
+        return {}
+
+    def _visible(self, fields):
+        return [each for each in self.messages if each["channel"] == fields["channel"] and "only_for" not in each]
+
+    def _page(self, messages, fields):
+        start = int(fields.get("cursor", 0))
+        more = {"next_cursor": str(start + 2) if start + 2 < len(messages) else ""}
+        return {"messages": messages[start : start + 2], "response_metadata": more}
+
+    def _refusal(self, fields):
+        sections = [block["text"]["text"] for block in fields["blocks"] if block["type"] == "section"]
+        fits = len(fields["blocks"]) <= 50 and all(0 < len(text) <= 3000 for text in sections)
+        return None if fits else {"ok": False, "error": "invalid_blocks"}

@@ -9,6 +9,7 @@ from typing import Any
 
 from slack_sdk import WebClient
 from slack_sdk.errors import SlackApiError
+from slack_sdk.web import SlackResponse
 
 from integrations import database
 from integrations.channels.base import UncertainPost
@@ -20,13 +21,20 @@ TIMEOUT = 10
 PAGE = 200
 # After these the call may have partly happened.
 SERVER_ERRORS = ("internal_error", "fatal_error", "service_unavailable", "request_timeout")
+DEAD_TOKEN = ("invalid_auth", "not_authed", "token_revoked", "token_expired", "account_inactive")
+ADVICE = {
+    **dict.fromkeys(DEAD_TOKEN, "Give Murph a new token."),
+    "not_in_channel": "Type /invite @Murph in that channel.",
+    "channel_not_found": "Check the channel's id. If it is private, type /invite @Murph there.",
+}
 
 
 class Refused(ServiceError):
     def __init__(self, method: str, answer: Json) -> None:
         self.code = answer["error"]
-        scope = f" (add the scope {answer['needed']})" if answer.get("needed") else ""
-        super().__init__(f"Slack refused {method}: {self.code}{scope}.", retry=False)
+        needed = answer.get("needed")
+        advice = f"Add the scope {needed} and reinstall the app." if needed else ADVICE.get(self.code, "")
+        super().__init__(f"Slack refused {method}: {self.code}. {advice}".strip(), retry=False)
 
 
 @dataclass(frozen=True)
@@ -34,6 +42,14 @@ class Bot:
     team: str
     user: str
     bot: str
+    team_name: str
+    url: str
+    # None where Slack did not say.
+    scopes: frozenset[str] | None
+
+    @property
+    def workspace(self) -> str:
+        return f"slack:{self.team}"
 
 
 class WebApi:
@@ -44,14 +60,23 @@ class WebApi:
 
     @cached_property
     def bot(self) -> Bot:
-        answer = self.read("auth.test")
-        return Bot(answer["team_id"], answer["user_id"], answer["bot_id"])
+        return self.test_token()
+
+    def test_token(self) -> Bot:
+        response = self._call("auth.test", ServiceError)
+        answer, scopes = _body(response), _header(response, "x-oauth-scopes")
+        if not answer.get("bot_id"):
+            raise ServiceError("That is not a bot's token. Use the one that starts with xoxb-.", retry=False)
+        granted = frozenset(scopes.replace(" ", "").split(",")) if scopes else None
+        names = answer.get("team", ""), answer.get("url", "https://slack.com/")
+        return Bot(answer["team_id"], answer["user_id"], answer["bot_id"], *names, granted)
 
     def read(self, method: str, **arguments: Any) -> Json:
-        return self._call(method, ServiceError, params=arguments)
+        return _body(self._call(method, ServiceError, params=arguments))
 
     def write(self, method: str, **arguments: Any) -> Json:
-        return self._call(method, UncertainPost, json=arguments)
+        given = {name: value for name, value in arguments.items() if value is not None}
+        return _body(self._call(method, UncertainPost, json=given))
 
     def pages(self, method: str, items: str, **arguments: Any) -> Iterator[Any]:
         cursor = None
@@ -61,15 +86,14 @@ class WebApi:
             if not (cursor := page.get("response_metadata", {}).get("next_cursor")):
                 return
 
-    def _call(self, method: str, unanswered: type[ServiceError], **request: Any) -> Json:
+    def _call(self, method: str, unanswered: type[ServiceError], **request: Any) -> SlackResponse:
         database.release()
         try:
-            return _body(self.client.api_call(method, **request))
+            return self.client.api_call(method, **request)
         except SlackApiError as error:
             answer = _body(error.response)
             if getattr(error.response, "status_code", None) == 429:
-                headers = {name.lower(): value for name, value in error.response.headers.items()}
-                wait = float(headers.get("retry-after", 30))
+                wait = float(_header(error.response, "retry-after") or 30)
                 raise ServiceError(f"Slack is rate-limiting {method}.", wait=wait) from error
             if getattr(error.response, "status_code", 500) >= 500 or answer.get("error") in (None, *SERVER_ERRORS):
                 raise unanswered(f"Slack failed on {method}.") from error
@@ -81,3 +105,7 @@ class WebApi:
 def _body(response: Any) -> Json:
     data = getattr(response, "data", None)
     return data if isinstance(data, dict) else {}
+
+
+def _header(response: SlackResponse, wanted: str) -> str:
+    return next((value for name, value in response.headers.items() if name.lower() == wanted), "")

@@ -2,8 +2,10 @@
 
 import html
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from datetime import UTC, datetime
+from typing import Any
 
 from integrations.channels.base import Address, Audience, AudienceChanged, ChatEvent, ChatMessage, MessageChanged
 from integrations.channels.slack.api import Bot, Json
@@ -11,35 +13,41 @@ from integrations.channels.slack.rendering import marker_of
 
 AUDIENCE_EVENTS = ("channel_shared", "channel_unshared", "member_joined_channel", "member_left_channel")
 EVENTS = ("message", "app_mention", *AUDIENCE_EVENTS)
+# Slack writes these in a person's name: a join, a new topic, a pin. Any other subtype is speech.
+NOTICES = ("channel_", "group_", "pinned_", "unpinned_", "reminder_", "bot_", "huddle_")
+SLACKBOT = "USLACKBOT"
+TEXT_FIELDS = ("pretext", "title", "text", "value")
 
 _MARKUP = re.compile(r"<([^<>|]+)(?:\|([^<>]*))?>")
 
 
 def translate(envelope: Json, bot: Bot) -> ChatEvent:
-    event, workspace = envelope["event"], f"slack:{bot.team}"
-    channel = event["channel"]
-    if event["type"] in AUDIENCE_EVENTS:
-        return AudienceChanged(workspace, channel)
-    if event.get("subtype") == "message_deleted":
-        return MessageChanged(workspace, channel, event["deleted_ts"], None)
-    if event.get("subtype") == "message_changed":
+    event = envelope["event"]
+    channel, subtype = event["channel"], event.get("subtype", "")
+    if event["type"] in AUDIENCE_EVENTS or subtype.startswith("channel_convert_"):
+        return AudienceChanged(bot.workspace, channel)
+    if subtype == "message_deleted":
+        return MessageChanged(bot.workspace, channel, event["deleted_ts"], None)
+    if subtype in ("message_changed", "message_replied"):
         changed = event["message"]
         text = None if is_tombstone(changed) else plain_text(changed, bot)
-        return MessageChanged(workspace, channel, changed["ts"], text)
-    message = chat_message(event, workspace, channel, bot)
+        return MessageChanged(bot.workspace, channel, changed["ts"], text)
+    message = chat_message(event, channel, bot)
+    if event.get("channel_type") == "im":
+        return replace(message, direct=True)
     return replace(message, audience=Audience.EXTERNAL) if envelope.get("is_ext_shared_channel") else message
 
 
-def chat_message(message: Json, workspace: str, channel: str, bot: Bot) -> ChatMessage:
+def chat_message(message: Json, channel: str, bot: Bot) -> ChatMessage:
     from_murph = message.get("user") == bot.user or message.get("bot_id") == bot.bot
     return ChatMessage(
-        address=Address(workspace, channel, message.get("thread_ts") or message["ts"]),
+        address=Address(bot.workspace, channel, message.get("thread_ts") or message["ts"]),
         key=message["ts"],
         actor=message.get("user") or message.get("bot_id", ""),
         text=plain_text(message, bot),
         sent_at=datetime.fromtimestamp(float(message["ts"]), UTC),
         mentions_murph=bool(re.search(f"<@{bot.user}[>|]", message.get("text", ""))),
-        from_bot=bool(message.get("bot_id")),
+        from_bot=_is_automatic(message),
         from_murph=from_murph,
         marker=marker_of(message) if from_murph else "",
     )
@@ -59,4 +67,23 @@ def plain_text(message: Json, bot: Bot) -> str:
             return target[0].replace("!", "@") + (label or target[1:]).lstrip("@")
         return f"{label} ({target})" if label and label not in target else target
 
-    return html.unescape(_MARKUP.sub(spell, message.get("text", ""))).strip()
+    parts = [message.get("text", "")]
+    # A person's attachments are unfurls, which come later and are no edit. Rich text only repeats `text`.
+    if _is_automatic(message):
+        blocks = [block for block in message.get("blocks", []) if block["type"] not in ("rich_text", "actions")]
+        parts += _texts([*blocks, *message.get("attachments", [])])
+    return html.unescape(_MARKUP.sub(spell, "\n".join(dict.fromkeys(parts)))).strip()
+
+
+def _is_automatic(message: Json) -> bool:
+    is_notice = message.get("subtype", "").startswith(NOTICES)
+    return bool(is_notice or message.get("bot_id") or message.get("user") == SLACKBOT)
+
+
+def _texts(node: Any) -> Iterator[str]:
+    if isinstance(node, list):
+        for each in node:
+            yield from _texts(each)
+    elif isinstance(node, dict):
+        for name, value in node.items():
+            yield from [value] if name in TEXT_FIELDS and isinstance(value, str) else _texts(value)

@@ -1,120 +1,150 @@
-import logging
-from functools import cached_property
-from threading import Event
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from datetime import UTC, datetime
+from itertools import islice
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from django.http import HttpRequest, HttpResponse, HttpResponseNotFound
-from slack_bolt import App, BoltRequest
-from slack_bolt.adapter.socket_mode.builtin import SocketModeHandler
-from slack_bolt.authorization import AuthorizeResult
-from slack_sdk.errors import SlackClientError
+from slack_bolt import BoltRequest
 
-from integrations import database
-from integrations.channels.base import Address, Audience, ChannelInfo, ChatMessage, Outgoing, Receiver
-from integrations.channels.slack import events
-from integrations.channels.slack.api import Json, Refused, WebApi
+from integrations.channels.base import (
+    DIRECT,
+    Address,
+    Audience,
+    ChannelInfo,
+    ChatMessage,
+    Listening,
+    Outgoing,
+    Receiver,
+    ThreadGone,
+)
+from integrations.channels.slack import Keys, events, guests
+from integrations.channels.slack.api import PAGE, Json, Refused, WebApi
+from integrations.channels.slack.installation import Installation
 from integrations.channels.slack.rendering import render
 from integrations.errors import ServiceError
 from integrations.host.config import SlackConfig
 
-# Bolt warns that it ignores the client's token, which `authorize` supplies instead.
-_BOLT_LOGGER = logging.getLogger("slack_bolt")
-_BOLT_LOGGER.setLevel(logging.ERROR)
-
 
 class Slack:
-    def __init__(self, config: SlackConfig, bot_token: str, event_secret: str) -> None:
-        """`event_secret` is the signing secret in http mode, and the app-level token in socket mode."""
-        self.identity = config, bot_token, event_secret
+    def __init__(self, config: SlackConfig, keys: Sequence[Keys]) -> None:
+        self.identity = config, keys
         self._over_http = config.mode == "http"
-        self._event_secret = event_secret
-        self._api = WebApi(config.api_url, bot_token)
-        self._receive: Receiver
+        self._installations = [Installation(config, each) for each in keys]
 
-    def listen(self, receive: Receiver, stop: Event) -> None:
-        if self._over_http:
-            stop.wait()
-            return
-        self._receive = receive
-        handler = SocketModeHandler(self._app, self._event_secret)
-        try:
-            handler.connect()  # type: ignore[no-untyped-call]
-            stop.wait()
-        except (SlackClientError, OSError) as error:
-            raise ServiceError(f"Could not open Slack's socket. Check SLACK_APP_TOKEN. {error}") from error
-        finally:
-            handler.close()  # type: ignore[no-untyped-call]
+    def connections(self) -> Mapping[str, Listening]:
+        return {each.keys.connection: each for each in self._installations}
 
     def handle_request(self, request: HttpRequest, receive: Receiver) -> HttpResponse:
         if not self._over_http:
             return HttpResponseNotFound()
-        self._receive = receive
         try:
             event = BoltRequest(body=request.body.decode(), headers=dict(request.headers))
+            # Bolt checks the signature for whichever is chosen.
+            *others, last = self._installations
+            installation = next((each for each in others if each.signed(event)), last)
         except (ValueError, AttributeError, TypeError):
             return HttpResponse("That is not a Slack event.", status=400, content_type="text/plain")
-        answer = self._app.dispatch(event)
+        answer = installation.dispatch(event, receive)
         return HttpResponse(answer.body, status=answer.status, headers=answer.first_headers())
 
     def describe(self, workspace: str, channel: str) -> ChannelInfo:
-        info = self._api.read("conversations.info", channel=channel)["channel"]
-        if info.get("is_ext_shared") or info.get("is_pending_ext_shared") or self._has_guests(channel):
+        api = self._api(workspace)
+        info = api.read("conversations.info", channel=channel)["channel"]
+        if info.get("is_ext_shared") or info.get("is_pending_ext_shared") or guests.any_in(api, channel):
             return ChannelInfo(info.get("name", ""), Audience.EXTERNAL)
         closed = info.get("is_private") or info.get("is_im")
         return ChannelInfo(info.get("name", ""), Audience.PRIVATE if closed else Audience.TEAM)
 
     def read_thread(self, address: Address) -> list[ChatMessage]:
-        arguments = {"channel": address.channel, "ts": address.thread, "include_all_metadata": True}
-        try:
-            found = list(self._api.pages("conversations.replies", "messages", **arguments))
-        except Refused as refusal:
-            if refusal.code == "thread_not_found":
-                return []
-            raise
-        return [
-            events.chat_message(message, address.workspace, address.channel, self._api.bot)
-            for message in found
-            if not events.is_tombstone(message)
-        ]
+        api, channel = self._open(address)
+        if address.thread:
+            return _messages(api, channel, _replies(api, channel, address.thread))
+        return _messages(api, channel, list(islice(_history(api, channel), PAGE)))
+
+    def read_since(self, workspace: str, channel: str, since: datetime) -> list[ChatMessage]:
+        """History shows a thread only at its root, so replies are sought under a page of older messages too."""
+        api, oldest = self._api(workspace), since.timestamp()
+        found: list[Json] = []
+        for number, root in enumerate(_history(api, channel), 1):
+            has_news = float(root.get("latest_reply", 0)) > oldest
+            found += _replies(api, channel, root["ts"], oldest=f"{oldest:.6f}") if has_news else [root]
+            if number >= PAGE and float(root["ts"]) <= oldest:
+                break
+        return [message for message in _messages(api, channel, found) if message.sent_at > since]
 
     def post(self, address: Address, message: Outgoing) -> str:
-        fields = {"channel": address.channel, "thread_ts": address.thread, **render(message)}
+        api, channel = self._open(address)
+        fields = {"channel": channel, "thread_ts": address.thread or None, **render(message)}
         if message.private_to:
-            answer = self._api.write("chat.postEphemeral", user=message.private_to, **fields)
+            answer = api.write("chat.postEphemeral", user=message.private_to, **fields)
             return str(answer.get("message_ts", message.marker))
-        return str(self._api.write("chat.postMessage", **fields)["ts"])
+        answer = api.write("chat.postMessage", **fields)
+        # Slack puts a reply to a deleted message at the channel's top level.
+        if address.thread and "message" in answer and not answer["message"].get("thread_ts"):
+            self.delete(address, answer["ts"])
+            raise ThreadGone
+        return str(answer["ts"])
+
+    def edit(self, address: Address, key: str, message: Outgoing) -> str:
+        api, channel = self._open(address)
+        api.write("chat.update", channel=channel, ts=key, **render(message))
+        return key
 
     def delete(self, address: Address, key: str) -> None:
-        self._api.write("chat.delete", channel=address.channel, ts=key)
-
-    def _has_guests(self, channel: str) -> bool:
-        members = set(self._api.pages("conversations.members", "members", channel=channel))
-        return any(
-            user["id"] in members and (user.get("is_restricted") or user.get("is_ultra_restricted"))
-            for user in self._api.pages("users.list", "members")
-        )
-
-    @cached_property
-    def _app(self) -> App:
-        app = App(
-            client=self._api.client,
-            signing_secret=self._event_secret,
-            authorize=lambda: self._authorize(),  # Bolt cannot call a bound method.
-            # Otherwise Bolt acknowledges an event before it is stored.
-            process_before_response=True,
-            logger=_BOLT_LOGGER,
-        )
-        for name in events.EVENTS:
-            app.event(name)(self._on_event)
-        return app
-
-    def _authorize(self) -> AuthorizeResult:
-        bot, token = self._api.bot, self._api.client.token
-        return AuthorizeResult(
-            enterprise_id=None, team_id=bot.team, bot_user_id=bot.user, bot_id=bot.bot, bot_token=token
-        )
-
-    def _on_event(self, body: Json) -> None:
+        api, channel = self._open(address)
         try:
-            self._receive(events.translate(body, self._api.bot))
-        finally:
-            database.release()
+            api.write("chat.delete", channel=channel, ts=key)
+        except Refused as refusal:
+            if refusal.code != "message_not_found":
+                raise
+
+    def time_zone(self, workspace: str, actor: str) -> str | None:
+        with suppress(ServiceError, ZoneInfoNotFoundError, ValueError):
+            return ZoneInfo(self._api(workspace).read("users.info", user=actor)["user"].get("tz") or "").key
+        return None
+
+    def local_time(self, workspace: str, actor: str, moment: datetime) -> str:
+        zone = self.time_zone(workspace, actor)
+        return f"{moment.astimezone(ZoneInfo(zone) if zone else UTC):%a %-d %b %H:%M %Z}"
+
+    def link(self, address: Address, key: str) -> str:
+        site = self._api(address.workspace).bot.url
+        return f"{site}archives/{address.channel}/p{key.replace('.', '')}?thread_ts={address.thread or key}"
+
+    def _api(self, workspace: str) -> WebApi:
+        failure = ServiceError(f"Murph has no token for {workspace}.", retry=False)
+        # Those that are known come first, so that one dead token costs the other workspaces nothing.
+        for api in sorted((each.api for each in self._installations), key=lambda api: "bot" not in vars(api)):
+            try:
+                if api.bot.workspace == workspace:
+                    return api
+            except ServiceError as error:
+                failure = error
+        raise failure
+
+    def _open(self, address: Address) -> tuple[WebApi, str]:
+        api = self._api(address.workspace)
+        if not address.channel.startswith(DIRECT):
+            return api, address.channel
+        return api, api.read("conversations.open", users=address.channel.removeprefix(DIRECT))["channel"]["id"]
+
+
+def _history(api: WebApi, channel: str) -> Iterator[Json]:
+    return api.pages("conversations.history", "messages", channel=channel, include_all_metadata=True)
+
+
+def _replies(api: WebApi, channel: str, root: str, *, oldest: str | None = None) -> list[Json]:
+    arguments = {"channel": channel, "ts": root, "oldest": oldest, "include_all_metadata": True}
+    try:
+        return list(api.pages("conversations.replies", "messages", **arguments))
+    except Refused as refusal:
+        if refusal.code == "thread_not_found":
+            return []
+        raise
+
+
+def _messages(api: WebApi, channel: str, found: list[Json]) -> list[ChatMessage]:
+    # Each page of a thread repeats its root, and history repeats a reply that was also sent to the channel.
+    unique = {message["ts"]: message for message in found if not events.is_tombstone(message)}
+    return [events.chat_message(unique[key], channel, api.bot) for key in sorted(unique)]

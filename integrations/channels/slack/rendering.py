@@ -1,23 +1,28 @@
-"""An outgoing message as Block Kit."""
+"""What Murph says, as Block Kit."""
 
-import html
 from collections.abc import Iterator
-from urllib.parse import quote
 
-from integrations.channels.base import Link, Outgoing
+from integrations.channels.base import Button, Form, Link, Outgoing
+from integrations.channels.fitting import fit
+from integrations.channels.slack import mrkdwn
 from integrations.channels.slack.api import Json
 
 SECTION_CHARACTERS = 3000
 MARKER = "murph_post"
+FIELD = "text"
 
 
 def render(message: Outgoing) -> Json:
-    blocks = [{"type": "section", "text": _text(part)} for part in _sections(message.text)]
-    notification = next(_sections(message.text))
-    if message.sources:
-        sources = [_text(f"[{number}] {_link(link)}") for number, link in enumerate(message.sources[:10], 1)]
-        return _message(message, notification, [*blocks, {"type": "context", "elements": sources}])
-    return _message(message, notification, list(blocks))
+    parts = _parts(message.text)
+    first, *rest = [*map(_section, parts), *_trimmings(message)]
+    return {
+        "text": parts[0],
+        "blocks": [first | {"block_id": f"{MARKER}:{message.marker}"}, *rest],
+        "metadata": {"event_type": MARKER, "event_payload": {"id": message.marker}},
+        "parse": "none",
+        "unfurl_links": False,
+        "unfurl_media": False,
+    }
 
 
 def marker_of(message: Json) -> str:
@@ -29,36 +34,55 @@ def marker_of(message: Json) -> str:
     return str(marker) if name == MARKER else ""
 
 
-def _message(message: Outgoing, notification: str, blocks: list[Json]) -> Json:
+def answer(text: str) -> Json:
+    parts = _parts(text)
+    return {"text": parts[0], "blocks": [*map(_section, parts)]}
+
+
+def modal(form: Form) -> Json:
+    box = {"type": "plain_text_input", "action_id": FIELD, "multiline": True}
+    box |= {"initial_value": form.text} if form.text else {}
     return {
-        "text": notification,
-        "blocks": [blocks[0] | {"block_id": f"{MARKER}:{message.marker}"}, *blocks[1:]],
-        "metadata": {"event_type": MARKER, "event_payload": {"id": message.marker}},
-        "parse": "none",
-        "unfurl_links": False,
-        "unfurl_media": False,
+        "type": "modal",
+        "callback_id": form.action,
+        "private_metadata": form.value,
+        "title": _plain(form.title),
+        "submit": _plain("Send"),
+        "blocks": [{"type": "input", "block_id": FIELD, "label": _plain("Reply"), "element": box}],
     }
 
 
-def _sections(text: str) -> Iterator[str]:
-    """Escaped, and cut to Slack's limit without splitting an entity."""
-    section = ""
-    for character in map(_escape, text):
-        if len(section) + len(character) > SECTION_CHARACTERS:
-            yield section
-            section = ""
-        section += character
-    yield section
+def _parts(markdown: str) -> list[str]:
+    # Slack refuses an empty section, and some Markdown renders as nothing.
+    return fit(mrkdwn.from_markdown(markdown).strip() or mrkdwn.escape(markdown), SECTION_CHARACTERS)
 
 
-def _text(mrkdwn: str) -> Json:
-    return {"type": "mrkdwn", "text": mrkdwn, "verbatim": True}
+def _trimmings(message: Outgoing) -> Iterator[Json]:
+    lines = [f"[{number}] {_link(link)}" for number, link in enumerate(message.sources, 1)]
+    lines += [*map(_link, message.links), mrkdwn.escape(message.footer)]
+    if small_print := "\n".join(filter(None, lines)):
+        yield {"type": "context", "elements": [*map(_text, fit(small_print, SECTION_CHARACTERS)[:10])]}
+    if message.buttons:
+        yield {"type": "actions", "elements": [*map(_button, message.buttons)]}
+
+
+def _button(button: Button) -> Json:
+    element = {"type": "button", "text": _plain(button.label), "action_id": button.action, "value": button.value}
+    return element | {"style": "primary"} if button.primary else element
+
+
+def _section(text: str) -> Json:
+    return {"type": "section", "text": _text(text)}
+
+
+def _text(text: str) -> Json:
+    return {"type": "mrkdwn", "text": text, "verbatim": True}
+
+
+def _plain(text: str) -> Json:
+    return {"type": "plain_text", "text": text}
 
 
 def _link(link: Link) -> str:
-    label = _escape(link.label[:200])
-    return f"<{_escape(quote(link.url, safe='%/:?#&=@+,;'))}|{label}>" if link.url else label
-
-
-def _escape(text: str) -> str:
-    return html.escape(text, quote=False)
+    label = mrkdwn.escape(" ".join(link.label[:200].split()))
+    return f"<{mrkdwn.target(link.url)}|{label}>" if link.url and link.url.startswith(("https:", "http:")) else label

@@ -1,0 +1,35 @@
+"""Who a chat user is."""
+
+from django.contrib.auth.models import User
+
+from coverage.models import ChatAccount
+from integrations import audit
+from integrations.channels.base import Interaction
+from integrations.database import write
+from integrations.errors import MurphError
+
+
+def user_for(workspace: str, actor: str) -> User | None:
+    """Only someone who could log in to the admin."""
+    linked = User.objects.filter(chat_accounts__workspace=workspace, chat_accounts__actor=actor)
+    return linked.filter(is_active=True, is_staff=True).first()
+
+
+def link(user: User, workspace: str, actor: str, *, by: str) -> ChatAccount:
+    with write(durable=True):
+        account, _ = ChatAccount.objects.update_or_create(workspace=workspace, actor=actor, defaults={"user": user})
+        audit.record(by, "linked", account, user=user.get_username())
+    return account
+
+
+def permitted(interaction: Interaction, permission: str) -> User:
+    """The user who acted, if the admin would let them."""
+    if not (user := user_for(interaction.workspace, interaction.actor)):
+        raise MurphError(f"You are not linked to a Murph account. {how_to_link(interaction)}")
+    if not user.has_perm(permission):
+        raise MurphError(f"Your Murph account, {user.get_username()}, may not do that.")
+    return user
+
+
+def how_to_link(interaction: Interaction) -> str:
+    return f"An admin can add the id {interaction.actor} in {interaction.workspace} to your page under People."

@@ -1,0 +1,35 @@
+"""A post as its readers will see it."""
+
+from coverage.models import Action, Feedback, Post, Session
+from integrations.channels.base import Button, Link, Outgoing
+from integrations.secrets import mask
+
+
+def compose(post: Post) -> Outgoing:
+    shown = post.amends or post
+    links = tuple(Link(**each) for each in post.links)
+    if not (action := shown.action):
+        buttons = tuple(Button(**each) for each in post.buttons)
+        return Outgoing(post.note, shown.marker.hex, private_to=post.private_to, links=links, buttons=buttons)
+    return Outgoing(
+        post.note if post.amends else action.text,
+        shown.marker.hex,
+        sources=links if post.amends else _sources(action),
+        buttons=tuple(Button(kind.label, f"feedback.{kind}", str(action.run_id)) for kind in Feedback.Kind),
+        footer=signature(action, corrected=bool(post.amends)),
+        title=mask(action.run.message.text[:200]),
+    )
+
+
+def introduction(session: Session) -> str:
+    return f"I'm Murph, a bot covering {f'for {session.away}' if session.away else 'this channel'}."
+
+
+def signature(action: Action, *, corrected: bool = False) -> str:
+    if corrected or action.approved_by:
+        return f"{introduction(action.run.session)} A person {'corrected' if corrected else 'reviewed'} this reply."
+    return introduction(action.run.session)
+
+
+def _sources(action: Action) -> tuple[Link, ...]:
+    return tuple(dict.fromkeys(Link(each["title"] or each["document"], each["url"]) for each in action.citations))
