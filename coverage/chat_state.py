@@ -77,7 +77,9 @@ def link(message: Message) -> str:
     """Where a person can open the message, or an empty string."""
     address = message.thread.address
     key = address.thread if message.origin == Message.Origin.BUTTON else message.key
+    if message.origin == Message.Origin.CHANNEL:
+        address = replace(address, thread=key)
     with suppress(ServiceError):
         if isinstance(platform := runtime.current().platform(address.workspace), Personal):
-            return platform.link(address if message.origin == Message.Origin.THREAD else replace(address, thread=key), key)
+            return platform.link(address, key)
     return ""

@@ -6,8 +6,9 @@ from datetime import timedelta
 from django.db.models import F
 from django.utils import timezone
 
-from coverage import sessions
+from coverage import sessions, turns
 from coverage.models import Channel, Message, Run, Session, Thread
+from coverage.models.chat import AUDIENCE_LIFETIME
 from coverage.web_channel import WORKSPACE
 from integrations import outbox
 from integrations.channels.base import AudienceChanged, ChatEvent, ChatMessage, MessageChanged
@@ -16,6 +17,7 @@ from integrations.words import storable
 
 # A platform's clock may run behind ours.
 CLOCK_SKEW = timedelta(seconds=5)
+DIRECT = "Murph does not cover direct messages."
 NOT_COVERED = "No session covers this channel."
 
 
@@ -32,22 +34,26 @@ def receive(event: ChatEvent) -> None:
         case MessageChanged():
             _change(event)
         case AudienceChanged():
-            with write():
-                Channel.objects.filter(workspace=event.workspace, key=event.channel).update(audience_checked_at=None)
+            _doubt_audience(event)
 
 
-def accept(incoming: ChatMessage) -> Receipt:
-    """Safe to repeat: the same message gives the same receipt."""
+def accept(incoming: ChatMessage, covering: list[Session] | None = None) -> Receipt:
+    """Safe to repeat: the same message gives the same receipt. A missed one brings the sessions of its time."""
     if receipt := _earlier_receipt(incoming):
         return receipt
-    covering = sessions.covering(incoming.address.workspace, incoming.address.channel)
+    if covering is None:
+        covering = sessions.covering(incoming.address.workspace, incoming.address.channel)
+    written_in = incoming.address.thread
+    if incoming.key == written_in and incoming.address.workspace != WORKSPACE:
+        incoming = turns.filed(incoming)
+    origin = Message.Origin.THREAD if incoming.address.thread == written_in else Message.Origin.CHANNEL
     if not (covering or _worth_keeping(incoming)):
         return Receipt(None, NOT_COVERED)
     with write(durable=True):
         thread, is_new = _lock_thread(incoming)
         if receipt := _earlier_receipt(incoming):
             return receipt
-        return _store(incoming, thread, covering, is_new=is_new)
+        return _store(incoming, thread, covering, origin, is_new=is_new)
 
 
 def _earlier_receipt(incoming: ChatMessage) -> Receipt | None:
@@ -68,7 +74,7 @@ def _worth_keeping(incoming: ChatMessage) -> bool:
     known = Thread.objects.filter(
         channel__workspace=address.workspace, channel__key=address.channel, key=address.thread
     )
-    return incoming.mentions_murph or address.workspace == WORKSPACE or known.exists()
+    return incoming.mentions_murph or incoming.direct or address.workspace == WORKSPACE or known.exists()
 
 
 def _lock_thread(incoming: ChatMessage) -> tuple[Thread, bool]:
@@ -83,7 +89,7 @@ def _lock_thread(incoming: ChatMessage) -> tuple[Thread, bool]:
     return Thread.objects.create(channel=channel, key=address.thread, whole=incoming.key == address.thread), True
 
 
-def _store(incoming: ChatMessage, thread: Thread, covering: list[Session], *, is_new: bool) -> Receipt:
+def _store(incoming: ChatMessage, thread: Thread, covering: list[Session], origin: str, *, is_new: bool) -> Receipt:
     covering = [session for session in covering if session.starts_at - CLOCK_SKEW <= incoming.sent_at]
     message = Message.objects.create(
         channel_id=thread.channel_id,
@@ -92,13 +98,16 @@ def _store(incoming: ChatMessage, thread: Thread, covering: list[Session], *, is
         actor=incoming.actor,
         text=storable(incoming.text),
         sent_at=incoming.sent_at,
-        mentions_murph=incoming.mentions_murph,
+        origin=origin,
+        mentions_murph=incoming.mentions_murph or incoming.direct,
         from_bot=incoming.from_bot,
         from_murph=incoming.from_murph,
         skip_reason=_reason_to_skip(incoming, thread, covering),
     )
     if not (is_new or message.from_bot or message.from_murph):
         _note_change(thread.pk)
+    if message.skip_reason == DIRECT:
+        outbox.publish("message.direct", message=message.pk)
     if message.skip_reason:
         return _receipt(None, message.skip_reason)
     run = Run.objects.create(message=message, thread=thread, session=covering[0])
@@ -112,12 +121,20 @@ def _store(incoming: ChatMessage, thread: Thread, covering: list[Session], *, is
 def _reason_to_skip(incoming: ChatMessage, thread: Thread, covering: list[Session]) -> str:
     if incoming.from_bot or incoming.from_murph:
         return "Bots do not start runs."
+    if incoming.direct:
+        return DIRECT
     if not covering:
         return NOT_COVERED
-    asked_before = thread.runs.filter(message__actor=incoming.actor, message__sent_at__lte=incoming.sent_at)
-    if not (incoming.mentions_murph or asked_before.exists()):
-        return "It does not mention Murph, or follow its writer's question. It is kept as context."
+    if not incoming.mentions_murph and (reason := turns.reason_to_keep_quiet(incoming, thread)):
+        return reason
     return "Murph is paused." if sessions.is_paused() else ""
+
+
+def _doubt_audience(change: AudienceChanged) -> None:
+    """The time is new at each event, so that a check under way can tell that it was overtaken."""
+    channels = Channel.objects.filter(workspace=change.workspace, **({"key": change.channel} if change.channel else {}))
+    with write():
+        channels.update(audience_checked_at=timezone.now() - AUDIENCE_LIFETIME)
 
 
 def _change(change: MessageChanged) -> None:

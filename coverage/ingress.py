@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 
 from coverage import gateway
 from integrations import runtime
-from integrations.channels.base import Listening, Webhooked
+from integrations.channels.base import Listening, ManyConnections, Webhooked
 from integrations.errors import MurphError, ServiceError
 
 logger = logging.getLogger(__name__)
@@ -34,7 +34,11 @@ def listen(stop: threading.Event) -> None:
     """Hold a connection to each platform until `stop` is set, following the configuration."""
     listening: dict[Listening, threading.Event] = {}
     while not stop.is_set():
-        wanted = [platform for platform in runtime.current().platforms.values() if isinstance(platform, Listening)]
+        platforms = runtime.current().platforms.values()
+        wanted = [platform for platform in platforms if isinstance(platform, Listening)]
+        wanted += [
+            each for many in platforms if isinstance(many, ManyConnections) for each in many.connections().values()
+        ]
         for platform in listening.keys() - wanted:
             listening.pop(platform).set()
         for platform in wanted - listening.keys():

@@ -1,5 +1,7 @@
 from coverage.models.actions import Action, ActionKind, Post
 from coverage.models.chat import Channel, Message, Thread
+from coverage.models.connections import BlindPeriod, CatchUp, Connection
+from coverage.models.people import Alert, ChatAccount, Feedback
 from coverage.models.profiles import Mode, Profile, ProfileVersion
 from coverage.models.reminders import Reminder
 from coverage.models.runs import Outcome, Run, RunEvent
@@ -9,7 +11,13 @@ from coverage.models.sessions import Pause, Session
 __all__ = [
     "Action",
     "ActionKind",
+    "Alert",
+    "BlindPeriod",
+    "CatchUp",
     "Channel",
+    "ChatAccount",
+    "Connection",
+    "Feedback",
     "Message",
     "Mode",
     "Outcome",

@@ -50,7 +50,7 @@ class Action(models.Model):
 
 
 class Post(Job):
-    """Something to say in a chat: an action, or a note of Murph's own."""
+    """Something to say in a chat: an action, a note of Murph's own, or a change to an earlier post."""
 
     class State(models.TextChoices):
         PENDING = "pending"
@@ -62,12 +62,23 @@ class Post(Job):
 
     thread = models.ForeignKey(Thread, models.CASCADE, related_name="posts")
     action = models.OneToOneField(Action, models.CASCADE, null=True, blank=True, related_name="post")
+    # With no note, it retracts that post.
+    amends = models.ForeignKey("self", models.CASCADE, null=True, blank=True, related_name="amendments")
     note = models.TextField(blank=True)
+    links = models.JSONField(default=list, blank=True)
+    buttons = models.JSONField(default=list, blank=True)
+    once = models.CharField(max_length=2 * KEY_LENGTH, blank=True, help_text="Names a note that must not be repeated.")
+    created_at = models.DateTimeField(default=timezone.now)
     private_to = models.CharField(max_length=KEY_LENGTH, blank=True)
     marker = models.UUIDField(default=uuid4, editable=False)
     state = models.CharField(max_length=16, choices=State, default=State.PENDING)
     key = models.CharField(max_length=KEY_LENGTH, blank=True, help_text="The platform's id for the message.")
     error = models.TextField(blank=True)
+
+    class Meta(Job.Meta):
+        constraints = [
+            models.UniqueConstraint(fields=["once", "thread"], condition=~models.Q(once=""), name="one_note_per_name")
+        ]
 
     def __str__(self) -> str:
         return f"Post {self.pk}"

@@ -1,3 +1,5 @@
+from datetime import timedelta
+
 from django.db import models
 from django.utils import timezone
 
@@ -5,6 +7,7 @@ from integrations.channels.base import Address, Audience
 from integrations.sources.base import Place
 
 KEY_LENGTH = 200
+AUDIENCE_LIFETIME = timedelta(minutes=10)
 
 
 class Channel(models.Model):
@@ -21,11 +24,17 @@ class Channel(models.Model):
         return f"#{self.name or self.key}"
 
     @property
+    def audience_is_fresh(self) -> bool:
+        return self.audience_checked_at is not None and timezone.now() - self.audience_checked_at < AUDIENCE_LIFETIME
+
+    @property
     def place(self) -> Place:
         return Place(self.workspace, self.key, Audience(self.audience))
 
 
 class Thread(models.Model):
+    """With an empty key, the top level of a channel, where Murph posts notes."""
+
     channel = models.ForeignKey(Channel, models.CASCADE, related_name="threads", db_index=False)
     key = models.CharField(max_length=KEY_LENGTH)
     # Counts what people wrote, edited and deleted here. A decision holds only for the revision that it saw.
@@ -45,6 +54,13 @@ class Thread(models.Model):
 
 
 class Message(models.Model):
+    class Origin(models.TextChoices):
+        THREAD = "thread"
+        # Written at the top level, in answer to this thread.
+        CHANNEL = "channel"
+        # Feedback, which the platform has no message for.
+        BUTTON = "button"
+
     channel = models.ForeignKey(Channel, models.CASCADE, related_name="messages", db_index=False)
     thread = models.ForeignKey(Thread, models.CASCADE, related_name="messages")
     key = models.CharField(max_length=KEY_LENGTH)
@@ -54,6 +70,7 @@ class Message(models.Model):
     mentions_murph = models.BooleanField(default=False)
     from_bot = models.BooleanField(default=False)
     from_murph = models.BooleanField(default=False)
+    origin = models.CharField(max_length=16, choices=Origin, default=Origin.THREAD)
     deleted = models.BooleanField(default=False)
     skip_reason = models.CharField(max_length=200, blank=True, help_text="Why it started no run.")
 

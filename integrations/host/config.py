@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, get_args
 from zoneinfo import available_timezones
 
-from pydantic import AfterValidator, Field, HttpUrl, StringConstraints
+from pydantic import AfterValidator, Field, HttpUrl, StringConstraints, WebsocketUrl
 from tzlocal import get_localzone_name
 
 from integrations.host import home
@@ -79,6 +79,25 @@ class PolicyConfig(Strict):
 class SlackConfig(Strict):
     mode: Literal["socket", "http"] = "socket"
     api_url: Url = "https://slack.com/api"
+    # Further workspaces. Each name ends the names of its secrets.
+    workspaces: list[Slug] = []
+
+
+class DiscordConfig(Strict):
+    """Channel ids. A channel in neither list counts as having outsiders."""
+
+    internal: list[str] = []
+    whole_team: list[str] = []
+    api_url: Url = "https://discord.com/api/v10"
+    gateway_url: WebsocketUrl = WebsocketUrl("wss://gateway.discord.gg/")
+
+
+class EmailConfig(Strict):
+    host: str
+    port: int = Field(default=587, ge=1, le=65_535)
+    security: Literal["starttls", "tls", "none"] = "starttls"
+    user: str = ""
+    sender: str
 
 
 WebhookEvent = Literal[
@@ -107,6 +126,10 @@ class Config(Strict):
     policy: PolicyConfig = PolicyConfig()
     watch: dict[str, list[str]] = {}
     slack: SlackConfig = SlackConfig()
+    discord: DiscordConfig = DiscordConfig()
+    # By workspace: a channel's id, or `direct`.
+    review_cards: dict[str, str] = {}
+    email: EmailConfig | None = None
     sources: dict[Slug, dict[str, Any]] = {}
     # By plugin: settings of its own, which it checks itself.
     plugins: dict[Slug, dict[str, Any]] = {}

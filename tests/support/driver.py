@@ -73,9 +73,11 @@ class Murph:
         return Run.objects.get(pk=receipt["run"])
 
     def replies(self, run):
+        """All that Murph said in the run's thread, but for a holding note."""
+        holding = set(run.thread.posts.filter(once__startswith="holding:").values_list("key", flat=True))
         address = run.thread.address
         thread = self.ok("GET", f"/messages?channel={address.channel}&thread={address.thread}")["items"]
-        return [message["text"] for message in thread if message["from_murph"]]
+        return [message["text"] for message in thread if message["from_murph"] and message["id"] not in holding]
 
     def review(self, run):
         [item] = [item for item in self.ok("GET", "/reviews")["items"] if item["run"] == run.pk]
