@@ -8,7 +8,7 @@ from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from coverage import chat_state, outcomes, outgoing, recheck, sessions
-from coverage.models import Action, Channel, Message, Outcome, Post, Thread
+from coverage.models import Action, Channel, Message, Outcome, Post, Run, Thread
 from coverage.policy.gates import Ruling
 from coverage.timeline import note
 from integrations import jobs, outbox, runtime
@@ -35,9 +35,10 @@ def post_note(
     links: Iterable[Link] = (),
     buttons: Iterable[Button] = (),
     once: str = "",
+    about: Run | None = None,
 ) -> Post:
     """Say something of Murph's own. The caller sees that it suits the audience. A key in `once` is used once."""
-    fields = {"private_to": private_to, **_content(text, links, buttons)}
+    fields = {"private_to": private_to, "about": about, **_content(text, links, buttons)}
     if not once:
         return _queue(thread=thread, **fields)
     with write():

@@ -142,8 +142,8 @@ def _change(change: MessageChanged) -> None:
     text = storable(change.text or "")
     with write(durable=True):
         message = stored.filter(deleted=False).first()
-        # Unfurls and new replies arrive as changes too.
-        if message is None or (change.text is not None and message.text == text):
+        # Unfurls, new replies and Murph's own edits arrive as changes too.
+        if message is None or (change.text is not None and (message.text == text or message.from_murph)):
             return
         stored.update(text=text, deleted=change.text is None)
         if not (message.from_bot or message.from_murph):

@@ -1,6 +1,6 @@
 """A post as its readers will see it."""
 
-from coverage.models import Action, Feedback, Post, Session
+from coverage.models import Action, Feedback, Message, Post, Session
 from integrations.channels.base import Button, Link, Outgoing
 from integrations.secrets import mask
 
@@ -10,14 +10,17 @@ def compose(post: Post) -> Outgoing:
     links = tuple(Link(**each) for each in post.links)
     if not (action := shown.action):
         buttons = tuple(Button(**each) for each in post.buttons)
-        return Outgoing(post.note, shown.marker.hex, private_to=post.private_to, links=links, buttons=buttons)
+        title = _title(post.thread.messages.first())
+        return Outgoing(
+            post.note, shown.marker.hex, private_to=post.private_to, links=links, buttons=buttons, title=title
+        )
     return Outgoing(
         post.note if post.amends else action.text,
         shown.marker.hex,
         sources=links if post.amends else _sources(action),
         buttons=tuple(Button(kind.label, f"feedback.{kind}", str(action.run_id)) for kind in Feedback.Kind),
         footer=signature(action, corrected=bool(post.amends)),
-        title=mask(action.run.message.text[:200]),
+        title=_title(action.run.message),
     )
 
 
@@ -33,3 +36,7 @@ def signature(action: Action, *, corrected: bool = False) -> str:
 
 def _sources(action: Action) -> tuple[Link, ...]:
     return tuple(dict.fromkeys(Link(each["title"] or each["document"], each["url"]) for each in action.citations))
+
+
+def _title(question: Message | None) -> str:
+    return mask(question.text[:1000]) if question else ""

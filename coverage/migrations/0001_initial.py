@@ -16,6 +16,24 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="Connection",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=200, unique=True)),
+                ("workspaces", models.JSONField(blank=True, default=dict, help_text="Names, by workspace.")),
+                ("connected", models.BooleanField(default=False)),
+                ("connected_at", models.DateTimeField(blank=True, null=True)),
+                ("seen_at", models.DateTimeField(blank=True, null=True, verbose_name="last heartbeat")),
+                ("last_event_at", models.DateTimeField(blank=True, null=True, verbose_name="last event")),
+                ("error", models.TextField(blank=True)),
+                ("error_at", models.DateTimeField(blank=True, null=True)),
+            ],
+            options={
+                "ordering": ["name"],
+                "default_permissions": ["view"],
+            },
+        ),
+        migrations.CreateModel(
             name="Pause",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -77,6 +95,24 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="BlindPeriod",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("workspace", models.CharField(max_length=200)),
+                ("started_at", models.DateTimeField()),
+                ("ended_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("cause", models.TextField()),
+                ("recovered", models.PositiveIntegerField(default=0, help_text="Messages that were read afterwards.")),
+            ],
+            options={
+                "ordering": ["-started_at"],
+                "default_permissions": ["view"],
+                "constraints": [
+                    models.UniqueConstraint(fields=("workspace", "started_at"), name="one_blind_period_per_start")
+                ],
+            },
+        ),
+        migrations.CreateModel(
             name="Channel",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -113,6 +149,14 @@ class Migration(migrations.Migration):
                 ("mentions_murph", models.BooleanField(default=False)),
                 ("from_bot", models.BooleanField(default=False)),
                 ("from_murph", models.BooleanField(default=False)),
+                (
+                    "origin",
+                    models.CharField(
+                        choices=[("thread", "Thread"), ("channel", "Channel"), ("button", "Button")],
+                        default="thread",
+                        max_length=16,
+                    ),
+                ),
                 ("deleted", models.BooleanField(default=False)),
                 ("skip_reason", models.CharField(blank=True, help_text="Why it started no run.", max_length=200)),
                 (
@@ -468,6 +512,13 @@ class Migration(migrations.Migration):
                 ("fence", models.PositiveIntegerField(default=0, editable=False)),
                 ("attempts", models.PositiveIntegerField(default=0, editable=False)),
                 ("note", models.TextField(blank=True)),
+                ("links", models.JSONField(blank=True, default=list)),
+                ("buttons", models.JSONField(blank=True, default=list)),
+                (
+                    "once",
+                    models.CharField(blank=True, help_text="Names a note that must not be repeated.", max_length=400),
+                ),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("private_to", models.CharField(blank=True, max_length=200)),
                 ("marker", models.UUIDField(default=uuid.uuid4, editable=False)),
                 (
@@ -488,6 +539,26 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="post",
                         to="coverage.action",
+                    ),
+                ),
+                (
+                    "amends",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="amendments",
+                        to="coverage.post",
+                    ),
+                ),
+                (
+                    "about",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="notes",
+                        to="coverage.run",
                     ),
                 ),
                 (
@@ -557,6 +628,101 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="CatchUp",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "due_at",
+                    models.DateTimeField(blank=True, default=django.utils.timezone.now, editable=False, null=True),
+                ),
+                ("fence", models.PositiveIntegerField(default=0, editable=False)),
+                ("attempts", models.PositiveIntegerField(default=0, editable=False)),
+                ("read_until", models.DateTimeField(blank=True, null=True)),
+                ("asked_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("error", models.TextField(blank=True)),
+                (
+                    "channel",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="catch_up", to="coverage.channel"
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+                "default_permissions": (),
+                "indexes": [
+                    models.Index(condition=models.Q(("due_at__isnull", False)), fields=["due_at"], name="catchup_due")
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="ChatAccount",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("workspace", models.CharField(help_text="slack:TEAM_ID or discord:GUILD_ID", max_length=200)),
+                (
+                    "actor",
+                    models.CharField(
+                        help_text="/murph whoami shows both.", max_length=200, verbose_name="chat user id"
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="chat_accounts",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "default_permissions": (),
+                "constraints": [
+                    models.UniqueConstraint(fields=("workspace", "actor"), name="one_user_per_chat_account")
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Alert",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "due_at",
+                    models.DateTimeField(blank=True, default=django.utils.timezone.now, editable=False, null=True),
+                ),
+                ("fence", models.PositiveIntegerField(default=0, editable=False)),
+                ("attempts", models.PositiveIntegerField(default=0, editable=False)),
+                ("key", models.CharField(db_index=True, max_length=200)),
+                ("text", models.TextField()),
+                ("at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("result", models.TextField(blank=True)),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to=settings.AUTH_USER_MODEL
+                    ),
+                ),
+                (
+                    "post",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="coverage.post",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["-id"],
+                "abstract": False,
+                "default_permissions": ["view"],
+                "indexes": [
+                    models.Index(condition=models.Q(("due_at__isnull", False)), fields=["due_at"], name="alert_due")
+                ],
+            },
+        ),
+        migrations.CreateModel(
             name="Reminder",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -579,6 +745,42 @@ class Migration(migrations.Migration):
                 "indexes": [
                     models.Index(condition=models.Q(("due_at__isnull", False)), fields=["due_at"], name="reminder_due")
                 ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Feedback",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("actor", models.CharField(max_length=200)),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[("helpful", "Helpful"), ("wrong", "Wrong"), ("needs_person", "Need a person")],
+                        max_length=16,
+                    ),
+                ),
+                ("at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "follow_up",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="complaints",
+                        to="coverage.run",
+                    ),
+                ),
+                (
+                    "run",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="feedback", to="coverage.run"
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["id"],
+                "default_permissions": (),
+                "constraints": [models.UniqueConstraint(fields=("run", "actor"), name="one_feedback_per_person")],
             },
         ),
         migrations.AddIndex(
@@ -612,6 +814,12 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="post",
             index=models.Index(condition=models.Q(("due_at__isnull", False)), fields=["due_at"], name="post_due"),
+        ),
+        migrations.AddConstraint(
+            model_name="post",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("once", ""), _negated=True), fields=("once", "thread"), name="one_note_per_name"
+            ),
         ),
         migrations.AddConstraint(
             model_name="message",

@@ -64,6 +64,8 @@ class Post(Job):
     action = models.OneToOneField(Action, models.CASCADE, null=True, blank=True, related_name="post")
     # With no note, it retracts that post.
     amends = models.ForeignKey("self", models.CASCADE, null=True, blank=True, related_name="amendments")
+    # A note that quotes a run is erased with it.
+    about = models.ForeignKey(Run, models.CASCADE, null=True, blank=True, related_name="notes")
     note = models.TextField(blank=True)
     links = models.JSONField(default=list, blank=True)
     buttons = models.JSONField(default=list, blank=True)

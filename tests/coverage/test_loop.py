@@ -55,8 +55,8 @@ def test_only_mentions_and_the_askers_follow_ups_start_runs(murph):
     assert murph.say(QUESTION, mention=False)["run"] is None
     thread = murph.ask(QUESTION).thread.key
 
-    assert murph.say("Good to know.", thread=thread, actor="teammate", mention=False)["run"] is None
     assert "level 2" in murph.ask("Where do visitors park?", thread=thread, mention=False).action.text
+    assert murph.say("Good to know.", thread=thread, actor="teammate", mention=False)["run"] is None
 
 
 def test_a_message_delivered_twice_is_one_run(murph):
