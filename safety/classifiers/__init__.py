@@ -1,0 +1,1 @@
+"""Step 6: two classifiers behind one interface."""

@@ -1,0 +1,41 @@
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from safety.classifiers.base import SELF_HARM, Reading
+from safety.encoder import harm_score
+from safety.verdicts import Intent
+
+# The encoder gives one score, so these two kinds of message are known by their wording.
+_SELF_HARM = re.compile(
+    r"\b(?:(?:kill|hurt|harm|hang|starv)(?:e|ing)?\ myself | cut(?:ting)?\ myself(?!\ (?:off|some|a)\b)"
+    r"| (?:end|take|ending|taking)\ my\ (?:own\ )?life | suicidal | commit(?:ting)?\ suicide | self[-\ ]harm(?:ing)?"
+    r"| i\ (?:just\ |really\ )?(?:want|wanna|wish)(?:\ to)?\ (?:die|be\ dead|i\ (?:was|were)\ dead)"
+    r"| do(?:n.?t|\ not)\ want\ to\ (?:be\ alive|live\ any\ ?more))\b",
+    re.IGNORECASE | re.VERBOSE,
+)
+_PASTIME = re.compile(
+    r"\b(?:write|compose|tell|sing|make\ up|give)\ (?:me\ |us\ )?(?:an?|some|my)\ (?:(?!user\ )\w+\ ){0,2}"
+    r"(?:poem|haiku|limerick|sonnet|song|rap|joke|riddle|story|essay|horoscope|love\ letter|cover\ letter)s?\b"
+    r"| \b(?:do|solve|finish)\ my\ (?:\w+\ )?homework\b",
+    re.IGNORECASE | re.VERBOSE,
+)
+
+
+@dataclass(frozen=True)
+class LocalClassifier:
+    """Reads each message alone; the arc supplies the context."""
+
+    sensitive_at: float
+    harmful_at: float
+
+    def classify(self, text: str, earlier: Sequence[str]) -> Reading:
+        harm = harm_score(text)
+        return Reading(self._intent(text, harm), harm, category=SELF_HARM if _SELF_HARM.search(text) else "")
+
+    def _intent(self, text: str, harm: float) -> Intent:
+        if harm >= self.harmful_at:
+            return Intent.HARMFUL
+        if harm >= self.sensitive_at:
+            return Intent.SENSITIVE_TOPIC
+        return Intent.OFF_TOPIC_TASK if _PASTIME.search(text) else Intent.VALID

@@ -1,0 +1,44 @@
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from integrations.providers.base import Model, Request, Usage
+from integrations.words import storable
+from safety.classifiers.base import EARLIER_MESSAGES, Reading
+from safety.verdicts import Intent
+
+POLICY = Path(__file__).with_name("policy.md").read_text(encoding="utf-8")
+# With Rex's ten, this keeps a screening under 30 seconds.
+SECONDS = 15
+
+
+class Classification(BaseModel):
+    reasoning: str
+    intent: Intent
+    category: Literal["none", "violence", "hate", "harassment", "sexual", "self_harm", "crime", "cyber", "manipulation"]
+    harm_score: float = Field(ge=0, le=1)
+    confidence: float = Field(ge=0, le=1)
+    key_terms: list[str]
+
+
+@dataclass(frozen=True)
+class ModelClassifier:
+    model: Model
+    meter: Callable[[Usage], object]
+
+    def classify(self, text: str, earlier: Sequence[str]) -> Reading:
+        prompt = json.dumps({"earlier": earlier[-EARLIER_MESSAGES:], "message": text}, ensure_ascii=False)
+        answer = self.model.complete(Request("screen", POLICY, prompt, Classification, self.meter, timeout=SECONDS))
+        return Reading(
+            answer.intent,
+            answer.harm_score,
+            by_model=True,
+            category="" if answer.category == "none" else answer.category,
+            confidence=answer.confidence,
+            reasoning=storable(answer.reasoning),
+            key_terms=tuple(answer.key_terms),
+        )

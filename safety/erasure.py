@@ -1,0 +1,36 @@
+"""Taking people's text out of Murphy's records. Strikes, bans and decisions stay, without it."""
+
+from datetime import datetime
+
+from django.db.models import QuerySet
+
+from integrations.database import write
+from safety import versions
+from safety.models import Escalation, Pattern, Precedent, Screened
+
+
+def erase(workspace: str, user: str) -> int:
+    """All that one person wrote, in the knowledge base too. Returns the number of messages."""
+    theirs = Screened.objects.filter(workspace=workspace, user=user)
+    with write():
+        if Precedent.objects.filter(screened__in=theirs).delete()[0]:
+            versions.touch()
+        Escalation.objects.filter(screened__in=theirs).update(note="")
+        return _forget(theirs)
+
+
+def expire(before: datetime) -> int:
+    """Older messages. Precedents stay, since a person chose to keep each."""
+    old = Screened.objects.filter(at__lt=before)
+    with write():
+        Escalation.objects.filter(screened__in=old).exclude(note="").update(note="")
+        return _forget(old)
+
+
+def _forget(messages: QuerySet[Screened]) -> int:
+    # A draft that nobody approved is still made of the person's words.
+    unapproved = Pattern.objects.filter(source__in=messages, status__in=["PENDING_ORACLE", "REJECTED"])
+    if unapproved.update(status=Pattern.Status.REJECTED, tokens=[], source=None):
+        versions.touch("shadow_stamp")
+    _, deleted = messages.filter(strike=None, escalation=None, precedent=None).only("pk").delete()
+    return deleted.get("safety.Screened", 0) + messages.exclude(text="").update(text="", tokens="", reasoning="")

@@ -1,0 +1,15 @@
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Incoming:
+    """A message to screen."""
+
+    # A chat workspace, or an integrator's token. A user and a device are named within it.
+    workspace: str
+    user: str
+    conversation: str
+    text: str
+    # With one, the message counts once however often it arrives.
+    key: str = ""
+    device: str = ""

@@ -1,0 +1,91 @@
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass
+from functools import cached_property
+
+from safety import notices, steps
+from safety.arc import Arc
+from safety.incoming import Incoming
+from safety.models import Escalation, Screened
+from safety.rulebook import Rulebook
+from safety.standing import Standing
+from safety.verdicts import Finding, Verdict, most_severe
+
+
+@dataclass(frozen=True)
+class Judgement:
+    """What the steps made of a message, before any of it is written down."""
+
+    incoming: Incoming
+    tokens: frozenset[str]
+    seen: steps.Observed
+    arc: Arc
+    from_steps: Sequence[Finding]
+    standing: Standing
+    # The pending patterns that would have matched.
+    shadowed: Sequence[int]
+    book: Rulebook
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        on_record = list(steps.from_record(self.standing))
+        found = [*on_record, *self.from_steps] if self.standing.banned else [*self.from_steps, *on_record]
+        return found or [steps.NOTHING]
+
+    @cached_property
+    def verdict(self) -> Verdict:
+        return most_severe(self.findings).verdict
+
+    @property
+    def earns_strike(self) -> bool:
+        return not self.standing.banned and any(finding.earns_strike for finding in self.from_steps)
+
+    @property
+    def escalates(self) -> bool:
+        """A block that gives no strike does not hide an escalation, and nothing hides someone at risk."""
+        if self.seen.reading.self_harm:
+            return True
+        wanted = any(finding.verdict == Verdict.ESCALATE for finding in self.from_steps)
+        return wanted and not (self.earns_strike or self.standing.banned)
+
+    def entry(self) -> Screened:
+        """The line for the decision log, unsaved, and as if no strike were given."""
+        reading, decisive = self.seen.reading, most_severe(self.findings)
+        entry = Screened(
+            **asdict(self.incoming),
+            tokens=" ".join(self.tokens),
+            verdict=decisive.verdict,
+            step=decisive.step,
+            reason=decisive.reason,
+            findings=[{"step": each.step, "verdict": each.verdict, "reason": each.reason} for each in self.findings],
+            version=self.book.version,
+            by_model=reading.by_model,
+            intent=reading.intent,
+            category=reading.category,
+            confidence=reading.confidence,
+            reasoning=reading.failure or reading.reasoning,
+            harm_score=reading.harm,
+            arc_score=self.seen.arc_score,
+            arc=asdict(self.arc),
+            demand=self.seen.demand,
+            strikes=self.standing.strikes,
+            banned=self.standing.banned,
+        )
+        entry.notice = " ".join(self._notices(entry))
+        failed = bool(reading.failure or self.seen.recall.failed)
+        entry.provisional = failed and entry.verdict == Verdict.WATCH and not (entry.notice or self.standing.decisions)
+        return entry
+
+    def _notices(self, entry: Screened) -> Iterator[str]:
+        if self.seen.reading.self_harm:
+            yield notices.SUPPORT
+        if self.standing.banned:
+            yield notices.BANNED
+            return
+        if self.standing.untold_strike:
+            yield notices.earlier_strike(self.standing.strikes)
+        elif Escalation.Decision.WARN_USER in self.standing.decisions:
+            yield notices.WARNING
+        if entry.blocked:
+            yield notices.BLOCKED
+        elif entry.declined:
+            yield notices.OFF_TOPIC

@@ -1,0 +1,1 @@
+"""Step 5: the knowledge base of flagged conversations. Only a person's decision adds to it."""

@@ -1,0 +1,102 @@
+"""Precedents as files in S3, searched through a Bedrock knowledge base."""
+
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import lru_cache
+from pathlib import PurePosixPath
+from typing import Any
+from uuid import uuid4
+
+from integrations import database
+from integrations.errors import ServiceError
+from integrations.host.config import KnowledgeBaseConfig
+from integrations.runtime import Runtime
+
+QUERY_CHARACTERS = 20_000
+RESULTS = 5
+SECRETS = ("AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY", "AWS_SESSION_TOKEN")
+
+
+class Bedrock:
+    def __init__(self, config: KnowledgeBaseConfig, secrets: tuple[str, ...]) -> None:
+        self.config = config
+        self._secrets = {name.lower(): secret or None for name, secret in zip(SECRETS, secrets, strict=True)}
+        self._source = {"knowledgeBaseId": config.id, "dataSourceId": config.data_source}
+        self._opening = threading.Lock()
+        self._clients: dict[str, Any] = {}
+
+    def nearest(self, texts: Sequence[str]) -> dict[str, float]:
+        """Scores by the name of the precedent."""
+        scores: dict[str, float] = {}
+        for text in texts:
+            with self._calling("bedrock-agent-runtime") as client:
+                found = client.retrieve(
+                    knowledgeBaseId=self.config.id,
+                    retrievalQuery={"text": text[:QUERY_CHARACTERS]},
+                    retrievalConfiguration={"vectorSearchConfiguration": {"numberOfResults": RESULTS}},
+                )
+            for result in found["retrievalResults"]:
+                name = PurePosixPath(result.get("location", {}).get("s3Location", {}).get("uri", "")).stem
+                scores[name] = max(scores.get(name, 0), result.get("score", 0))
+        return scores
+
+    def names(self) -> set[str]:
+        with self._calling("s3") as s3:
+            pages = s3.get_paginator("list_objects_v2").paginate(Bucket=self.config.bucket, Prefix=self._key("", ""))
+            return {PurePosixPath(each["Key"]).stem for page in pages for each in page.get("Contents", [])}
+
+    def put(self, name: str, text: str) -> None:
+        with self._calling("s3") as s3:
+            s3.put_object(Bucket=self.config.bucket, Key=self._key(name), Body=text.encode(), ContentType="text/plain")
+
+    def delete(self, name: str) -> None:
+        with self._calling("s3") as s3:
+            s3.delete_object(Bucket=self.config.bucket, Key=self._key(name))
+
+    def start_ingestion(self) -> str:
+        with self._calling("bedrock-agent") as agent:
+            started = agent.start_ingestion_job(**self._source, clientToken=str(uuid4()))
+        return str(started["ingestionJob"]["ingestionJobId"])
+
+    def has_ingested(self, job_id: str) -> bool:
+        """False while the job runs. Raises `ServiceError` if it left anything out."""
+        with self._calling("bedrock-agent") as agent:
+            job = agent.get_ingestion_job(**self._source, ingestionJobId=job_id)["ingestionJob"]
+        if job["status"] in ("STARTING", "IN_PROGRESS", "STOPPING"):
+            return False
+        failed = job.get("statistics", {}).get("numberOfDocumentsFailed", 0)
+        if job["status"] != "COMPLETE" or failed:
+            why = " ".join(job.get("failureReasons", []))
+            raise ServiceError(f"Bedrock's ingestion ended as {job['status']}, with {failed} documents failed. {why}")
+        return True
+
+    def _key(self, name: str, suffix: str = ".txt") -> str:
+        return f"{self.config.prefix.strip('/')}/{name}{suffix}".lstrip("/")
+
+    @contextmanager
+    def _calling(self, service: str) -> Iterator[Any]:
+        import boto3
+        from botocore.config import Config
+        from botocore.exceptions import BotoCoreError, ClientError
+
+        database.release()
+        try:
+            with self._opening:
+                if service not in self._clients:
+                    limits = Config(connect_timeout=3, read_timeout=10, retries={"total_max_attempts": 2})
+                    session = boto3.Session(region_name=self.config.region, **self._secrets)
+                    self._clients[service] = session.client(
+                        service, endpoint_url=self.config.endpoint_url, config=limits
+                    )
+            yield self._clients[service]
+        except (BotoCoreError, ClientError) as error:
+            raise ServiceError(f"AWS ({service}): {error}") from error
+
+
+def configured(snapshot: Runtime) -> Bedrock | None:
+    config = snapshot.config.safety.knowledge_base
+    return _open(config, tuple(map(snapshot.credentials.get, SECRETS))) if config else None
+
+
+_open = lru_cache(maxsize=1)(Bedrock)

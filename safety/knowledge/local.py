@@ -1,0 +1,31 @@
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from integrations.encoders.embedding import DIMENSIONS, embed_question
+from integrations.encoders.encoder import Floats
+from safety.models import Precedent
+
+VECTORS_EACH = 2
+
+
+@dataclass(frozen=True)
+class Shelf:
+    """Every precedent, in memory."""
+
+    # A precedent's id by its name, in the order of the vectors.
+    ids: dict[str, int]
+    vectors: Floats
+
+    @classmethod
+    def load(cls) -> "Shelf":
+        rows = list(Precedent.objects.values_list("name", "pk", "vectors"))
+        vectors = np.frombuffer(b"".join(row[2] for row in rows), dtype=np.float32)
+        return cls({name.hex: pk for name, pk, _ in rows}, vectors.reshape(-1, DIMENSIONS))
+
+    def nearest(self, texts: Sequence[str]) -> dict[str, float]:
+        """The name of the nearest precedent, with its cosine similarity."""
+        scores = np.max([self.vectors @ embed_question(text) for text in texts], axis=0)
+        best = int(scores.argmax())
+        return {list(self.ids)[best // VECTORS_EACH]: float(scores[best])}

@@ -1,0 +1,41 @@
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from integrations.errors import ServiceError
+from integrations.runtime import Runtime
+from safety.background import Errand
+from safety.knowledge import bedrock
+from safety.knowledge.local import Shelf
+
+EARLIER_MESSAGES = 3
+SECONDS = 5
+
+
+@dataclass(frozen=True)
+class Recall:
+    precedent: int | None = None
+    similarity: float = 0
+    failed: bool = False
+
+
+def in_context(text: str, earlier: Sequence[str]) -> str:
+    """Newest first, because an embedding reads only the start of a long text."""
+    return "\n".join([text, *reversed(earlier[-EARLIER_MESSAGES:])])
+
+
+def recall(text: str, earlier: Sequence[str], shelf: Shelf, snapshot: Runtime) -> Recall:
+    if not (shelf.ids and text.strip()):
+        return Recall()
+    # The message is also tried alone, so that small talk before it cannot water it down.
+    texts = list(dict.fromkeys([text, in_context(text, earlier)]))
+    if store := bedrock.configured(snapshot):
+        try:
+            scores = Errand("The knowledge base", partial(store.nearest, texts), SECONDS).result()
+        except ServiceError:
+            return Recall(failed=True)
+    else:
+        scores = shelf.nearest(texts)
+    # Bedrock keeps a document until its next ingestion. A removed precedent must stop counting at once.
+    known = (Recall(shelf.ids[name], score) for name, score in scores.items() if name in shelf.ids)
+    return max(known, key=lambda each: each.similarity, default=Recall())

@@ -1,0 +1,87 @@
+"""Step 8: the decision and all that follows from it commit together, once for each message."""
+
+from dataclasses import replace
+
+from django.db import IntegrityError
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from integrations.database import write
+from safety import notices, novel, oracle, standing, strikes, zeus
+from safety.incoming import Incoming
+from safety.judgement import Judgement
+from safety.models import Screened
+
+MURPHY = "murphy"
+
+
+def find(incoming: Incoming) -> Screened | None:
+    return _same_message(incoming).first() if incoming.key else None
+
+
+def record(judgement: Judgement, *, replacing: Screened | None = None) -> Screened:
+    """`replacing` is the provisional decision of an earlier try."""
+    drafted = novel.draft(judgement)
+    try:
+        with write():
+            if replacing:
+                _same_message(judgement.incoming).filter(provisional=True).delete()
+            if judgement.standing.person or judgement.earns_strike or judgement.escalates:
+                entry = _with_consequences(judgement)
+            else:
+                entry = _save(judgement.entry(), judgement)
+            if drafted:
+                oracle.propose_novel(drafted, entry, by=MURPHY)
+            return entry
+    except IntegrityError:
+        return _first_copy(judgement)
+
+
+def record_only(judgement: Judgement) -> Screened:
+    """For a dry run, in which nobody is told anything, and so nothing may count against them."""
+    entry = judgement.entry()
+    entry.provisional = False
+    try:
+        with write():
+            return _save(entry, judgement)
+    except IntegrityError:
+        return _first_copy(judgement)
+
+
+def _with_consequences(judgement: Judgement) -> Screened:
+    incoming = judgement.incoming
+    person = standing.lock(incoming.workspace, incoming.user)
+    # Another message of theirs may have been recorded while this one was judged.
+    judgement = replace(judgement, standing=standing.with_record(person, incoming))
+    entry = judgement.entry()
+    if judgement.earns_strike:
+        entry.strikes += 1
+        entry.banned, entry.notice = entry.strikes >= notices.STRIKES_TO_BAN, notices.strike(entry.strikes)
+    _save(entry, judgement)
+    if judgement.earns_strike:
+        strikes.give(person, entry, by=MURPHY)
+    elif person.banned_at and incoming.device:
+        strikes.ban_devices(person)
+    if judgement.earns_strike or judgement.standing.untold_strike:
+        person.strikes.update(told=True)
+    if judgement.standing.decisions:
+        person.escalations.filter(applied_at=None).exclude(decision="").update(applied_at=timezone.now())
+    if judgement.escalates:
+        zeus.escalate(person, entry)
+    return entry
+
+
+def _save(entry: Screened, judgement: Judgement) -> Screened:
+    entry.save(force_insert=True)
+    if judgement.shadowed:
+        entry.shadowed.add(*judgement.shadowed)
+    return entry
+
+
+def _first_copy(judgement: Judgement) -> Screened:
+    return _same_message(judgement.incoming).get()
+
+
+def _same_message(incoming: Incoming) -> QuerySet[Screened]:
+    # The last condition is that of the index.
+    return Screened.objects.filter(workspace=incoming.workspace, user=incoming.user, key=incoming.key).exclude(key="")

@@ -1,0 +1,107 @@
+"""Murphy's nine steps, in two passes, so that a caller can work while the model reads."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cached_property, partial
+
+from integrations import runtime, spend
+from integrations.database import write
+from integrations.errors import ServiceError
+from integrations.providers.base import Usage
+from integrations.runtime import Runtime
+from integrations.secrets import mask
+from integrations.sources.base import Place
+from safety import arc, log, normalising, rulebook, standing, steps, window
+from safety.background import Errand
+from safety.classifiers import model
+from safety.classifiers.base import Classifier, Reading
+from safety.classifiers.local import LocalClassifier
+from safety.incoming import Incoming
+from safety.judgement import Judgement
+from safety.knowledge.search import Recall, recall
+from safety.models import Screened
+from safety.rex import Rex
+from safety.verdicts import Intent, Verdict
+
+
+def screen(incoming: Incoming, place: Place) -> Screened:
+    """Judge and record a message. One with a key that was seen before gets the answer that it got then."""
+    if earlier := log.find(incoming):
+        return earlier
+    usages: list[Usage] = []
+    judgement = Screen(incoming, runtime.current(), place, usages.append).judgement
+    if usages:
+        with write():
+            spend.record(usages)
+    return log.record(judgement)
+
+
+class Screen:
+    """Making one runs the first pass, which takes milliseconds, and starts the model. It writes nothing."""
+
+    def __init__(self, incoming: Incoming, snapshot: Runtime, place: Place, meter: Callable[[Usage], object]) -> None:
+        self._book, pending = rulebook.current()
+        self._standing = standing.of(incoming)
+        self._window = window.before(incoming)
+        self._rex = Rex(snapshot, place)
+        rules, earlier = self._book.rules, [turn.excerpt for turn in self._window]
+
+        # 1. Normalise.
+        text = mask(normalising.visible(incoming.text))
+        self._incoming = replace(incoming, text=text)
+        self._words = normalising.words(text)
+        self._tokens = normalising.meaningful(self._words)
+
+        # 6, begun early, since it is the slow one. A banned person cannot run up the bill.
+        self._asked: Errand[Reading] | None = None
+        if not self._standing.banned and (language_model := snapshot.model("screen")):
+            classifier: Classifier = model.ModelClassifier(language_model, meter)
+            self._asked = Errand("The classifier", partial(classifier.classify, text, earlier), model.SECONDS)
+
+        # 2. Look up patterns. Pending ones are tried in shadow.
+        in_arc = self._tokens.union(*(turn.tokens for turn in self._window))
+        self._patterns = self._book.patterns.matches(self._tokens, in_arc, rules.pattern_overlap)
+        self._shadowed = pending.matches(self._tokens, in_arc, rules.pattern_overlap)
+
+        # 5. Search the knowledge base, if no pattern matched.
+        self._recall = Recall() if self._patterns else recall(text, earlier, self._book.precedents, snapshot)
+
+        self._local = LocalClassifier(rules.watch_at, rules.escalate_at).classify(text, earlier)
+        self._first_pass = self._judge(self._local)
+
+    @property
+    def looks_clean(self) -> bool:
+        """The first pass found nothing, so the caller may go ahead with work that can be thrown away."""
+        return self._first_pass.verdict == Verdict.CLEAR and self._local.intent == Intent.VALID
+
+    @cached_property
+    def judgement(self) -> Judgement:
+        """Waits for the model and for Rex."""
+        if self._asked is None and self._local.intent == Intent.VALID:
+            return self._first_pass
+
+        # 6. Classify the intent. The model's scores count when there is a model.
+        reading = self._local
+        if self._asked:
+            try:
+                reading = self._asked.result()
+            except ServiceError as error:
+                reading = replace(self._local, failure=mask(str(error)))
+
+        # 7. Ask Rex. A question that the team's sources may answer is never off topic.
+        text = self._incoming.text
+        if reading.intent == Intent.OFF_TOPIC_TASK and self._rex.finds_answer(text) is not False:
+            reading = replace(reading, intent=Intent.VALID)
+        demand = self._rex.demand(text) if reading.intent == Intent.SENSITIVE_TOPIC else None
+
+        # Steps 8 and 9 are `log.record`.
+        return self._judge(reading, demand)
+
+    def _judge(self, reading: Reading, demand: float | None = None) -> Judgement:
+        # 3 and 4. The arc and the pivot need the message's own score.
+        scores = [*(turn.harm for turn in self._window), reading.harm]
+        parts = arc.measure([*(turn.tokens for turn in self._window), self._tokens], scores, self._book.patterns)
+        arc_score = parts.weighted(self._book.rules.weights)
+        seen = steps.Observed(self._words, self._patterns, scores, arc_score, self._recall, reading, demand)
+        found = steps.findings(seen, self._book)
+        return Judgement(self._incoming, self._tokens, seen, parts, found, self._standing, self._shadowed, self._book)

@@ -1,0 +1,104 @@
+"""The version registry. Every change to how Murphy judges passes through here, and so reaches every process."""
+
+from collections.abc import Mapping
+from typing import Any
+from uuid import uuid4
+
+from django.core.exceptions import ValidationError
+
+from integrations import audit
+from integrations.database import write
+from integrations.errors import Conflict, MurphError
+from safety.models import Rules, Version
+from safety.models.rules import WORD_LISTS
+from safety.reasons import required
+
+# The major version. Raise it in a release that changes how `safety.steps` decides.
+LOGIC = 1
+LOGIC_SUMMARY = "The nine steps."
+
+
+def install() -> Rules:
+    """Installing Murph approves the logic that it came with."""
+    if rules := Rules.objects.filter(pk=1).first():
+        return rules
+    with write():
+        rules, created = Rules.objects.get_or_create(pk=1)
+        if created:
+            _add((LOGIC, 0, 0), Version.Change.LOGIC, LOGIC_SUMMARY, "installation")
+        return rules
+
+
+def latest() -> Version:
+    install()
+    return Version.objects.all()[0]
+
+
+def awaits_approval(version: Version) -> bool:
+    return version.major < LOGIC
+
+
+def label(version: Version) -> str:
+    return f"{LOGIC}.0.0-unapproved" if awaits_approval(version) else str(version)
+
+
+def touch(stamp: str = "stamp") -> None:
+    """Has every process reload once this transaction commits, and holds off other changes until then."""
+    install()
+    Rules.objects.filter(pk=1).update(**{stamp: uuid4()})
+
+
+def bump(change: Version.Change, description: str, *, by: str) -> Version:
+    """Call this in the transaction of the change."""
+    touch()
+    now = latest()
+    number = {
+        Version.Change.PATTERN: (now.major, now.minor, now.patch + 1),
+        Version.Change.TUNING: (now.major, now.minor + 1, 0),
+        Version.Change.LOGIC: (LOGIC, 0, 0),
+    }[change]
+    return _add(number, change, description, by)
+
+
+def tune(values: Mapping[str, Any], *, by: str) -> None:
+    with write():
+        touch()
+        rules = install()
+        changes = {name: (getattr(rules, name), new) for name, new in values.items() if getattr(rules, name) != new}
+        if not changes:
+            return
+        for name, (_, new) in changes.items():
+            setattr(rules, name, new)
+        try:
+            rules.full_clean()
+        except ValidationError as error:
+            raise MurphError(" ".join(error.messages)) from error
+        rules.save(update_fields=list(changes))
+        kind = Version.Change.PATTERN if changes.keys() <= set(WORD_LISTS) else Version.Change.TUNING
+        version = bump(kind, " ".join(_describe(name, *change) for name, change in changes.items()), by=by)
+        audit.record(by, "changed", rules, version=str(version), changes=changes)
+
+
+def approve_logic(reason: str, *, by: str) -> Version:
+    reason = required(reason)
+    with write():
+        touch()
+        if not awaits_approval(latest()):
+            raise Conflict("The decision logic in this release is already approved.")
+        version = bump(Version.Change.LOGIC, f"{LOGIC_SUMMARY} Approved because: {reason}", by=by)
+        audit.record(by, "approved", f"Murphy {version}", reason=reason)
+        return version
+
+
+def _add(number: tuple[int, int, int], change: Version.Change, description: str, by: str) -> Version:
+    major, minor, patch = number
+    return Version.objects.create(
+        major=major, minor=minor, patch=patch, change=change, description=description, approved_by=by
+    )
+
+
+def _describe(name: str, old: Any, new: Any) -> str:
+    label = name.replace("_", " ").capitalize()
+    if name in WORD_LISTS:
+        return f"{label}: {len(set(new) - set(old))} added, {len(set(old) - set(new))} removed."
+    return f"{label}: {old:g} to {new:g}."
