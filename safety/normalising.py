@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from functools import cache
 
 from integrations import words as plain
+from integrations.secrets import mask
 
 _INVISIBLE = re.compile(
     "[\u00ad\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200b-\u200f\u202a-\u202e\u2060-\u206f\u3164"
@@ -15,15 +16,15 @@ _LEET = str.maketrans("301@$", "eoias")
 _FOREIGN_WORD = re.compile(r"(?<!\w)(?=[0-9A-Za-z_]*[^\W0-9A-Za-z_])\w+")
 
 
-def visible(text: str) -> str:
-    """What a classifier reads."""
-    return _INVISIBLE.sub("", plain.storable(text))
+def as_read(text: str) -> str:
+    """What the classifiers read and the log keeps: the original, less secrets and invisible characters."""
+    return mask(_INVISIBLE.sub("", plain.storable(text)))
 
 
 def words(text: str) -> list[str]:
-    text = visible(text)
     if not text.isascii():
-        bare = "".join(each for each in unicodedata.normalize("NFKD", text) if not unicodedata.combining(each))
+        apart = unicodedata.normalize("NFKD", _INVISIBLE.sub("", text))
+        bare = "".join(each for each in apart if not unicodedata.combining(each))
         text = _FOREIGN_WORD.sub(_as_latin, bare)
     return plain.words(text.translate(_LEET))
 

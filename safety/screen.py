@@ -47,7 +47,7 @@ class Screen:
         rules, earlier = self._book.rules, [turn.excerpt for turn in self._window]
 
         # 1. Normalise.
-        text = mask(normalising.visible(incoming.text))
+        text = normalising.as_read(incoming.text)
         self._incoming = replace(incoming, text=text)
         self._words = normalising.words(text)
         self._tokens = normalising.meaningful(self._words)
