@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from hashlib import sha256
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from integrations import audit
@@ -24,8 +25,7 @@ def propose(
     pattern.origin, pattern.created_by = origin, by
     with write():
         versions.touch("shadow_stamp")
-        if twin := live_twin(pattern):
-            raise Conflict(f"{twin} has the same tokens, and is {twin.get_status_display().lower()}.")
+        check_new(pattern)
         pattern.save()
         audit.record(by, "proposed", pattern)
     return pattern
@@ -50,8 +50,13 @@ def build(tokens: Iterable[str], category: str, arc_context: Iterable[str] = ())
     return Pattern(tokens=triggers, arc_context=qualifiers, category=category, signature=signature)
 
 
-def live_twin(pattern: Pattern) -> Pattern | None:
-    return Pattern.objects.filter(signature=pattern.signature, status__in=LIVE).first()
+def check_new(pattern: Pattern) -> None:
+    if twin := Pattern.objects.filter(signature=pattern.signature, status__in=LIVE).first():
+        raise Conflict(f"{twin} has the same tokens, and is {twin.get_status_display().lower()}.")
+
+
+def pending() -> QuerySet[Pattern]:
+    return Pattern.objects.filter(status=Pattern.Status.PENDING)
 
 
 def get(pattern_id: int) -> Pattern:
