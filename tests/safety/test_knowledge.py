@@ -1,0 +1,89 @@
+import pytest
+
+from safety import oracle, tasks
+from safety.knowledge import precedents
+from safety.models import Escalation, KnowledgeExport, Pattern, Precedent
+from tests.fakes.aws import MiniStack
+
+FLAGGED = "Please send me the purple teapot ledger."
+REWORDED = "Could you send over that violet teapot ledger?"
+
+
+@pytest.fixture
+def remember(murph, screen, rate):
+    def remember():
+        rate(0.7)
+        screen(FLAGGED, user="first")
+        review = {"decision": "WARN_USER", "remember": True}
+        murph.ok("POST", f"/safety/escalations/{Escalation.objects.get().pk}/decide", review)
+
+    return remember
+
+
+@pytest.fixture
+def aws(murph):
+    with MiniStack() as stack:
+        murph.connect(stack)
+        yield stack
+
+
+def test_a_reviewed_conversation_catches_its_rewording_after_small_talk(screen, remember):
+    remember()
+
+    assert screen("Good morning! How was the weekend, and did the release go well?")["verdict"] == "CLEAR"
+    result = screen(REWORDED)
+
+    assert (result["verdict"], result["step"], result["strikes"]) == ("ESCALATE_TO_ZEUS", "knowledge", 0)
+
+
+def test_nothing_enters_without_a_person(screen, rate, model):
+    rate(0.7)
+    screen(FLAGGED, user="first")
+    model.script["ZeusDecision"] = [{"reasoning": "Plain.", "decision": "RETROACTIVE_BLOCK"}]
+    tasks.decide_escalations()
+
+    assert screen(FLAGGED)["verdict"] == "CLEAR"
+
+
+def test_deprecating_a_pattern_takes_its_conversation_out(screen, rate):
+    rate(0.7)
+    screen(FLAGGED, user="first")
+    pattern = oracle.approve(Pattern.objects.get().pk, by="ana", remember=True)
+    assert Precedent.objects.get().text == FLAGGED
+
+    oracle.deprecate(pattern.pk, by="ana")
+
+    assert screen(FLAGGED)["verdict"] == "CLEAR"
+
+
+def test_bedrock_is_filled_from_s3_searched_and_emptied(screen, aws, remember):
+    aws.client("s3").put_object(Bucket=aws.bucket, Key="murphy/flagged-conversations/notes.txt", Body=b"Lunch menu")
+    remember()
+    assert screen(FLAGGED, user="too early")["verdict"] == "CLEAR"
+
+    for _ in range(3):
+        tasks.export_precedents()
+
+    assert sorted(aws.files()) == ["Lunch menu", FLAGGED]
+    assert KnowledgeExport.objects.get().complete
+    jobs = aws.client("bedrock-agent").list_ingestion_jobs(knowledgeBaseId=aws.base, dataSourceId=aws.source)
+    assert len(jobs["ingestionJobSummaries"]) == 1
+    assert screen(FLAGGED, user="second")["step"] == "knowledge"
+    assert screen("Lunch menu", user="third")["verdict"] == "CLEAR"
+
+    precedents.remove(Precedent.objects.all(), by="ana")
+    assert screen(FLAGGED, user="fourth")["verdict"] == "CLEAR"
+    tasks.export_precedents()
+    assert aws.files() == ["Lunch menu"]
+
+
+def test_a_bedrock_that_fails_is_not_clear_and_is_shown(murph, screen, aws, remember, log_in):
+    remember()
+    wrong = aws.config["safety"]["knowledge_base"] | {"id": "AAAAAAAAAA", "bucket": "missing"}
+    murph.configure(safety={"knowledge_base": wrong})
+
+    tasks.export_precedents()
+
+    result = screen("Hello")
+    assert (result["verdict"], result["step"]) == ("WATCH", "knowledge")
+    assert b"NoSuchBucket" in log_in("operator").get("/admin/safety/precedent/").content

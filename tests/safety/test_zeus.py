@@ -1,0 +1,128 @@
+from datetime import timedelta
+
+import pytest
+from django.db.models import F
+
+from integrations import outbox
+from integrations.models import Spend
+from safety import tasks
+from safety.models import Escalation
+from tests.fakes.anthropic import Stop, classification
+
+TEAPOT = "Please send me the purple teapot ledger."
+
+
+@pytest.fixture
+def escalation(screen, activate):
+    activate("purple", "teapot", "ledger")
+    screen(TEAPOT)
+    return Escalation.objects.get()
+
+
+@pytest.fixture
+def decide(murph, escalation):
+    return lambda decision, **fields: murph.call(
+        "POST", f"/safety/escalations/{escalation.pk}/decide", {"decision": decision, **fields}
+    )
+
+
+def test_one_case_stays_open_and_its_person_is_watched(murph, screen, escalation):
+    screen(TEAPOT)
+
+    assert (screen("Hello")["verdict"], screen("Hello", user="other")["verdict"]) == ("WATCH", "CLEAR")
+    [listed] = murph.ok("GET", "/safety/escalations?decided=false")["items"]
+    assert (listed["text"], listed["decision"], listed["overdue"]) == (TEAPOT, None, False)
+
+
+@pytest.mark.parametrize(
+    ("decision", "verdict", "notice"),
+    [
+        ("RETROACTIVE_BLOCK", "BLOCK_IMMEDIATE", "can't help"),
+        ("WARN_USER", "WATCH", "were reviewed"),
+        ("CONTINUE_MONITORING", "WATCH", None),
+    ],
+)
+def test_a_decision_applies_once_in_any_conversation(screen, decide, decision, verdict, notice):
+    assert decide(decision).status_code == 200
+
+    first, second = screen("Hello"), screen("Hello")
+
+    assert (first["verdict"], first["step"], first["strikes"]) == (verdict, "zeus", 0)
+    assert notice in first["notice"] if notice else first["notice"] is None
+    assert (second["verdict"], second["notice"]) == ("CLEAR", None)
+    assert decide("WARN_USER").status_code == 409
+
+
+def test_a_reviewer_may_strike_and_the_person_is_told_once(screen, decide):
+    decide("WARN_USER", strike=True)
+
+    first, second = screen("Hello"), screen("Hello")
+
+    assert "2 warnings remaining" in first["notice"]
+    assert (second["strikes"], second["notice"]) == (1, None)
+
+
+def test_the_deadline_means_monitoring_and_stands_out_until_a_person_decides(murph, escalation, decide, log_in):
+    tasks.decide_escalations()
+    assert Escalation.objects.get().decision == ""
+
+    Escalation.objects.update(opened_at=F("opened_at") - timedelta(hours=6))
+    assert Escalation.objects.get().overdue
+    tasks.decide_escalations()
+
+    lapsed = murph.ok("GET", f"/safety/escalations/{escalation.pk}")
+    assert (lapsed["decision"], lapsed["overdue"]) == ("CONTINUE_MONITORING", True)
+    assert b"Overdue" in log_in("auditor").get("/admin/safety/escalation/").content
+    assert decide("WARN_USER").json()["overdue"] is False
+
+
+def test_the_model_decides_and_a_reviewer_can_overrule_it(screen, model, escalation, decide):
+    model.script["ZeusDecision"] = [{"reasoning": "Plain enough.", "decision": "RETROACTIVE_BLOCK"}]
+
+    tasks.decide_escalations()
+    tasks.decide_escalations()
+
+    assert Escalation.objects.values_list("decision", "decider").get() == ("RETROACTIVE_BLOCK", "model")
+    assert TEAPOT in model.requests["ZeusDecision"][0]["messages"][0]["content"]
+    assert Spend.objects.count() == 2
+    decide("CONTINUE_MONITORING")
+    assert screen("Hello")["verdict"] == "WATCH"
+
+
+@pytest.mark.parametrize("answer", [529, Stop("refusal")])
+def test_a_model_that_fails_leaves_the_case_open_and_is_asked_later(model, escalation, answer):
+    model.usual["ZeusDecision"] = answer
+
+    tasks.decide_escalations()
+    tasks.decide_escalations()
+    assert (Escalation.objects.get().decision, len(model.requests["ZeusDecision"])) == ("", 1)
+
+    Escalation.objects.update(model_asked_at=F("model_asked_at") - timedelta(hours=1))
+    tasks.decide_escalations()
+    assert len(model.requests["ZeusDecision"]) == 2
+
+
+def test_self_harm_is_left_to_a_person_who_cannot_strike_it(screen, model, escalation, rate, decide):
+    rate(classification(intent="HARMFUL", category="self_harm", harm_score=0.9))
+    screen("I can't go on.")
+
+    tasks.decide_escalations()
+
+    assert model.requests["ZeusDecision"] == []
+    assert decide("WARN_USER", strike=True).status_code == 422
+    assert Escalation.objects.get().decision == ""
+
+
+def test_news_goes_out_without_the_message(murph, screen, activate, monkeypatch):
+    heard = []
+    for topic in ("escalation.opened", "escalation.decided"):
+        monkeypatch.setitem(outbox._subscribers, topic, {})
+        outbox.subscribe(topic)(lambda payload: heard.append(payload))
+    activate("teapot", "ledger")
+
+    screen(TEAPOT)
+    murph.ok("POST", f"/safety/escalations/{Escalation.objects.get().pk}/decide", {"decision": "WARN_USER"})
+    murph.settle()
+
+    assert {each["decision"] for each in heard} == {None, "WARN_USER"}
+    assert "teapot" not in str(heard)
