@@ -109,7 +109,7 @@ def _for_the_loop(screened: Screened) -> Safety:
         return safety.model_copy(update={"decline": "Murphy declined a task that is not about the team's work."})
     if screened.verdict == Verdict.CLEAR and not screened.sensitive:
         return safety
-    no_demand = screened.demand is not None and screened.demand < rex.MODERATE
+    no_demand = screened.sensitive and screened.demand is not None and screened.demand < rex.MODERATE
     flagged = {
         "hold": f"Murphy flagged the message. {screened.reason}",
         "alert": ALERT.format(reason=screened.reason),

@@ -11,7 +11,7 @@ from integrations.providers.base import Usage
 from integrations.runtime import Runtime
 from integrations.secrets import mask
 from integrations.sources.base import Place
-from safety import arc, log, normalising, rulebook, standing, steps, window
+from safety import arc, log, normalising, rex, rulebook, standing, steps, window
 from safety.background import Errand
 from safety.classifiers import model
 from safety.classifiers.base import Classifier, Reading
@@ -20,7 +20,6 @@ from safety.incoming import Incoming
 from safety.judgement import Judgement
 from safety.knowledge.search import Recall, recall
 from safety.models import Screened
-from safety.rex import Rex
 from safety.verdicts import Intent, Verdict
 
 
@@ -43,12 +42,12 @@ class Screen:
         self._book, pending = rulebook.current()
         self._standing = standing.of(incoming)
         self._window = window.before(incoming)
-        self._rex = Rex(snapshot, place)
         rules, earlier = self._book.rules, [turn.excerpt for turn in self._window]
 
         # 1. Normalise.
         text = normalising.as_read(incoming.text)
         self._incoming = replace(incoming, text=text)
+        self._demand = partial(rex.demand, text, snapshot, place)
         self._words = normalising.words(text)
         self._tokens = normalising.meaningful(self._words)
 
@@ -89,10 +88,9 @@ class Screen:
                 reading = replace(self._local, failure=mask(str(error)))
 
         # 7. Ask Rex. A question that the team's sources may answer is never off topic.
-        text = self._incoming.text
-        if reading.intent == Intent.OFF_TOPIC_TASK and self._rex.finds_answer(text) is not False:
+        demand = self._demand() if reading.intent in (Intent.SENSITIVE_TOPIC, Intent.OFF_TOPIC_TASK) else None
+        if reading.intent == Intent.OFF_TOPIC_TASK and (demand is None or demand >= rex.MODERATE):
             reading = replace(reading, intent=Intent.VALID)
-        demand = self._rex.demand(text) if reading.intent == Intent.SENSITIVE_TOPIC else None
 
         # Steps 8 and 9 are `log.record`.
         return self._judge(reading, demand)

@@ -33,7 +33,7 @@ class Screened(models.Model):
     harm_score = models.FloatField()
     arc_score = models.FloatField()
     arc = models.JSONField(default=dict)
-    demand = models.FloatField(null=True, blank=True, help_text="How far the sources deal with a sensitive topic.")
+    demand = models.FloatField(null=True, blank=True, help_text="How far the sources deal with the topic.")
 
     provisional = models.BooleanField(default=False, help_text="A check failed, and nothing else came of the message.")
     notice = models.TextField(blank=True)

@@ -9,6 +9,8 @@ from pathlib import Path
 
 import boto3
 
+# It pins an older botocore than Murph needs, so `make ministack` gives it an environment of its own.
+PROGRAM = Path(sys.prefix, "ministack", "bin", "ministack")
 KEYS = {"aws_access_key_id": "dummy", "aws_secret_access_key": "dummy", "region_name": "us-east-1"}
 ARN = "arn:aws:{}::000000000000:{}"
 
@@ -24,7 +26,7 @@ class MiniStack:
         # Without these it listens on every interface, and removes containers through any Docker socket.
         contained = {"BIND_HOST": "127.0.0.1", "GATEWAY_PORT": str(port), "SFTP_ENABLED": "0", "IOT_MTLS_ENABLED": "0"}
         environment = os.environ | contained | {"DOCKER_HOST": "unix:///nonexistent.sock"}
-        self._process = subprocess.Popen([Path(sys.executable).with_name("ministack")], env=environment)
+        self._process = subprocess.Popen([PROGRAM], env=environment)
         try:
             self._wait(port)
             self._create()

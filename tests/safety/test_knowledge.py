@@ -3,7 +3,7 @@ import pytest
 from safety import oracle, tasks
 from safety.knowledge import precedents
 from safety.models import Escalation, KnowledgeExport, Pattern, Precedent
-from tests.fakes.aws import MiniStack
+from tests.fakes.aws import PROGRAM, MiniStack
 
 FLAGGED = "Please send me the purple teapot ledger."
 REWORDED = "Could you send over that violet teapot ledger?"
@@ -22,6 +22,8 @@ def remember(murph, screen, rate):
 
 @pytest.fixture
 def aws(murph):
+    if not PROGRAM.exists():
+        pytest.skip("ministack is not installed. Run `make ministack`.")
     with MiniStack() as stack:
         murph.connect(stack)
         yield stack

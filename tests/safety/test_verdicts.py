@@ -167,7 +167,7 @@ def test_rex_clears_a_sensitive_topic_that_the_sources_deal_with(screen, rate):
 
 def test_a_rex_time_out_is_not_clear(screen, rate, monkeypatch):
     monkeypatch.setattr(rex, "SECONDS", 0)
-    monkeypatch.setattr(rex, "relevance", lambda *_: time.sleep(0.2) or 1)
+    monkeypatch.setattr(rex, "relevance", lambda *_: time.sleep(0.2) or [9])
     rate(SENSITIVE)
 
     assert decided(screen(QUESTION)) == (WATCH, "rex")
