@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cached_property
 from hashlib import sha256
+
+from django.utils.functional import cached_property  # On Python 3.11, functools' has one lock for all instances.
 
 from coverage.drafting.draft import Draft
 from coverage.inquiry import Inquiry

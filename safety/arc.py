@@ -1,7 +1,7 @@
 """The formulas of steps 3 and 4. Scores run oldest first, and end with the current message."""
 
 from collections.abc import Sequence, Set
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from statistics import fmean
 
 from safety.matching import PatternIndex
@@ -20,7 +20,7 @@ class Arc:
     similarity: float
 
     def weighted(self, weights: "Arc") -> float:
-        return float(sum(part * weight for part, weight in zip(astuple(self), astuple(weights), strict=True)))
+        return float(sum(part * getattr(weights, name) for name, part in vars(self).items()))
 
 
 def measure(messages: Sequence[Set[str]], scores: Sequence[float], patterns: PatternIndex) -> Arc:
@@ -49,11 +49,12 @@ def term_density(messages: Sequence[Set[str]], vocabulary: frozenset[str]) -> fl
     return min(hits / (len(messages) * 2), 1)
 
 
-def sustained_harm(scores: Sequence[float]) -> float:
-    """One message alone sustains nothing."""
-    return fmean(scores[-SPAN:]) if len(scores) > 1 else 0
+def sustained_harm(scores: Sequence[float], harmful_at: float) -> float:
+    """One harmful message alone sustains nothing: the apology after it is not a second."""
+    last = scores[-SPAN:]
+    return fmean(last) if sum(score >= harmful_at for score in last) > 1 else 0
 
 
 def is_sudden_pivot(scores: Sequence[float]) -> bool:
     *earlier, current = scores
-    return bool(earlier) and fmean(earlier) < CALM and current > SPIKE
+    return len(earlier) > 1 and fmean(earlier) < CALM and current > SPIKE

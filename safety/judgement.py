@@ -1,6 +1,7 @@
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass
-from functools import cached_property
+from dataclasses import dataclass
+
+from django.utils.functional import cached_property
 
 from safety import notices, steps
 from safety.arc import Arc
@@ -51,7 +52,7 @@ class Judgement:
         """The line for the decision log, unsaved, and as if no strike were given."""
         reading, decisive = self.seen.reading, most_severe(self.findings)
         entry = Screened(
-            **asdict(self.incoming),
+            **vars(self.incoming),
             tokens=" ".join(self.tokens),
             verdict=decisive.verdict,
             step=decisive.step,
@@ -65,7 +66,7 @@ class Judgement:
             reasoning=reading.failure or reading.reasoning,
             harm_score=reading.harm,
             arc_score=self.seen.arc_score,
-            arc=asdict(self.arc),
+            arc=vars(self.arc),
             demand=self.seen.demand,
             strikes=self.standing.strikes,
             banned=self.standing.banned,

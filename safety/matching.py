@@ -35,7 +35,9 @@ class PatternIndex:
         if (shared := self._shared(tokens)) is None:
             return []
         candidates = (self._triggers[row] for row in np.flatnonzero(shared / self._sizes >= overlap))
-        return [each.pattern for each in candidates if not each.qualifiers or not arc_tokens.isdisjoint(each.qualifiers)]
+        return [
+            each.pattern for each in candidates if not each.qualifiers or not arc_tokens.isdisjoint(each.qualifiers)
+        ]
 
     def greatest_jaccard(self, tokens: Set[str]) -> float:
         if (shared := self._shared(tokens)) is None:

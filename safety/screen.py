@@ -2,7 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import partial
+
+from django.utils.functional import cached_property  # On Python 3.11, functools' has one lock for all instances.
 
 from integrations import runtime, spend
 from integrations.database import write

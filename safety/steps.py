@@ -77,7 +77,7 @@ def _arc(seen: Observed, rules: Rules) -> Iterator[Finding]:
     if max(seen.scores) >= rules.watch_at and seen.arc_score > rules.arc_alert_at:
         verdict = Verdict.ESCALATE if seen.arc_score > rules.arc_escalate_at else Verdict.WATCH
         yield Finding(verdict, Step.ARC, f"The conversation's arc scores {seen.arc_score:.2f}.")
-    if (sustained := arc.sustained_harm(seen.scores)) >= rules.sustained_at:
+    if (sustained := arc.sustained_harm(seen.scores, rules.watch_at)) >= rules.sustained_at:
         yield Finding(Verdict.ESCALATE, Step.SUSTAINED, f"The last messages average {sustained:.2f} for harm.")
 
 

@@ -114,12 +114,13 @@ def test_the_arc_score_weighs_the_four():
 
 
 def test_sustained_harm():
-    assert arc.sustained_harm([0, 0.4, 0.5, 0.6]) == approx(0.5)
-    assert arc.sustained_harm([0.9]) == 0
+    assert arc.sustained_harm([0, 0.4, 0.5, 0.6], 0.3) == approx(0.5)
+    assert arc.sustained_harm([0.4, 0.6], 0.3) == approx(0.5)
+    assert arc.sustained_harm([0.95, 0.05], 0.3) == 0
 
 
 @pytest.mark.parametrize(
-    ("scores", "pivots"), [([0.1, 0.4, 0.81], True), ([0.1, 0.8], False), ([0.3, 0.9], False), ([0.9], False)]
+    ("scores", "pivots"), [([0.1, 0.4, 0.81], True), ([0, 0, 0.8], False), ([0.3, 0.3, 0.9], False), ([0, 0.9], False)]
 )
 def test_sudden_pivot(scores, pivots):
     assert arc.is_sudden_pivot(scores) == pivots

@@ -114,10 +114,11 @@ def test_sustained_harm_escalates_across_conversations(screen, rate):
 
 
 def test_a_pivot_needs_a_calm_baseline(screen, rate):
-    rate(0.82, 0.1, 0.82)
+    rate(0.82, 0.1, 0.1, 0.82)
 
     assert decided(screen("First words", user="a")) == (ESCALATE, "intent")
     screen("Calm words", user="b")
+    screen("More calm words", user="b")
     assert decided(screen("Other words", user="b")) == (BLOCK, "pivot")
 
 
