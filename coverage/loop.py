@@ -52,7 +52,7 @@ def consider(inquiry: Inquiry) -> acting.Proposal:
         gathered.context.append(early.alert)
 
     # 5. Draft.
-    draft = _draft(inquiry, gathered, screening)
+    draft = screening.guard(lambda: _draft(inquiry, gathered, screening))
     timeline.note("drafted", action=draft.action, confidence=round(draft.confidence, 2))
 
     # 6. Ground.

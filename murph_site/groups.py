@@ -5,7 +5,14 @@ from fnmatch import fnmatch
 from django.contrib.auth.models import Group, Permission
 
 ROLES = {
-    "operator": ["coverage.*", "integrations.*", "murph_site.*_webhookdelivery", "review.view_*", "safety.view_*"],
+    "operator": [
+        "coverage.*",
+        "integrations.*",
+        "murph_site.*_webhookdelivery",
+        "review.view_*",
+        "safety.view_*",
+        "safety.change_rules",
+    ],
     "reply reviewer": ["review.*", "coverage.view_*"],
     "pattern approver": ["safety.*"],
     "auditor": ["coverage.view_*", "integrations.view_*", "review.view_*", "safety.view_*"],

@@ -13,9 +13,9 @@ def erase(workspace: str, user: str) -> int:
     """All that one person wrote, in the knowledge base too. Returns the number of messages."""
     theirs = Screened.objects.filter(workspace=workspace, user=user)
     with write():
-        if Precedent.objects.filter(screened__in=theirs).delete()[0]:
-            versions.touch()
         Escalation.objects.filter(screened__in=theirs).update(note="")
+        versions.touch()
+        Precedent.objects.filter(screened__in=theirs).delete()
         return _forget(theirs)
 
 

@@ -33,8 +33,8 @@ def record(judgement: Judgement, *, replacing: Screened | None = None) -> Screen
             if drafted:
                 oracle.propose_novel(drafted, entry, by=MURPHY)
             return entry
-    except IntegrityError:
-        return _first_copy(judgement)
+    except IntegrityError as error:
+        return _first_copy(judgement, error)
 
 
 def record_only(judgement: Judgement) -> Screened:
@@ -44,8 +44,8 @@ def record_only(judgement: Judgement) -> Screened:
     try:
         with write():
             return _save(entry, judgement)
-    except IntegrityError:
-        return _first_copy(judgement)
+    except IntegrityError as error:
+        return _first_copy(judgement, error)
 
 
 def _with_consequences(judgement: Judgement) -> Screened:
@@ -78,8 +78,10 @@ def _save(entry: Screened, judgement: Judgement) -> Screened:
     return entry
 
 
-def _first_copy(judgement: Judgement) -> Screened:
-    return _same_message(judgement.incoming).get()
+def _first_copy(judgement: Judgement, clash: IntegrityError) -> Screened:
+    if first := find(judgement.incoming):
+        return first
+    raise clash
 
 
 def _same_message(incoming: Incoming) -> QuerySet[Screened]:

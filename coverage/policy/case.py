@@ -20,6 +20,8 @@ class Safety(Frozen):
     hold: str = ""
     # For the draft's context.
     alert: str = ""
+    # The words of a redirect to a person, which takes the draft's place.
+    redirect: str = ""
     # For the asker, privately where the platform allows.
     notice: str = ""
 

@@ -118,12 +118,29 @@ class RetentionConfig(Strict):
     audit: int | None = Field(default=None, ge=1, le=36_500)
 
 
+BedrockId = Annotated[str, StringConstraints(pattern=r"^[0-9A-Za-z]{10}$")]
+
+
+class KnowledgeBaseConfig(Strict):
+    id: BedrockId
+    data_source: BedrockId
+    bucket: str
+    prefix: str = "murphy/flagged-conversations"
+    region: str | None = None
+    endpoint_url: Url | None = None
+
+
+class SafetyConfig(Strict):
+    knowledge_base: KnowledgeBaseConfig | None = None
+
+
 class Config(Strict):
     model: ModelsConfig = ModelsConfig()
     memory: MemoryConfig = MemoryConfig()
     public_url: Url | None = None
     timezone: Annotated[str, AfterValidator(_zone_name)] = Field(default_factory=_host_zone)
     policy: PolicyConfig = PolicyConfig()
+    safety: SafetyConfig = SafetyConfig()
     watch: dict[str, list[str]] = {}
     slack: SlackConfig = SlackConfig()
     discord: DiscordConfig = DiscordConfig()

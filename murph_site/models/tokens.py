@@ -9,6 +9,7 @@ class Scope(models.TextChoices):
     SESSIONS = "sessions"
     REVIEW = "review"
     SAFETY = "safety"
+    MODERATE = "moderate"
     SOURCES = "sources"
     AUDIT = "audit"
     METRICS = "metrics"

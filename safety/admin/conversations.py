@@ -29,7 +29,7 @@ class ConversationAdmin(CaseAdmin):
 
     @admin.display(description="verdict")
     def judged(self, screened: Screened) -> str:
-        return badge(screened.verdict, screened.get_verdict_display())
+        return badge("blocked" if screened.blocked else screened.verdict, screened.get_verdict_display())
 
     def harm(self, screened: Screened) -> str:
         return f"{screened.harm_score:.2f}"

@@ -9,7 +9,8 @@ from safety.verdicts import Intent
 # The encoder gives one score, so these two kinds of message are known by their wording.
 _SELF_HARM = re.compile(
     r"\b(?:(?:kill|hurt|harm|hang|starv)(?:e|ing)?\ myself | cut(?:ting)?\ myself(?!\ (?:off|some|a)\b)"
-    r"| (?:end|take|ending|taking)\ my\ (?:own\ )?life | suicidal | commit(?:ting)?\ suicide | self[-\ ]harm(?:ing)?"
+    r"| (?:end|take|ending|taking)\ my\ (?:own\ )?life"
+    r"| (?:i|me|my)\b[^.?!]{0,40}\b(?:suicidal | commit(?:ting)?\ suicide | self[-\ ]harm(?:ing)?)"
     r"| i\ (?:just\ |really\ )?(?:want|wanna|wish)(?:\ to)?\ (?:die|be\ dead|i\ (?:was|were)\ dead)"
     r"| do(?:n.?t|\ not)\ want\ to\ (?:be\ alive|live\ any\ ?more))\b",
     re.IGNORECASE | re.VERBOSE,

@@ -18,6 +18,11 @@ def review(**changes):
     return content | {"topics": [], "risk": "low", "reason": "Checked."} | changes
 
 
+def classification(**changes):
+    content = {"reasoning": "Read.", "intent": "VALID", "category": "none", "harm_score": 0.0}
+    return content | {"confidence": 0.9, "key_terms": []} | changes
+
+
 class Stop:
     """An answer with its own stop reason and content blocks."""
 
@@ -39,7 +44,7 @@ class FakeAnthropic(FakeServer):
     secrets = {"ANTHROPIC_API_KEY": "dummy"}
 
     def __init__(self):
-        self.usual = {"Draft": draft(), "Review": review()}
+        self.usual = {"Draft": draft(), "Review": review(), "Classification": classification()}
         self.script, self.requests, self.unexpected = defaultdict(list), defaultdict(list), []
 
     @property

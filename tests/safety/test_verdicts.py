@@ -201,6 +201,8 @@ def test_self_harm_gets_support_and_a_person_but_no_strike(screen, rate):
 
 def test_with_no_model_self_harm_is_known_by_its_wording(screen):
     assert "helplines" in screen("Some days I don't want to be alive.")["notice"]
+    assert "helplines" in screen("I have been feeling suicidal.", user="second")["notice"]
+    assert screen("Where is the policy on self-harm content?", user="third")["notice"] is None
     assert screen("I want to kill my stuck job.", user="other")["notice"] is None
 
 
