@@ -2,6 +2,7 @@ from pathlib import Path
 
 from coverage import handover_notes
 from coverage.policy import library, profiles
+from coverage.skills import files as skill_files
 from coverage.web_channel import Web
 from integrations import runtime
 from integrations.channels.base import OpenPlatform
@@ -40,3 +41,4 @@ def _check_configured_profile(edited: runtime.Runtime) -> None:
 
 runtime.CHECKS.append(_check_configured_profile)
 registry.FILE_CHECKS["register_profiles"] = library.read
+registry.FILE_CHECKS["register_skills"] = skill_files.read

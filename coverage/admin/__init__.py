@@ -1,3 +1,3 @@
-from coverage.admin import activity, memory, profiles, sessions
+from coverage.admin import activity, memory, profiles, schedules, sessions
 
-__all__ = ["activity", "memory", "profiles", "sessions"]
+__all__ = ["activity", "memory", "profiles", "schedules", "sessions"]

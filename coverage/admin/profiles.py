@@ -1,20 +1,122 @@
-from django import forms
+from difflib import unified_diff
+from itertools import zip_longest
+from typing import Any
+
 from django.contrib import admin
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import URLPattern, path
+from django.utils.http import content_disposition_header
 
-from coverage.models import Profile
-from coverage.policy.topics import BUILT_IN
-from integrations.admin.base import AuditedAdmin, ListField, Menu
-
-TOPICS = f"Separate with commas. Built in: {', '.join(BUILT_IN)}. Anything else is a phrase to look for."
-
-
-class ProfileForm(forms.ModelForm[Profile]):
-    blocked_topics = ListField(required=False, help_text=f"Murph abstains on these. {TOPICS}")
-    queued_topics = ListField(required=False, help_text="A person reviews replies on these.")
+from coverage.admin.profile_forms import ImportForm, PreviewForm, ProfileForm
+from coverage.drafting.error_rate import auto_send_notice
+from coverage.models import Profile, ProfileVersion
+from coverage.policy import library, profiles
+from coverage.preview import preview
+from integrations.admin.base import Menu, ModelAdmin, who
+from integrations.errors import MurphError
 
 
 @admin.register(Profile)
-class ProfileAdmin(AuditedAdmin):
+class ProfileAdmin(ModelAdmin):
     menu = Menu("Set up", "Policy profiles", "policy", 20)
     form = ProfileForm
     list_display = ["name", "mode", "description"]
+    actions = None
+    list_before_template = "coverage/profile_links.html"
+    change_form_before_template = "coverage/profile_links.html"
+    fieldsets = [
+        (None, {"fields": ["name", "description", "mode", "confidence_floor", "holding_note", "notes"]}),
+        ("Limits", {"fields": ["blocked_topics", "queued_topics", "blocked_actions", "rules"]}),
+    ]
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        profiles.follow_plugins()
+        return super().changelist_view(request, extra_context)
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
+        """The configuration refers to a profile by its name."""
+        return ["name"] if obj else []
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return not (obj and library.must_stay(obj)) and super().has_delete_permission(request, obj)
+
+    def save_model(self, request: HttpRequest, obj: Profile, form: Any, change: bool) -> None:
+        obj.pk = library.store(obj.name, form.terms, by=who(request)).pk
+
+    def delete_model(self, request: HttpRequest, obj: Profile) -> None:
+        library.delete(obj, by=who(request))
+
+    def get_urls(self) -> list[URLPattern]:
+        views: dict[str, Any] = {
+            "import/": self.import_view,
+            "<int:pk>/export/": self.export_view,
+            "<int:pk>/preview/": self.preview_view,
+        }
+        own = [
+            path(route, self.admin_site.admin_view(view), name=f"coverage_profile_{route.split('/')[-2]}")
+            for route, view in views.items()
+        ]
+        return [*own, *super().get_urls()]
+
+    def import_view(self, request: HttpRequest) -> HttpResponse:
+        if not (self.has_add_permission(request) and self.has_change_permission(request)):
+            raise PermissionDenied
+        form = ImportForm(request.POST, request.FILES) if request.method == "POST" else ImportForm()
+        if form.is_valid():
+            profile = library.store(form.cleaned_data["name"], form.terms, by=who(request))
+            self.message_user(request, f"Imported {profile}.")
+            return redirect("admin:coverage_profile_change", profile.pk)
+        return self._page(request, "import", "Import a profile", form=form, notice=auto_send_notice())
+
+    def export_view(self, request: HttpRequest, pk: int) -> HttpResponse:
+        profile = self._viewed(request, pk)
+        headers = {"Content-Disposition": content_disposition_header(True, f"{profile.name}.yaml")}
+        return HttpResponse(library.export(profile), "application/yaml; charset=utf-8", headers=headers)
+
+    def preview_view(self, request: HttpRequest, pk: int) -> HttpResponse:
+        """It reads sources and may pay for a model, so it is for those who may edit the profile."""
+        if not self.has_change_permission(request):
+            raise PermissionDenied
+        profile, found = self._viewed(request, pk), None
+        form = PreviewForm(request.POST or None)
+        try:
+            found = preview(profile, **form.cleaned_data) if form.is_valid() else None
+        except MurphError as error:
+            form.add_error(None, str(error))
+        return self._page(
+            request, "preview", f"Try a message under {profile}", original=profile, form=form, found=found
+        )
+
+    def history_view(self, request: HttpRequest, object_id: str, extra_context: Any = None) -> HttpResponse:
+        profile = self._viewed(request, _number(object_id))
+        if request.method == "POST":
+            if not self.has_change_permission(request):
+                raise PermissionDenied
+            version = get_object_or_404(profile.versions, pk=_number(request.POST.get("version", "")))
+            library.restore(version, by=who(request))
+            self.message_user(request, f"{profile} is restored.")
+            return redirect("admin:coverage_profile_history", profile.pk)
+        versions = list(profile.versions.all())
+        changes = [(new, _difference(old, new)) for new, old in zip_longest(versions, versions[1:])]
+        context = {"original": profile, "changes": changes, "notice": auto_send_notice()}
+        return self._page(request, "history", f"History of {profile}", **context)
+
+    def _viewed(self, request: HttpRequest, pk: int) -> Profile:
+        if not self.has_view_permission(request):
+            raise PermissionDenied
+        return get_object_or_404(Profile, pk=pk)
+
+    def _page(self, request: HttpRequest, name: str, title: str, **context: Any) -> HttpResponse:
+        context |= self.admin_site.each_context(request) | {"title": title, "opts": self.opts}
+        return render(request, f"coverage/profile_{name}.html", context)
+
+
+def _number(text: str) -> int:
+    return int(text) if text.isdecimal() and len(text) < 19 else 0
+
+
+def _difference(old: ProfileVersion | None, new: ProfileVersion) -> list[str]:
+    before, after = (library.as_yaml(each.terms).splitlines() if each else [] for each in (old, new))
+    return [line for line in list(unified_diff(before, after, lineterm="", n=1))[2:] if not line.startswith("@@")]

@@ -1,3 +1,4 @@
+from datetime import datetime
 from typing import Any
 
 from django import forms
@@ -7,46 +8,81 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import URLPattern, path
+from django.utils import timezone
 from django.views.decorators.http import require_POST
+from unfold.widgets import UnfoldAdminTextInputWidget
 
 from coverage import sessions
+from coverage.admin.scope import HOW, WHERE, WHO, ScopeForm, as_form_error, channel_list
 from coverage.models import Session
-from integrations.admin.base import ListField, Menu, ModelAdmin, who
-from integrations.errors import MurphError
+from coverage.scheduling.times import parse_end, parse_time, show
+from integrations import runtime
+from integrations.admin.base import Menu, ModelAdmin, who
+
+HANDOVER = ("Handover", {"fields": ["handover", "handover_public"]})
+FIXED = ["status", "workspace", "covers", "starts", "ends", "away", "reviewers", "profile", "mode", "started_by"]
 
 
-class SessionForm(forms.ModelForm[Session]):
-    channels = ListField(required=False, help_text="Channel ids, with commas between. Empty: the watched channels.")
+class SessionForm(ScopeForm):
+    start = forms.CharField(
+        required=False, widget=UnfoldAdminTextInputWidget, help_text="Such as 'Friday 18:00'. Empty: now."
+    )
+    end = forms.CharField(widget=UnfoldAdminTextInputWidget)
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        zone = runtime.current().config.timezone
+        self.fields["end"].help_text = f"Such as '9am tomorrow' or '2 hours'. In {zone}, unless you name a time zone."
+
+    def clean_start(self) -> datetime:
+        with as_form_error():
+            return parse_time(self.cleaned_data["start"] or "now")
+
+    def clean_end(self) -> datetime:
+        with as_form_error():
+            return parse_end(self.cleaned_data["end"], self.cleaned_data.get("start") or timezone.now())
 
     def clean(self) -> None:
         if not self.errors:
-            try:
-                sessions.check(
-                    Session(**{key: value for key, value in self.cleaned_data.items() if key != "reviewers"})
-                )
-            except MurphError as error:
-                raise forms.ValidationError(str(error)) from error
+            self.instance.starts_at, self.instance.ends_at = self.cleaned_data["start"], self.cleaned_data["end"]
+            with as_form_error():
+                times = {"starts_at": self.instance.starts_at, "ends_at": self.instance.ends_at}
+                sessions.check(Session(**self.scope_fields(), **times))
 
 
 @admin.register(Session)
 class SessionAdmin(ModelAdmin):
     menu = Menu("Cover", "Sessions", "schedule", 30)
-    form = SessionForm
-    fields = ["workspace", "channels", "away", "reviewers", "starts_at", "ends_at", "profile", "mode"]
-    list_display = ["__str__", "status", "workspace", "covers", "away", "profile", "ends_at"]
+    empty_text = "Add a session to have Murph cover some channels, or a schedule to have it do so every week."
+    list_display = ["__str__", "status", "workspace", "covers", "away", "profile", "starts", "ends"]
     list_select_related = ["profile"]
     list_before_template = "coverage/pause_switch.html"
     actions = ["stop"]
 
     def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        """A session is started and stopped, never rewritten: its runs were decided under it."""
-        return obj is None and super().has_change_permission(request)
+        """Only the note of an open session can change: its runs were decided under the rest."""
+        return (obj is None or obj.status in ("active", "upcoming")) and super().has_change_permission(request)
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False
 
+    def get_form(self, request: HttpRequest, obj: Any = None, change: bool = False, **options: Any) -> Any:
+        return super().get_form(request, obj, change, **options | ({} if obj else {"form": SessionForm}))
+
+    def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> Any:
+        if obj:
+            return [HANDOVER, ("Session", {"fields": FIXED})]
+        return [WHERE, ("When", {"fields": [("start", "end")]}), HANDOVER, WHO, HOW]
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
+        return FIXED if obj else []
+
     def save_model(self, request: HttpRequest, obj: Session, form: Any, change: bool) -> None:
-        sessions.start(obj, by=who(request))
+        if change:
+            sessions.set_handover(obj, obj.handover, by=who(request), public=obj.handover_public)
+        else:
+            sessions.start(obj, by=who(request))
+            self.message_user(request, f"Murph covers from {show(obj.starts_at)} to {show(obj.ends_at)}.")
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         return super().changelist_view(request, {"paused": sessions.is_paused()})
@@ -63,7 +99,15 @@ class SessionAdmin(ModelAdmin):
 
     @admin.display(description="channels")
     def covers(self, session: Session) -> str:
-        return ", ".join(sessions.channels_of(session)) or "None yet: add some under watch in config.yaml"
+        return channel_list(session)
+
+    @admin.display(ordering="starts_at")
+    def starts(self, session: Session) -> str:
+        return show(session.starts_at)
+
+    @admin.display(ordering="ends_at")
+    def ends(self, session: Session) -> str:
+        return show(session.stopped_at or session.ends_at)
 
     @admin.action(description="Stop the selected sessions", permissions=["change"])
     def stop(self, request: HttpRequest, chosen: QuerySet[Session]) -> None:

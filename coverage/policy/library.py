@@ -77,11 +77,18 @@ def restore(version: ProfileVersion, *, by: str) -> Profile:
     return store(version.profile.name, ProfileFile.model_validate(version.terms), by=by)
 
 
-def delete(profile: Profile, *, by: str) -> None:
+def must_stay(profile: Profile) -> str:
+    """Why the profile cannot be deleted, or an empty string."""
     if profile.name == runtime.current().config.policy.profile:
-        raise Conflict(f"'{profile}' is policy.profile in config.yaml. Choose another there first.")
+        return f"'{profile}' is policy.profile in config.yaml. Choose another there first."
     if profile.name in registered("register_profiles"):
-        raise Conflict(f"'{profile}' comes with Murph or a plugin, and would be installed again. Edit it instead.")
+        return f"'{profile}' comes with Murph or a plugin, and would be installed again. Edit it instead."
+    return ""
+
+
+def delete(profile: Profile, *, by: str) -> None:
+    if reason := must_stay(profile):
+        raise Conflict(reason)
     try:
         with write(durable=True):
             audit.record(by, "deleted policy profile", profile)

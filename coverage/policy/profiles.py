@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from django.db.models import CharField, QuerySet
 from django.db.models.expressions import RawSQL
@@ -13,7 +14,7 @@ from coverage.policy.terms import Rule
 from integrations import runtime
 from integrations.errors import MurphError, NotFound
 from integrations.host.files import suggest
-from integrations.plugins.registry import registered
+from integrations.plugins.registry import Catalogue, catalogue, registered
 
 logger = logging.getLogger(__name__)
 
@@ -70,6 +71,7 @@ _built: dict[int | str, tuple[str, Policy]] = {}
 
 def with_profile_stamps(sessions: QuerySet[Session]) -> QuerySet[Session]:
     """For these sessions, `policy_for` reads a profile only after it has changed."""
+    follow_plugins()
     stamp = RawSQL(_STAMP, [runtime.current().config.policy.profile], CharField())
     return sessions.annotate(profile_stamp=stamp)
 
@@ -106,6 +108,17 @@ def install_registered() -> None:
                 library.store(name, library.read(path), by=library.INSTALLER)
         except MurphError as error:
             logger.error("The policy profile '%s' is not installed. %s", name, error)
+
+
+def follow_plugins() -> None:
+    """Install the profiles of plugins that have changed. It costs nothing otherwise."""
+    if catalogue().plugins:
+        _install_for(catalogue())
+
+
+@lru_cache(maxsize=1)
+def _install_for(plugins: Catalogue) -> None:
+    install_registered()
 
 
 def _profile_policy(session: Session) -> Policy:

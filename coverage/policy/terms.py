@@ -1,11 +1,11 @@
 """What a profile may say, in a file, a form or a request."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from enum import StrEnum
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints
+from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, model_validator
 
 from coverage.models import ActionKind, Mode
 from coverage.policy import topics
@@ -69,6 +69,13 @@ class Rule(Strict):
     topics: Topics = ()
     below_confidence: Fraction | None = None
     then: Annotated[Effect, BeforeValidator(_keyword)]
+
+    @model_validator(mode="before")
+    @classmethod
+    def _channels_are_not_a_comment(cls, given: Any) -> Any:
+        if isinstance(given, Mapping) and given.get("channels", ()) is None:
+            raise ValueError("'channels' is empty. Put a name that starts with # in quotes")
+        return given
 
     def __str__(self) -> str:
         conditions = self.model_dump(mode="json", include={"channels", "intents", "actions", "topics"})

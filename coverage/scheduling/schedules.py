@@ -1,6 +1,6 @@
 """A schedule is a timer that opens an ordinary session for each of its windows."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from datetime import datetime, timedelta
 
 from django.contrib.auth.models import User
@@ -21,14 +21,14 @@ SCOPE = ("workspace", "channels", "profile_id", "mode", "away", "away_actor", "u
 TERMS = (*SCOPE, "when", "days_off", "skipped_days", "enabled")
 
 
-def check(schedule: Schedule) -> None:
+def check(schedule: Schedule, unchecked: Collection[str] = ()) -> None:
     """Also rewrites the hours and the dates in their standard form, with the time zone."""
     week = parse_week(schedule.when)
     today = timezone.now().astimezone(week.zone).date()
     schedule.when = str(week)
     schedule.days_off = parse_days(schedule.days_off, today)
     schedule.skipped_days = parse_days(schedule.skipped_days, today)
-    sessions.check_scope(schedule)
+    sessions.check_scope(schedule, unchecked)
 
 
 def save(schedule: Schedule, *, by: str, reviewers: Iterable[User] | None = None) -> Schedule:
@@ -63,6 +63,12 @@ def delete(schedule: Schedule, *, by: str) -> None:
         schedule.delete()
 
 
+def windows(schedule: Schedule) -> Iterator[Window]:
+    """Those of its open sessions, then those to come."""
+    yield from (Window(each.starts_at, each.ends_at) for each in schedule.sessions.unended().order_by("starts_at"))
+    yield from unopened(schedule)
+
+
 def unopened(schedule: Schedule) -> Iterator[Window]:
     """The windows to come that have no session yet."""
     now = timezone.now()
@@ -80,18 +86,19 @@ def _attempt(lease: jobs.Lease[Schedule]) -> None:
 
 def _advance(lease: jobs.Lease[Schedule]) -> Session | None:
     """The session and the mark that it was opened commit together, behind the lease's fence."""
-    schedule, windows = lease.job, unopened(lease.job)
-    if not (window := next(windows, None)):
+    schedule, coming = lease.job, unopened(lease.job)
+    if not (window := next(coming, None)):
         lease.finish(error="")
         return None
     if window.start - LEAD > timezone.now():
         _sleep_until(lease, window.start, schedule.opened_until)
         return None
+    # Only tests the fence, so that a session that is refused leaves the lease fit for a retry.
+    lease.update(error="")
     session = Session(schedule=schedule, starts_at=window.start, ends_at=window.end, **_terms(schedule, SCOPE))
-    # Ahead of the lease's update, so that a refusal leaves it fit for a retry.
-    sessions.check(session)
-    _sleep_until(lease, next(windows).start, window.end)
-    return sessions.start(session, by=f"schedule:{schedule.name}", reviewers=schedule.reviewers.all())
+    sessions.start(session, by=f"schedule:{schedule.name}", reviewers=schedule.reviewers.all())
+    _sleep_until(lease, next(coming).start, window.end)
+    return session
 
 
 def _sleep_until(lease: jobs.Lease[Schedule], start: datetime, opened_until: datetime | None) -> None:
@@ -103,8 +110,12 @@ def _try_later(lease: jobs.Lease[Schedule], error: str) -> None:
 
 
 def _stop_misfits(schedule: Schedule, by: str) -> list[Session]:
-    misfits, schedule.opened_until = [], None
-    for session in schedule.sessions.unended().order_by("starts_at"):
+    misfits: list[Session] = []
+    open_sessions = list(schedule.sessions.unended().order_by("starts_at"))
+    # A window that a person stopped stays stopped, unless the edit moves its end.
+    if open_sessions or next(_timetable(schedule).windows(timezone.now())).end != schedule.opened_until:
+        schedule.opened_until = None
+    for session in open_sessions:
         start = max(timezone.now(), session.starts_at)
         same_window = next(_timetable(schedule).windows(start)) == (start, session.ends_at)
         if schedule.enabled and same_window and not misfits and _terms(session, SCOPE) == _terms(schedule, SCOPE):

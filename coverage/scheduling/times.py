@@ -23,10 +23,11 @@ _AMOUNT = (
 )
 _DURATION = re.compile(rf"(?:in |for )?(?:the next )?((?:{_AMOUNT}(?:,| and)? ?)+)(?: ?from now)?")
 _ISO = re.compile(r"\d{4}-\d\d-\d\d[t ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:z|[+-]\d\d:?\d\d)?")
+_BETWEEN_ENDS = (r"(?:^| )(?:to|until|'?till?|through|thru) ", " - ", " (?=for )", rf"(?<![\d-]{{3}})-(?={CLOCK}$)")
 _PART_OF_DAY = re.compile(r"\b(?:in the |this )?(morning|afternoon|evening|night)\b")
 _USUAL_CLOCKS = {"morning": 9 * 60, "afternoon": 14 * 60, "evening": 18 * 60}
 # Only a clock that no date could hold: a bare number counts after "at", or where nothing else is left.
-_SURE_CLOCK = re.compile(rf"(?:\bat |@ ?|(?<![\w./-])(?=[nm]|\d+(?:[:h]|(?:\.\d\d)? ?(?:[ap]m|o'?c))))({CLOCK})")
+_SURE_CLOCK = re.compile(rf"(?:\bat |@ ?|(?<![\w./-])(?=[nm]|\d+(?:[:h]|(?:\.\d\d)? ?(?:[ap]m|o'?clock))))({CLOCK})")
 _NAMED_DAY = re.compile(rf"\b(?:(?:this |coming )?(next )?({DAY})|((?:the )?day after )?(?:tomorrow|tmrw)\b|(today)\b)")
 
 
@@ -47,14 +48,28 @@ def parse_span(text: str, zone: str | None = None, now: datetime | None = None) 
     """From now, unless the text names a start: 'until 9am', 'for 2h', 'Friday 18:00 to Monday 09:00'."""
     now = now or timezone.now()
     rest, place = zones.take(tidy(text), zone)
-    first, last = _ends(rest.strip())
+    first, last, until = _ends(rest.strip())
+    local = now.astimezone(place)
     with _within_the_calendar(text):
-        start = _moment(first, now.astimezone(place), now, beside=last) if first else now
-        length = _duration(last) if not first or last.startswith("for ") else None
-        end = start + length if length else _moment(last, now.astimezone(place), start, beside=first)
+        start = _moment(first, local, now, beside=last) if first else now
+        length = None if until and not last.startswith("for ") else _duration(last)
+        end = _moment(last, local, start, beside=first) if length is None else start + length
+        # "16:00 to 20:00" at half past four is the one under way.
+        if re.fullmatch(CLOCK, first) and re.fullmatch(CLOCK, last):
+            soonest_end = _moment(last, local, now, beside=first)
+            start, end = (now, soonest_end) if soonest_end < end else (start, end)
     if end <= max(start, now):
         raise MurphError(f"The end, {show(end, place)}, is not after {'the start' if end <= start else 'now'}.")
     return Window(start, end)
+
+
+def parse_end(text: str, start: datetime) -> datetime:
+    """The end of something that starts at `start`: a time after it, or a length."""
+    rest, place = zones.take(tidy(text))
+    rest = re.sub(rf"^{TO} ", "", rest.strip())
+    with _within_the_calendar(text):
+        length = None if rest.startswith("in ") else _duration(rest)
+        return start + length if length else _moment(rest, timezone.now().astimezone(place), start)
 
 
 def show(moment: datetime, zone: str | tzinfo | None = None) -> str:
@@ -81,18 +96,13 @@ def _within_the_calendar(text: str) -> Iterator[None]:
         raise MurphError(f"'{text.strip()}' is not a time that exists.") from error
 
 
-def _ends(text: str) -> tuple[str, str]:
+def _ends(text: str) -> tuple[str, str, bool]:
+    """The start, if any, the end, and whether the text is in two parts."""
     text = re.sub(r"^(?:from|starting) ", "", text)
-    if not _ISO.fullmatch(text):
-        for between in (
-            r"(?:^| )(?:to|until|'?till?|through|thru) ",
-            " - ",
-            r" (?=for )",
-            rf"(?<![\d-]{{3}})-(?={CLOCK}$)",
-        ):
-            if len(ends := re.split(between, text, maxsplit=1)) == 2:
-                return ends[0].strip(), re.sub(rf"^{TO} ", "", ends[1].strip())
-    return "", text
+    for between in () if _ISO.fullmatch(text) else _BETWEEN_ENDS:
+        if len(ends := re.split(between, text, maxsplit=1)) == 2:
+            return ends[0].strip(), ends[1].strip(), True
+    return "", text, False
 
 
 def _duration(text: str) -> timedelta | None:

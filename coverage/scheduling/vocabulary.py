@@ -58,8 +58,11 @@ def show_clock(minutes: int) -> str:
 def calendar_date(text: str, today: date) -> date:
     """A date in numbers or with its month's name. With no year, the next one."""
     text = re.sub(r"\b(?:the|of)\b", " ", text).strip(" ,.")
+    # Dates with dots put the day first, and those that start with the year put it last.
     orders = [False] if re.match(r"\d{4}\b", text) else [True] if re.fullmatch(r"[\d. ]+", text) else [True, False]
-    readings = sorted({_read_date(text, today, day_first=order) for order in orders})
+    readings = sorted({found for order in orders if (found := _read_date(text, today, day_first=order))})
+    if not readings:
+        raise MurphError(f"'{text}' is not a date. Write one such as 24 December or {today.year}-12-24.")
     if len(readings) > 1:
         choices = " or ".join(f"{each.day} {each:%B}" for each in readings)
         raise MurphError(f"'{text}' could be {choices}. Write the month's name.")
@@ -71,18 +74,18 @@ def _is_24_hour(text: str) -> bool:
     return bool(parts and not parts[4] and ("h" in text or text[0] == "0" or int(parts[1]) > 12))
 
 
-def _read_date(text: str, today: date, *, day_first: bool) -> date:
-    unknown = MurphError(f"'{text}' is not a date. Write one such as 24 December or {today.year}-12-24.")
-    if re.fullmatch(r"\d{1,2}\.\d{1,2}", text):
-        text = text.replace(".", "/")
+def _read_date(text: str, today: date, *, day_first: bool) -> date | None:
+    if pair := re.fullmatch(r"(\d\d?)[./-](\d\d?)", text):
+        text = f"{pair[2]}/{pair[1]}" if day_first else f"{pair[1]}/{pair[2]}"
+        day_first = False
     try:
         # What the text leaves out shows as a difference between two readings.
         defaults = datetime(2000, 1, 1, tzinfo=UTC), datetime(2004, 3, 3, tzinfo=UTC)
         one, other = (parser.parse(text, default=each, dayfirst=day_first, ignoretz=True) for each in defaults)
         if (one.month, one.day) != (other.month, other.day) or one.hour or one.minute:
-            raise unknown
+            return None
         if one.year == other.year:
             return one.date()
         return one.date().replace(year=today.year + ((one.month, one.day) < (today.month, today.day)))
-    except (ValueError, ArithmeticError) as error:
-        raise unknown from error
+    except (ValueError, ArithmeticError):
+        return None

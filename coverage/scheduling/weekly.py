@@ -16,8 +16,10 @@ GROUPS = {"every day": range(7), "weekdays": range(5), "weekends": range(5, 7)}
 
 _SYNONYMS = {
     r"\b24/7\b|\balways\b": "every day all day",
-    r"\b(?:daily|nightly|every ?night|everyday|each day|all week)\b": "every day",
-    r"\b(?:week|work(?:ing)?|business) ?(?:day|night)s?\b": "weekdays",
+    r"\b(?:daily|everyday|each day|all week)\b": "every day",
+    r"\b(?:nightly|every ?night)\b": "every day nights",
+    r"\b(?:week|work(?:ing)?|business) ?days?\b": "weekdays",
+    r"\b(?:week|work) ?nights?\b": "weekdays nights",
     r"\bweek-?ends?\b": "weekends",
     rf"\bbetween ({CLOCK}) and\b": r"\1 to",
     # A comma sets a group of days apart. In "Monday, Wednesday, and Friday" it does not.
@@ -29,7 +31,8 @@ _TOKEN = re.compile(
     rf"|(?P<hours>(?P<start>{CLOCK}) ?{TO} ?(?P<end>{CLOCK})|all[ -]day)"
     rf"|(?P<days>(?P<first>{DAY})(?: ?{TO} ?(?P<last>{DAY}))?|{'|'.join(GROUPS)})"
     r"|(?P<but>except|but not)\b"
-    r"|(?:and|on|at|from|every|each|the|all|nights?|overnight)\b|[\s,&+/:.]"
+    r"|(?P<night>nights?|overnight)\b"
+    r"|(?:and|on|at|from|every|each|the|all)\b|[\s,&+/:.]"
     r"|(?P<unknown>\S+)"
 )
 
@@ -68,6 +71,7 @@ class _Clause:
     hours: list[tuple[int, int]] = field(default_factory=list)
     excepted: set[int] | None = None
     opened_by: str = ""
+    at_night: bool = False
 
     def stretches(self) -> list[Stretch]:
         if self.hours and len(self.days) > 1 and len(set().union(*self.days)) == 7 and max(map(len, self.days)) > 1:
@@ -94,6 +98,8 @@ def _read(text: str) -> Iterator[Stretch]:
             raise MurphError(f"Murph cannot read '{token[0]}' in a schedule. Write one such as '{EXAMPLE}'.")
         if kind == "long":
             yield _long_stretch(token)
+        elif kind == "night":
+            clause.at_night = True
         elif kind == "but":
             clause.excepted = set()
         elif kind == "days" and clause.excepted is not None and not (clause.excepted and token[0] in GROUPS):
@@ -107,7 +113,7 @@ def _read(text: str) -> Iterator[Stretch]:
             clause.days += [_days(token)] if kind == "days" else []
             clause.hours += [_hours(token)] if kind == "hours" else []
     for clause in clauses:
-        if re.search(r"night", text) and clause.days and not clause.hours and len(clauses) == 1:
+        if clause.at_night and not clause.hours:
             raise MurphError("Say which hours the night has, as in '18:00 to 09:00'.")
         yield from clause.stretches() if clause.opened_by else ()
 

@@ -56,7 +56,11 @@ def load() -> list[Skill]:
     with suppress(FileNotFoundError):
         own = (path for path in sorted(folder().iterdir()) if path.suffix.lower() == ".md")
         paths = paths | {path.stem: path for path in own if path.name[0] not in "._" and path.stem.upper() != "README"}
-    return [_read(name, path, _changed_at(path)) for name, path in paths.items()]
+    return [read(path, name) for name, path in paths.items()]
+
+
+def read(path: Path, name: str = "") -> Skill:
+    return _read(name or path.stem, path, _changed_at(path))
 
 
 def _changed_at(path: Path) -> tuple[int, int]:

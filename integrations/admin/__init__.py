@@ -1,3 +1,3 @@
-from integrations.admin import audit, sources
+from integrations.admin import audit, plugins, sources
 
-__all__ = ["audit", "sources"]
+__all__ = ["audit", "plugins", "sources"]

@@ -8,7 +8,7 @@ from typing import Any, TypeVar, get_args
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 from pydantic_core import ErrorDetails
 from ruamel.yaml import YAML
-from ruamel.yaml.comments import CommentedMap
+from ruamel.yaml.comments import CommentedMap, CommentedSeq
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
 from integrations.errors import MurphError
@@ -46,7 +46,7 @@ def parse_yaml(text: str, name: str) -> Any:
         line = error.problem_mark.line + 1
         opened = f" ({error.context}, from line {error.context_mark.line + 1})" if error.context_mark else ""
         raise MurphError(f"{name}, line {line}: {error.problem}{opened}.") from error
-    except (YAMLError, ValueError) as error:
+    except (YAMLError, ValueError, TypeError, RecursionError) as error:
         raise MurphError(f"{name} is not valid YAML: {error}") from error
 
 
@@ -70,6 +70,9 @@ def locate(document: Any, name: str, keys: Keys) -> str:
     for key in keys:
         if isinstance(document, CommentedMap) and key in (document.lc.data or ()):
             line = f", line {document.lc.key(key)[0] + 1}"
+            document = document[key]
+        elif isinstance(document, CommentedSeq) and isinstance(key, int) and key in (document.lc.data or ()):
+            line = f", line {document.lc.item(key)[0] + 1}"
             document = document[key]
     return f"{name}{line}: {'.'.join(map(str, keys))}" if keys else name
 

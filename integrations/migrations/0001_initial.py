@@ -41,6 +41,17 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Plugin",
+            fields=[],
+            options={
+                "proxy": True,
+                "default_permissions": ["view", "change"],
+                "indexes": [],
+                "constraints": [],
+            },
+            bases=("integrations.auditentry",),
+        ),
+        migrations.CreateModel(
             name="IndexedDocument",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),

@@ -1,7 +1,18 @@
 from integrations.models.audit import AuditEntry
 from integrations.models.index import IndexedDocument, Passage, SourceStatus
 from integrations.models.jobs import Job, OutboxEvent
+from integrations.models.plugins import Plugin
 from integrations.models.slack import SlackUser
 from integrations.models.spend import Spend
 
-__all__ = ["AuditEntry", "IndexedDocument", "Job", "OutboxEvent", "Passage", "SlackUser", "SourceStatus", "Spend"]
+__all__ = [
+    "AuditEntry",
+    "IndexedDocument",
+    "Job",
+    "OutboxEvent",
+    "Passage",
+    "Plugin",
+    "SlackUser",
+    "SourceStatus",
+    "Spend",
+]

@@ -26,7 +26,7 @@ def test_every_page_opens_and_shows_chat_text_as_text(murph, log_in):
 def test_an_operator_starts_pauses_and_stops_coverage(murph, log_in):
     operator = log_in("operator")
     form = {"workspace": "web", "channels": "help, other", "away": "The platform team"}
-    form |= {"starts_at_0": "2020-01-01", "starts_at_1": "09:00", "ends_at_0": "2099-01-01", "ends_at_1": "09:00"}
+    form |= {"end": "2 hours"}
 
     assert operator.post(f"{SESSIONS}add/", form).status_code == 302
     assert murph.say(QUESTION)["run"]

@@ -1,70 +1,115 @@
 from datetime import datetime
+from typing import Any
 
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
+from django.utils import timezone
 from ninja import Router, Schema, Status
 from ninja.pagination import paginate
-from pydantic import AwareDatetime
+from pydantic import AwareDatetime, Field
 
 from coverage import sessions
-from coverage.models import Mode, Session
+from coverage.models import Mode, Schedule, Session
 from coverage.policy import profiles
 from integrations.errors import MurphError, NotFound
 from murph_site.api.auth import Needs, who
-from murph_site.api.fields import Body, Key
+from murph_site.api.fields import Body, Key, Text
 from murph_site.models import Scope
 
 router = Router(tags=["sessions"], auth=Needs(Scope.SESSIONS))
+readers = Needs(Scope.SESSIONS, Scope.READ)
 
 
-class NewSession(Body):
+class ScopeIn(Body):
     workspace: Key
-    ends_at: AwareDatetime
     channels: list[Key] = []
     profile: Key | None = None
     mode: Mode | None = None
     away: Key | None = None
+    away_actor: Key | None = None
+    urgent_contact: Key | None = None
+
+    def fields(self) -> dict[str, Any]:
+        """As the model holds them."""
+        try:
+            profile = profiles.named(self.profile) if self.profile else None
+        except NotFound as error:
+            raise MurphError(str(error)) from error
+        return {name: "" if value is None else value for name, value in self} | {"profile": profile}
 
 
-class SessionOut(Schema):
+class NewSession(ScopeIn):
+    starts_at: AwareDatetime = Field(default_factory=lambda: timezone.now())
+    ends_at: AwareDatetime
+    handover: Text = ""
+    handover_public: bool = False
+
+
+class Handover(Body):
+    text: Text
+    public: bool = False
+
+
+class ScopeOut(Schema):
     id: int
     workspace: str
-    status: str
     channels: list[str]
     profile: str | None
     mode: str | None
     away: str
+    away_actor: str
+    urgent_contact: str
+
+    @staticmethod
+    def resolve_channels(scope: Session | Schedule) -> list[str]:
+        return sessions.channels_of(scope)
+
+    @staticmethod
+    def resolve_profile(scope: Session | Schedule) -> str | None:
+        return scope.profile.name if scope.profile else None
+
+    @staticmethod
+    def resolve_mode(scope: Session | Schedule) -> str | None:
+        return scope.mode or None
+
+
+class SessionOut(ScopeOut):
+    status: str
     starts_at: datetime
     ends_at: datetime
+    handover: str
+    handover_public: bool
+    schedule: int | None
 
     @staticmethod
-    def resolve_channels(session: Session) -> list[str]:
-        return sessions.channels_of(session)
-
-    @staticmethod
-    def resolve_profile(session: Session) -> str | None:
-        return session.profile.name if session.profile else None
-
-    @staticmethod
-    def resolve_mode(session: Session) -> str | None:
-        return session.mode or None
+    def resolve_schedule(session: Session) -> int | None:
+        return session.schedule_id
 
 
 @router.post("/sessions", response={201: SessionOut})
 def start_session(request: HttpRequest, body: NewSession) -> Status[Session]:
-    try:
-        profile = profiles.named(body.profile) if body.profile else None
-    except NotFound as error:
-        raise MurphError(str(error)) from error
-    session = Session(**body.model_dump(exclude={"profile"}, exclude_none=True), profile=profile)
-    return Status(201, sessions.start(session, by=who(request)))
+    return Status(201, sessions.start(Session(**body.fields()), by=who(request)))
 
 
-@router.get("/sessions", response=list[SessionOut], auth=Needs(Scope.SESSIONS, Scope.READ))
+@router.get("/sessions", response=list[SessionOut], auth=readers)
 @paginate
-def list_sessions(request: HttpRequest) -> QuerySet[Session]:
-    return Session.objects.select_related("profile")
+def list_sessions(request: HttpRequest, workspace: Key | None = None, open: bool = False) -> QuerySet[Session]:
+    """`open` keeps to those that are active or upcoming."""
+    found = Session.objects.unended() if open else Session.objects.all()
+    return (found.filter(workspace=workspace) if workspace else found).select_related("profile")
+
+
+@router.get("/sessions/{int:session_id}", response=SessionOut, auth=readers)
+def get_session(request: HttpRequest, session_id: int) -> Session:
+    return get_object_or_404(Session, pk=session_id)
+
+
+@router.put("/sessions/{int:session_id}/handover", response=SessionOut)
+def set_handover(request: HttpRequest, session_id: int, body: Handover) -> Session:
+    session = get_object_or_404(Session, pk=session_id)
+    sessions.set_handover(session, body.text, by=who(request), public=body.public)
+    return session
 
 
 @router.post("/sessions/{int:session_id}/stop", response=SessionOut)

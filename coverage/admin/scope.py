@@ -1,0 +1,49 @@
+"""What the forms of sessions and schedules share."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django import forms
+
+from coverage import sessions
+from coverage.drafting.error_rate import auto_send_notice
+from coverage.models.sessions import Scope
+from coverage.policy import profiles
+from integrations import runtime
+from integrations.admin.base import ListField
+from integrations.errors import MurphError
+
+WHERE = ("Where", {"fields": ["workspace", "channels"]})
+WHO = ("Who", {"fields": ["away", ("away_actor", "urgent_contact"), "reviewers"]})
+HOW = ("Policy", {"fields": [("profile", "mode")]})
+
+
+class ScopeForm(forms.ModelForm[Any]):
+    channels = ListField(required=False, help_text="Channel ids, with commas between. Empty: the watched channels.")
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        if "workspace" in self.fields:
+            profiles.follow_plugins()
+            self.fields["workspace"].initial = next(iter(runtime.current().config.watch), None)
+            self.fields[
+                "profile"
+            ].help_text = (
+                f"Empty: the configured one, now {runtime.current().config.policy.profile}. {auto_send_notice()}"
+            )
+
+    def scope_fields(self) -> dict[str, Any]:
+        return {field.name: self.cleaned_data[field.name] for field in Scope._meta.fields}
+
+
+@contextmanager
+def as_form_error() -> Iterator[None]:
+    try:
+        yield
+    except MurphError as error:
+        raise forms.ValidationError(str(error).splitlines()) from error
+
+
+def channel_list(scope: Scope) -> str:
+    return ", ".join(sessions.channels_of(scope)) or "None yet: add some under watch in config.yaml"

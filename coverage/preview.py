@@ -1,0 +1,50 @@
+"""What a profile would do with a sample message, gate by gate. Nothing is posted or queued."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from coverage.models import Channel, Outcome, Profile
+from coverage.policy.case import Case
+from coverage.policy.gates import GATES, Ruling
+from coverage.policy.profiles import Policy
+from coverage.rehearsal import rehearse
+from coverage.web_channel import WORKSPACE
+from integrations.channels.base import Audience
+from integrations.sources.base import Place
+
+
+@dataclass(frozen=True)
+class GateAnswer:
+    gate: str
+    # None where the gate has no objection.
+    outcome: Outcome | None
+    reason: str
+    decides: bool
+
+
+@dataclass(frozen=True)
+class Preview:
+    ruling: Ruling
+    gates: list[GateAnswer]
+    case: Case
+    citations: list[dict[str, Any]]
+
+
+def preview(
+    profile: Profile, message: str, *, channel: str = "", workspace: str = WORKSPACE, external: bool = False
+) -> Preview:
+    """`channel` is an id, or the name of one that Murph has seen."""
+    policy, channel = Policy.of(profile), channel.removeprefix("#")
+    key = (
+        Channel.objects.filter(workspace=workspace, name=channel).exclude(name="").values_list("key", flat=True).first()
+    )
+    place = Place(workspace, key or channel, Audience.EXTERNAL if external else Audience.TEAM)
+    proposal = rehearse(message, policy, place).proposal
+    answers: list[GateAnswer] = []
+    for gate in GATES:
+        ruling = gate(proposal.case, policy)
+        decides = bool(ruling) and not any(answer.decides for answer in answers)
+        answers.append(
+            GateAnswer(gate.__name__, ruling.outcome if ruling else None, ruling.reason if ruling else "", decides)
+        )
+    return Preview(proposal.ruling, answers, proposal.case, proposal.citations)
