@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: demo test lint install
+.PHONY: demo test lint install ministack
 
 demo: $(INSTALLED)
 	$(BIN)/murph demo $(ARGS)
@@ -20,6 +20,11 @@ lint: $(INSTALLED)
 	$(BIN)/python manage.py makemigrations --check --dry-run
 
 install: $(INSTALLED)
+
+# The tests' stand-in for AWS. It pins an older botocore than Murph needs, so it has an environment of its own.
+ministack: $(INSTALLED)
+	$(PYTHON) -m venv .venv/ministack
+	.venv/ministack/bin/python -m pip install --quiet ministack==1.5.33
 
 $(INSTALLED): pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit("Murph needs Python 3.11 or later. Try: make PYTHON=python3.11" if sys.version_info < (3, 11) else 0)'

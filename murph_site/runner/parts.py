@@ -14,6 +14,7 @@ from integrations import jobs, runtime
 from integrations.encoders import encoder, reranking
 from integrations.errors import MurphError
 from murph_site.celery import app, create_app
+from safety import encoder as harm_classifier
 
 Part = Callable[[threading.Event], None]
 
@@ -47,6 +48,7 @@ def web(host: str, port: int) -> Part:
 def workers() -> list[Part]:
     """Loads the local models first, so that a missing download stops the start and not a run."""
     topics.example_vectors()
+    harm_classifier.warm_up()
     if model := runtime.current().model("draft"):
         threading.Thread(target=model.warm_up, daemon=True).start()
     if not model or runtime.current().config.model.daily_cap is not None:
