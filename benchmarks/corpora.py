@@ -6,9 +6,13 @@ import json
 import os
 import shutil
 import tempfile
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
+
+import numpy as np
 
 
 @dataclass(frozen=True)
@@ -58,6 +62,15 @@ def indexed(home: Path, name: str, files: dict[str, str]) -> Path:
     if error := sync.sync(name).error:
         raise SystemExit(error)
     return folder
+
+
+def random_vectors() -> AbstractContextManager[object]:
+    """Spares a sync the embedding, where a measure does not depend on meaning."""
+    from integrations.encoders.embedding import DIMENSIONS
+    from integrations.index import sync
+
+    random = np.random.default_rng(0)
+    return patch.object(sync, "embed", lambda texts: random.standard_normal((len(texts), DIMENSIONS), np.float32))
 
 
 def _corpus(folder: Path) -> Corpus:

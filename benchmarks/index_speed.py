@@ -11,11 +11,8 @@ from functools import partial
 from itertools import cycle
 from pathlib import Path
 from statistics import median, quantiles
-from unittest.mock import patch
 
-import numpy as np
-
-from benchmarks.corpora import corpora, indexed, scratch_home
+from benchmarks.corpora import corpora, indexed, random_vectors, scratch_home
 
 
 def milliseconds(job: Callable[[], object]) -> float:
@@ -27,7 +24,7 @@ def milliseconds(job: Callable[[], object]) -> float:
 
 def main(data: Path, size: int) -> None:
     home = scratch_home()
-    from integrations.encoders.embedding import DIMENSIONS, embed_question
+    from integrations.encoders.embedding import embed_question
     from integrations.index import passages, sync
     from integrations.index.search import search
     from integrations.sources.base import Document
@@ -41,8 +38,7 @@ def main(data: Path, size: int) -> None:
         files[f"{len(files)}.md"] = text
         if (left := left - count) <= 0:
             break
-    random = np.random.default_rng(0)
-    with patch.object(sync, "embed", lambda texts: random.standard_normal((len(texts), DIMENSIONS), np.float32)):
+    with random_vectors():
         folder = indexed(home, "big", files)
         ask = partial(search, sources=["big"], limit=10)
         embed_question("Load the model.")

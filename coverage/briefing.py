@@ -4,7 +4,7 @@ from coverage.gathering import Gathered
 from coverage.inquiry import Inquiry
 from coverage.memory.notes import recall
 from coverage.memory.recap import recap
-from coverage.models.memory import Reach
+from coverage.models import Reach
 from coverage.skills.choosing import choose
 
 

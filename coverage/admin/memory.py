@@ -8,8 +8,7 @@ from django.utils.text import Truncator
 
 from coverage.memory import notes
 from coverage.memory.recap import recap
-from coverage.models import Channel, Thread
-from coverage.models.memory import Memory
+from coverage.models import Channel, Memory, Thread
 from integrations.admin.base import AuditedAdmin, Menu
 from integrations.channels.base import Audience
 

@@ -54,8 +54,11 @@ def read(path: Path) -> QuestionFile:
         raise MurphError(f"{path} is over {MAX_BYTES // 1_000_000} MB. Split it.")
     if "\0" in (text := read_text(path)):
         raise MurphError(f"{path} is not UTF-8 text. Save it as UTF-8.")
+    # A file that was copied from a chat may still have its code fences.
+    text = re.sub(r"(?m)^```\w*$", "", text)
+    is_json = path.suffix.lower() in (".json", ".jsonl") or re.match(r"\s*(\[\s*)?\{", text)
     try:
-        rows = list(_json_rows(text) if re.match(r"\s*(\[\s*)?\{", text) else _csv_rows(text))
+        rows = list(_json_rows(text) if is_json else _csv_rows(text))
         questions = [_question(*row) for row in rows]
     except MurphError as error:
         raise MurphError(f"{path}, {error}") from error
@@ -131,4 +134,4 @@ def _texts(line: int, name: str, value: Any) -> list[str]:
     values = [each for each in (value if isinstance(value, list) else [value]) if each is not None]
     if not all(isinstance(each, str | int) for each in values):
         raise MurphError(f"line {line}: '{name}' must be text, or a list of texts.")
-    return [text for each in values if (text := str(each).strip())]
+    return [text for each in values if (text := str(each).replace("\xa0", " ").strip())]

@@ -4,7 +4,7 @@ import textwrap
 from itertools import groupby
 from pathlib import Path
 
-from coverage.models.memory import Memory, Reach
+from coverage.models import Memory, Reach
 from integrations import runtime
 from integrations.host import home
 

@@ -7,7 +7,7 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 
 from coverage.memory import export
-from coverage.models.memory import Memory, Reach
+from coverage.models import Memory, Reach
 from integrations.channels.base import Audience
 from integrations.database import write
 from integrations.secrets import mask

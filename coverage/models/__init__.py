@@ -1,6 +1,7 @@
 from coverage.models.actions import Action, ActionKind, Post
 from coverage.models.chat import Channel, Message, Thread
 from coverage.models.connections import BlindPeriod, CatchUp, Connection
+from coverage.models.memory import Memory, Reach
 from coverage.models.people import Alert, ChatAccount, Feedback
 from coverage.models.profiles import Mode, Profile, ProfileVersion
 from coverage.models.reminders import Reminder
@@ -18,6 +19,7 @@ __all__ = [
     "ChatAccount",
     "Connection",
     "Feedback",
+    "Memory",
     "Message",
     "Mode",
     "Outcome",
@@ -25,6 +27,7 @@ __all__ = [
     "Post",
     "Profile",
     "ProfileVersion",
+    "Reach",
     "Reminder",
     "Run",
     "RunEvent",

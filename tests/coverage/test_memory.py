@@ -4,8 +4,7 @@ import pytest
 from django.utils import timezone
 
 from coverage.memory import export, notes
-from coverage.models import Channel
-from coverage.models.memory import Memory
+from coverage.models import Channel, Memory
 from tests.fakes.anthropic import draft
 from tests.support.handbook import QUESTION
 

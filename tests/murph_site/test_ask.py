@@ -93,6 +93,7 @@ def read(tmp_path, content):
     [
         'question,answer,document\n"Logs, how long?",45,a.md|b.md\n',
         "\ufeffOurs;;\r\n\r\n Question ;Expected answer;Documents;\r\nLogs, how long?;45;a.md | b.md;\r\n;;;\r\n",
+        '```csv\nquestion,answer,document\n"Logs,\xa0how long?",45,a.md|b.md\n```\n',
         "document\tnotes\tquestion\tanswer\na.md|b.md\tx\tLogs, how long?\t45",
         '\n{"Question": "Logs, how long?", "answer": 45, "document": ["a.md", "b.md"], "thread": null}\n\n',
         '[\n {\n  "question": "Logs, how long?",\n  "answer": "45",\n  "documents": "a.md|b.md"\n }\n]',

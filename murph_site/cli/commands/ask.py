@@ -1,5 +1,3 @@
-import json
-import re
 import textwrap
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -8,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from integrations.errors import MurphError
-from murph_site.cli.output import AsJson
+from murph_site.cli.output import AsJson, harmless, print_json, progress
 from murph_site.cli.startup import start, tell
 
 if TYPE_CHECKING:
@@ -44,9 +42,9 @@ def ask(
     if as_json:
         draft = proposal.case.model_dump(mode="json", include={"kind", "text", "confidence"})
         found = {"citations": proposal.citations, "retrieved": proposal.retrieved, "cost": rehearsal.cost}
-        print(json.dumps(asdict(proposal.ruling) | draft | found, indent=2))
+        print_json(asdict(proposal.ruling) | draft | found)
     else:
-        _show(_explanation(rehearsal))
+        print(harmless("\n".join(_explanation(rehearsal))))
 
 
 @app.command(name="eval")
@@ -68,41 +66,44 @@ def evaluate(
         tell(f"Not used: {', '.join(given.ignored)}. Murph reads: {', '.join(questions.FIELDS)}.")
     policy, place = _prepare(profile, workspace, channel, external=external)
     results = []
-    for question in given.questions:
-        results.append(scoring.attempt(question, replace(policy, mode=Mode.AUTO_SEND_LOW_RISK), place))
-        if len(results) % 10 == 0:
-            tell(f"Asked {len(results)} of {len(given.questions)}.")
+    with progress("the questions") as advance:
+        for question in given.questions:
+            results.append(scoring.attempt(question, replace(policy, mode=Mode.AUTO_SEND_LOW_RISK), place))
+            advance("Asking", len(results), len(given.questions))
     figures = scoring.summarise(results)
     if as_json:
         summary = {name: {"count": count, "of": total} for name, (count, total) in figures.items()}
-        print(json.dumps({"summary": summary, "results": list(map(asdict, results))}, indent=2))
+        print_json({"summary": summary, "results": list(map(asdict, results))})
     else:
-        _show(_report(results, figures))
+        print(harmless("\n".join(_report(results, figures))))
     if failed := [result for result in results if result.outcome == Outcome.FAILED]:
         raise MurphError(f"{len(failed)} of the questions could not be asked. {failed[0].reason}")
 
 
 def _prepare(profile: str, workspace: str, channel: str, *, external: bool) -> tuple["Policy", "Place"]:
     start()
-    from django.utils import timezone
-
     from coverage.policy.profiles import Policy, named
     from integrations import runtime
     from integrations.channels.base import Audience
-    from integrations.index import sync
-    from integrations.models import SourceStatus
     from integrations.sources.base import Place
 
     policy = Policy.of(named(profile or runtime.current().config.policy.profile))
-    sync.follow_config()
-    # A running Murph keeps the index fresh. Without one, it may be missing or stale.
-    for status in SourceStatus.objects.filter(name__in=sync.indexed_sources()):
-        if status.due_at and status.due_at <= timezone.now():
-            if not status.synced_at:
-                tell(f"Indexing {status.name}. This takes longest the first time.")
-            if error := sync.sync(status.name).error:
-                tell(f"{status.name}: {error}")
+    _index_what_is_due()
     return policy, Place(workspace, channel, Audience.EXTERNAL if external else Audience.TEAM)
+
+
+def _index_what_is_due() -> None:
+    """A running Murph keeps the index fresh. Without one, it may be missing or stale."""
+    from django.utils import timezone
+
+    from integrations.index import sync
+    from integrations.models import SourceStatus
+
+    sync.follow_config()
+    for name in list(SourceStatus.objects.filter(due_at__lte=timezone.now()).values_list("name", flat=True)):
+        with progress(name) as advance:
+            if error := sync.sync(name, advance).error:
+                tell(f"{name}: {error}")
 
 
 def _explanation(rehearsal: "Rehearsal") -> list[str]:
@@ -137,8 +138,3 @@ def _report(results: list["Result"], figures: dict[str, tuple[int, int]]) -> lis
     if cost := sum(result.cost for result in results):
         lines.append(f"Cost: ${cost:.2f}")
     return lines
-
-
-def _show(lines: list[str]) -> None:
-    """A document's control characters must not drive the terminal."""
-    print(re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "", "\n".join(lines)))
