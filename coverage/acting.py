@@ -45,7 +45,7 @@ def act(lease: Lease[Run], proposal: Proposal, timeline: Timeline) -> None:
             verdict=case.safety.verdict,
             retrieved=proposal.retrieved,
             case=case.model_dump(mode="json"),
-            **_record(timeline),
+            **record(timeline),
         )
         _store_action(run, proposal, ruling)
         if case.safety.notice and policy_for([run.session]).mode != Mode.DRY_RUN:
@@ -57,7 +57,7 @@ def act(lease: Lease[Run], proposal: Proposal, timeline: Timeline) -> None:
 def account(lease: Lease[Run], timeline: Timeline) -> None:
     """Keep the events and the spend of an attempt that failed."""
     with write():
-        lease.update(**_record(timeline))
+        lease.update(**record(timeline))
 
 
 def fail(lease: Lease[Run], error: str) -> None:
@@ -67,7 +67,7 @@ def fail(lease: Lease[Run], error: str) -> None:
         outcomes.end(lease.job, outcomes.failure(mask(error)))
 
 
-def _record(timeline: Timeline) -> dict[str, Any]:
+def record(timeline: Timeline) -> dict[str, Any]:
     """Store the timeline, and return the run's new totals."""
     timeline.save()
     spend.record(usages := list(timeline.usages))
@@ -78,19 +78,22 @@ def _record(timeline: Timeline) -> dict[str, Any]:
     }
 
 
-def _store_action(run: Run, proposal: Proposal, ruling: Ruling) -> None:
+def draft_of(run: Run, proposal: Proposal) -> dict[str, Any]:
+    """The fields of an action that hold its draft."""
     case = proposal.case
     has_draft = case.kind != ActionKind.ABSTAIN and not case.safety.stops_drafting
-    action = Action.objects.create(
-        run=run,
-        kind=case.kind if has_draft else ActionKind.ABSTAIN,
-        text=case.text if has_draft else "",
-        citations=proposal.citations if has_draft else [],
-        internal=proposal.internal,
-        state=STATES.get(ruling.outcome, Action.State.WITHHELD),
-        reason=ruling.reason,
-        thread_revision=run.thread.revision,
-    )
+    return {
+        "kind": case.kind if has_draft else ActionKind.ABSTAIN,
+        "text": case.text if has_draft else "",
+        "citations": proposal.citations if has_draft else [],
+        "internal": proposal.internal,
+        "thread_revision": run.thread.revision,
+    }
+
+
+def _store_action(run: Run, proposal: Proposal, ruling: Ruling) -> None:
+    state = STATES.get(ruling.outcome, Action.State.WITHHELD)
+    action = Action.objects.create(run=run, state=state, reason=ruling.reason, **draft_of(run, proposal))
     if ruling.sends:
         delivery.post_action(action)
     elif action.state == Action.State.QUEUED:

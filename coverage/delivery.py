@@ -11,7 +11,7 @@ from coverage import chat_state, outcomes, outgoing, recheck, sessions
 from coverage.models import Action, Channel, Message, Outcome, Post, Run, Thread
 from coverage.policy.gates import Ruling
 from coverage.timeline import note
-from integrations import jobs, outbox, runtime
+from integrations import jobs, live, outbox, runtime
 from integrations.channels.base import DIRECT, Button, Editable, Link, Platform, ThreadGone, UncertainPost
 from integrations.database import write
 from integrations.errors import ServiceError
@@ -65,6 +65,11 @@ def amend(post: Post, text: str, *, links: Iterable[Link] = (), buttons: Iterabl
 
 def retract(post: Post) -> Post:
     return _queue(thread_id=post.thread_id, amends=post)
+
+
+def failed_correction(action: Action) -> str:
+    """Why the latest amendment or retraction of a reply did not reach its channel, or an empty string."""
+    return Post.objects.filter(amends__action=action).order_by("pk").values_list("error", flat=True).last() or ""
 
 
 def release(action: Action, *, by: str) -> None:
@@ -151,6 +156,7 @@ def _confirm(post: Post, key: str, platform: Platform) -> None:
         unconfirmed = Post.objects.filter(pk=post.pk, key="")
         if unconfirmed.update(key=key, state=Post.State.SENT, due_at=None, fence=F("fence") + 1):
             _record_sent(post, key)
+            live.announce()
             return
     if not Post.objects.filter(pk=post.pk, key=key).exists():
         platform.delete(post.thread.address, key)
@@ -184,6 +190,7 @@ def _revise(lease: jobs.Lease[Post], original: Post, platform: Platform) -> None
         platform.delete(post.thread.address, key := original.key)
     with write():
         lease.finish(state=Post.State.SENT)
+        live.announce()
         Post.objects.filter(pk=original.pk).update(key=key)
         post.thread.messages.filter(key=original.key).update(key=key, text=post.note, deleted=not post.note)
     return None

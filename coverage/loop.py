@@ -74,7 +74,7 @@ def _attempt(lease: jobs.Lease[Run]) -> None:
     timeline = Timeline(lease.job.pk)
     timeline.note("started", attempt=lease.job.attempts)
     try:
-        proposal = consider(_inquire(lease.job, timeline))
+        proposal = consider(inquire(lease.job, timeline))
     except MurphError as error:
         timeline.note("error", message=mask(str(error)))
         acting.account(lease, timeline)
@@ -83,7 +83,7 @@ def _attempt(lease: jobs.Lease[Run]) -> None:
     acting.act(lease, proposal, timeline)
 
 
-def _inquire(run: Run, timeline: Timeline) -> Inquiry:
+def inquire(run: Run, timeline: Timeline) -> Inquiry:
     snapshot, thread = runtime.current().pinned(), run.thread
     platform = snapshot.platform(thread.channel.workspace)
     if not thread.whole:

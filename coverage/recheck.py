@@ -5,6 +5,7 @@ from datetime import timedelta
 from django.utils import timezone
 
 from coverage import chat_state, sessions
+from coverage.grounding import rereading
 from coverage.models import Action, Outcome
 from coverage.policy.case import Case
 from coverage.policy.gates import Ruling, decide
@@ -37,6 +38,8 @@ def objection(action: Action, platform: Platform) -> Ruling | None:
         return SUPERSEDED
     if run.thread.revision != action.thread_revision:
         return Ruling(Outcome.QUEUED, "Someone wrote or edited in the thread before the reply went out.", "thread")
+    if needs_reread(action) and (stale := rereading.reread(action, strict=True)):
+        return Ruling(Outcome.QUEUED, stale, "evidence")
     return None if action.approved_by else _policy_objection(action)
 
 

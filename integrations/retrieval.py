@@ -14,9 +14,9 @@ from integrations.index.search import search
 from integrations.pending import Pending
 from integrations.reading import Reader, Retrieval, start
 from integrations.secrets import mask
-from integrations.sources.base import Connection, Evidence, Findable, Indexed, Linked, Place, Searchable
+from integrations.sources.base import Connection, Corrected, Evidence, Findable, Indexed, Linked, Place, Searchable
 from integrations.sources.links import without_links
-from integrations.words import terms
+from integrations.words import terms, words
 
 MAX_NAMED = 4
 MAX_FOUND = 3
@@ -155,6 +155,14 @@ def _collect(targets: Sequence[Target], reader: Reader, found: Retrieval) -> Non
 
 
 def _finish(found: Retrieval) -> Retrieval:
-    found.evidence = sorted(dict.fromkeys(found.evidence), key=lambda evidence: not evidence.preferred)
+    corrected = [wrong for evidence in found.evidence for wrong in evidence.corrects]
+    standing = [each for each in found.evidence if not any(_holds(each, wrong) for wrong in corrected)]
+    found.evidence = sorted(dict.fromkeys(standing), key=lambda evidence: not evidence.preferred)
     status.note_failures(found.failures)
     return found
+
+
+def _holds(evidence: Evidence, wrong: Corrected) -> bool:
+    if (evidence.source, evidence.document) != (wrong.source, wrong.document):
+        return False
+    return f" {' '.join(words(wrong.quote))} " in f" {' '.join(words(evidence.text))} "

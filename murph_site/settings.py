@@ -125,6 +125,7 @@ UNFOLD = {
     "SITE_SYMBOL": "bedtime",
     "SITE_URL": None,
     "SIDEBAR": {"navigation": "murph_site.navigation.sidebar"},
+    "DASHBOARD_CALLBACK": "murph_site.dashboard.page.fill",
     "STYLES": [f"{STATIC_URL}murph/murph.css"],
     "SCRIPTS": [f"{STATIC_URL}murph/live.js"],
     "SITE_FAVICONS": [{"rel": "icon", "type": "image/svg+xml", "href": f"{STATIC_URL}murph/icon.svg"}],

@@ -1,45 +1,127 @@
+"""What Murph has been doing, and why a message got no reply."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+from itertools import pairwise
 from typing import Any
 
 from django.contrib import admin
 from django.db.models import QuerySet
-from django.http import HttpRequest
-from django.utils.text import Truncator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
 
-from coverage.models import Message, Run
-from integrations.admin.base import Menu, ReadOnlyAdmin
+from coverage import delivery, retrying, silence
+from coverage.admin.exhibits import conversation, exhibits, screening_of
+from coverage.models import Channel, Message, Outcome, Run, RunEvent
+from integrations.admin.base import Menu, who
+from integrations.admin.pages import PageAdmin, as_id, reporting, require
+from integrations.words import storable
+
+SHOWN = 40
+SEARCHED_WORDS = 6
+# What comes later than this after the step before it was a wait for a person, and gets no bar.
+MACHINE_TIME = timedelta(minutes=2)
+
+
+@dataclass(frozen=True)
+class Step:
+    event: RunEvent
+    took: timedelta
+    details: dict[str, str]
+    # As shares of the time that Murph itself spent.
+    start: float
+    length: float
 
 
 @admin.register(Run)
-class ActivityAdmin(ReadOnlyAdmin):
+class ActivityAdmin(PageAdmin):
     menu = Menu("Cover", "Activity", "timeline", 20)
-    list_display = ["question", "channel", "outcome", "reason", "created_at"]
-    list_filter = ["outcome"]
-    list_select_related = ["message", "thread__channel"]
-    search_fields = ["message__text"]
-    fields = ["outcome", "reason", "verdict", "channel", "session", "input_tokens", "output_tokens", "cost"]
-    change_form_before_template = "coverage/run_timeline.html"
 
-    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> Any:
-        return super().changelist_view(request, {"title": "Activity"})
+    def overview(self, request: HttpRequest) -> HttpResponse:
+        # Pages go by id and are never counted, so the last is as quick as the first.
+        ids = list(_filtered(request).values_list("pk", flat=True)[: SHOWN + 1])
+        runs = Run.objects.filter(pk__in=ids[:SHOWN]).select_related("message", "thread__channel", "action")
+        return self.page(
+            request,
+            "coverage/activity.html",
+            runs=runs.defer("case", "retrieved", "action__citations"),
+            older=ids[SHOWN - 1] if len(ids) > SHOWN else None,
+            outcomes=Outcome.values,
+            channels=Channel.objects.exclude(key__startswith="@").order_by("name", "key")[:300],
+            channel=as_id(request.GET.get("channel")),
+            filtered=any(request.GET.values()),
+        )
 
-    def question(self, run: Run) -> str:
-        return Truncator(run.message.text).chars(80)
-
-    def channel(self, run: Run) -> str:
-        return str(run.thread.channel)
+    def detail(self, request: HttpRequest, pk: int) -> HttpResponse:
+        if request.method == "POST":
+            require(request, "coverage.change_run")
+            with reporting(request):
+                retrying.retry(pk, by=who(request))
+            return redirect(request.path)
+        runs = Run.objects.select_related("message", "thread__channel", "action")
+        run = get_object_or_404(runs, pk=pk)
+        action = getattr(run, "action", None)
+        return self.page(
+            request,
+            "coverage/run.html",
+            title=str(run),
+            run=run,
+            action=action,
+            thread=conversation(run.thread, run.message_id),
+            exhibits=exhibits(action.citations if action else []),
+            screening=screening_of(run),
+            failed_correction=action and delivery.failed_correction(action),
+            steps=_steps(run),
+        )
 
 
 @admin.register(Message)
-class SkippedMentionAdmin(ReadOnlyAdmin):
-    """Mentions that started no run, each with its reason."""
+class SilenceAdmin(PageAdmin):
+    menu = Menu("Cover", "Why no reply?", "voice_over_off", 25)
 
-    menu = Menu("Cover", "Skipped mentions", "notifications_off", 25)
-    list_display = ["__str__", "channel", "skip_reason", "sent_at"]
-    fields = ["actor", "text", "channel", "skip_reason", "sent_at"]
-    ordering = ["-id"]
+    def overview(self, request: HttpRequest) -> HttpResponse:
+        link, finding = request.GET.get("link", "")[:2000], None
+        if link:
+            with reporting(request):
+                finding = silence.explain(link)
+        skipped = Message.objects.filter(mentions_murph=True).exclude(skip_reason="").select_related("channel")
+        return self.page(
+            request, "coverage/silence.html", link=link, finding=finding, skipped=skipped.order_by("-id")[:SHOWN]
+        )
 
-    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> Any:
-        return super().changelist_view(request, {"title": "Skipped mentions"})
 
-    def get_queryset(self, request: HttpRequest) -> QuerySet[Message]:
-        return Message.objects.filter(mentions_murph=True).exclude(skip_reason="").order_by("-id")
+def _filtered(request: HttpRequest) -> QuerySet[Run]:
+    runs = Run.objects.order_by("-pk")
+    for name, lookup in {"channel": "message__channel", "session": "session", "before": "pk__lt"}.items():
+        if value := as_id(request.GET.get(name)):
+            runs = runs.filter(**{lookup: value})
+    if request.GET.get("outcome") in Outcome.values:
+        runs = runs.filter(outcome=request.GET["outcome"])
+    if words := storable(request.GET.get("q", ""))[:200].split()[:SEARCHED_WORDS]:
+        matching = Message.objects.all()
+        for word in words:
+            matching = matching.filter(actor=word[1:]) if word[0] == "@" else matching.filter(text__icontains=word)
+        runs = runs.filter(message__in=matching.values("pk"))
+    return runs
+
+
+def _steps(run: Run) -> list[Step]:
+    events = list(run.events.all())
+    times = [run.created_at, *(event.at for event in events)]
+    spans = [max(later - earlier, timedelta(0)) for earlier, later in pairwise(times)]
+    waits = ("reviewed", "assigned", "retried", "redrafting")
+    own = [0 if e.kind in waits or s > MACHINE_TIME else s.total_seconds() for e, s in zip(events, spans, strict=True)]
+    total = sum(own) or 1
+    return [
+        Step(event, spans[at], _readable(event.details), sum(own[:at]) / total, own[at] / total)
+        for at, event in enumerate(events)
+    ]
+
+
+def _readable(details: dict[str, Any]) -> dict[str, str]:
+    def spell(value: Any) -> str:
+        if isinstance(value, dict):
+            return "; ".join(f"{name}: {spell(each)}" for name, each in value.items())
+        return ", ".join(map(spell, value)) if isinstance(value, list) else str(value)
+
+    return {name: spell(value) for name, value in details.items() if value not in (None, "", [], {})}

@@ -95,7 +95,7 @@ class SessionAdmin(ModelAdmin):
         if not self.has_change_permission(request):
             raise PermissionDenied
         (sessions.resume if "resume" in request.POST else sessions.pause)(by=who(request))
-        return redirect("admin:coverage_session_changelist")
+        return redirect("admin:index" if "from_dashboard" in request.POST else "admin:coverage_session_changelist")
 
     @admin.display(description="channels")
     def covers(self, session: Session) -> str:

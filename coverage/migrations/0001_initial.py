@@ -812,6 +812,10 @@ class Migration(migrations.Migration):
             index=models.Index(condition=models.Q(("due_at__isnull", False)), fields=["due_at"], name="run_due"),
         ),
         migrations.AddIndex(
+            model_name="run",
+            index=models.Index(fields=["outcome", "created_at"], name="run_outcomes_by_day"),
+        ),
+        migrations.AddIndex(
             model_name="post",
             index=models.Index(condition=models.Q(("due_at__isnull", False)), fields=["due_at"], name="post_due"),
         ),

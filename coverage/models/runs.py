@@ -38,6 +38,7 @@ class Run(Job):
 
     class Meta(Job.Meta):
         ordering = ["-id"]
+        indexes = [*Job.Meta.indexes, models.Index(fields=["outcome", "created_at"], name="run_outcomes_by_day")]
 
     def __str__(self) -> str:
         return f"Run {self.pk}"

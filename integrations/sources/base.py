@@ -48,6 +48,15 @@ class Document:
 
 
 @dataclass(frozen=True)
+class Corrected:
+    """Words of a document that a person has since put right."""
+
+    source: str
+    document: str
+    quote: str
+
+
+@dataclass(frozen=True)
 class Evidence:
     """A passage that was read from its source during this run."""
 
@@ -67,6 +76,8 @@ class Evidence:
     preferred: bool = False
     # Someone outside the team could have written it.
     untrusted: bool = False
+    # A passage that holds one of these is left out when this is found.
+    corrects: tuple[Corrected, ...] = ()
 
 
 class Incomplete(MurphError):

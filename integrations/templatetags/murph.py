@@ -59,3 +59,9 @@ def words(name: str) -> str:
 def web_link(url: str | None) -> str:
     """Empty unless it is safe in an `href`. A source chooses its own links."""
     return url if url and url.lower().startswith(("https://", "http://")) else ""
+
+
+@register.filter
+def prose(markdown: str) -> str:
+    """On one line, without its quote marks."""
+    return " ".join(line.lstrip("> ") for line in markdown.splitlines() if line.strip("> "))

@@ -1,3 +1,3 @@
-from review.admin import queue
+from review.admin import answers, autonomy, briefs, gaps, queue
 
-__all__ = ["queue"]
+__all__ = ["answers", "autonomy", "briefs", "gaps", "queue"]

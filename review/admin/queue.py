@@ -1,63 +1,139 @@
+"""The review desk, and the page on which a sent reply is corrected."""
+
 from typing import Any
 
-from django import forms
 from django.contrib import admin, messages
-from django.core.exceptions import PermissionDenied
-from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.text import Truncator
-from unfold.widgets import UnfoldAdminTextareaWidget
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import URLPattern
 
+from coverage.admin.exhibits import conversation, exhibits, screening_of
 from coverage.models import Action
-from integrations.admin.base import Menu, ReadOnlyAdmin, who
+from integrations.admin.base import Menu, who
+from integrations.admin.pages import PageAdmin, as_id, reporting, require
 from integrations.errors import MurphError
-from review import decisions
-from review.models import QueuedReply
-
-
-class DecisionForm(forms.Form):
-    version = forms.IntegerField(widget=forms.HiddenInput)
-    text = forms.CharField(required=False, widget=UnfoldAdminTextareaWidget)
+from review import corrections, decisions, desk, freshness
+from review.models import QueuedReply, Ticket
 
 
 @admin.register(QueuedReply)
-class QueueAdmin(ReadOnlyAdmin):
-    menu = Menu("Cover", "Review queue", "inbox", 10)
-    list_display = ["question", "reason", "created_at"]
+class DeskAdmin(PageAdmin):
+    menu = Menu("Cover", "Review desk", "inbox", 10, count=lambda: decisions.waiting().count())
 
-    def get_queryset(self, request: HttpRequest) -> QuerySet[Action]:
-        return decisions.waiting()
+    def get_urls(self) -> list[URLPattern]:
+        return [self.route("<str:pk>/correct/", self.correct, "review_correct"), *super().get_urls()]
 
-    def question(self, action: Action) -> str:
-        return Truncator(action.run.message.text).chars(80)
+    def overview(self, request: HttpRequest) -> HttpResponse:
+        items = _queue(request)
+        order = items[::-1] if "before" in request.GET else items
+        current = as_id(request.GET.get("before") or request.GET.get("after"))
+        if following := desk.following(order, current, who(request)):
+            return _open(request, following)
+        return self._desk(request, items)
 
-    def change_view(self, request: HttpRequest, object_id: str, form_url: str = "", extra_context: Any = None) -> Any:
-        if not self.has_view_permission(request):
-            raise PermissionDenied
-        action = get_object_or_404(Action, pk=object_id if object_id.isdecimal() else 0)
-        if request.method == "POST" and (response := self._decide(request, action)):
-            return response
-        # After a conflict the reviewer's edit stays, against the thread as it now is.
-        form = DecisionForm(initial={"version": action.version, "text": request.POST.get("text", action.text)})
-        context = {"title": "Review a reply", "opts": self.opts, "action": action, "form": form}
-        return render(request, "review/decide.html", self.admin_site.each_context(request) | context)
+    def detail(self, request: HttpRequest, pk: int) -> HttpResponse:
+        action = _action(pk)
+        if request.method == "POST":
+            require(request, desk.DECIDE)
+            with reporting(request):
+                return _obey(request, action)
+        if action.state == Action.State.QUEUED and request.user.has_perm(desk.DECIDE):
+            # A page that only refreshes itself must not take the hold from its reader's other tab.
+            if "X-Live" not in request.headers:
+                desk.let_go(by=who(request), but=pk)
+            desk.hold(pk, by=who(request))
+        return self._desk(request, _queue(request), **_item(request, action))
 
-    def _decide(self, request: HttpRequest, action: Action) -> HttpResponse | None:
-        if not request.user.has_perm("review.decide_queuedreply"):
-            raise PermissionDenied
-        form = DecisionForm(request.POST)
-        if not form.is_valid():
-            messages.error(request, form.errors.as_text())
-            return None
-        version, text = form.cleaned_data["version"], form.cleaned_data["text"]
-        try:
-            if "reject" in request.POST:
-                decision = decisions.reject(action.pk, by=who(request), seen_version=version)
-            else:
-                decision = decisions.approve(action.pk, by=who(request), seen_version=version, text=text)
-        except MurphError as error:
-            messages.error(request, str(error))
-            return None
-        messages.success(request, f"The reply was {decision.verb}.")
-        return redirect("admin:review_queuedreply_changelist")
+    def correct(self, request: HttpRequest, pk: int) -> HttpResponse:
+        action = _action(pk)
+        if request.method == "POST":
+            require(request, desk.DECIDE)
+            with reporting(request):
+                messages.success(request, _correct(request, pk))
+                return redirect("admin:coverage_run_change", action.run_id)
+        context = {"action": action, "run": action.run, "correctable": corrections.is_correctable(action)}
+        text = request.POST.get("text", action.text)
+        return self.page(request, "review/correct.html", title="Correct a reply", text=text, **context)
+
+    def _desk(self, request: HttpRequest, items: list[desk.Item], **item: Any) -> HttpResponse:
+        return self.page(
+            request,
+            "review/desk.html",
+            items=[each for each in items if each.order in ("", Ticket.Order.REDRAFT)],
+            cut=len(items) == desk.SHOWN,
+            mine="mine" in request.GET,
+            me=who(request),
+            undoable=desk.undoable(who(request)).select_related("action__run__message")[:3],
+            refused=desk.refused(who(request)).select_related("action__run__message")[:5],
+            **item,
+        )
+
+
+def _queue(request: HttpRequest) -> list[desk.Item]:
+    return desk.queue(assigned_to=who(request) if "mine" in request.GET else "")
+
+
+def _action(pk: int) -> Action:
+    return get_object_or_404(Action.objects.select_related("run__message", "run__thread__channel"), pk=pk)
+
+
+def _open(request: HttpRequest, pk: int | None) -> HttpResponse:
+    response = (
+        redirect("admin:review_queuedreply_change", pk) if pk else redirect("admin:review_queuedreply_changelist")
+    )
+    response["Location"] += "?mine" * ("mine" in request.GET)
+    return response
+
+
+def _item(request: HttpRequest, action: Action) -> dict[str, Any]:
+    ticket = Ticket.objects.select_related("assignee").filter(pk=action.pk).first() or Ticket(action=action)
+    is_mine, waits = ticket.ordered_by == who(request), action.state == Action.State.QUEUED
+    holder = "" if ticket.holder == who(request) else ticket.holder
+    # After a refusal or an undo, the reviewer's edit stays.
+    edit = request.POST.get("text") or (ticket.text if is_mine and waits else "")
+    return {
+        "action": action,
+        "run": action.run,
+        "ticket": ticket,
+        "waits": waits,
+        "holder": holder,
+        "may_decide": waits and not (holder or ticket.order) and request.user.has_perm(desk.DECIDE),
+        "stale": freshness.staleness(action) if waits else "",
+        "thread": conversation(action.run.thread, action.run.message_id),
+        "exhibits": exhibits(action.citations),
+        "screening": screening_of(action.run),
+        "text": edit or action.text,
+        "edited": bool(edit),
+        "remember": "remember" in request.POST or (is_mine and ticket.remember),
+        "reviewers": desk.reviewers(),
+    }
+
+
+def _obey(request: HttpRequest, action: Action) -> HttpResponse:
+    form, by = request.POST, who(request)
+    match verb := form.get("verb", "assign" if "assignee" in form else ""):
+        case "undo":
+            desk.undo(action.pk, by=by)
+        case "take_over":
+            desk.hold(action.pk, by=by, take_over=True)
+        case "assign":
+            desk.assign(action.pk, desk.reviewers().filter(pk=as_id(form.get("assignee"))).first(), by=by)
+        case _ if verb in Ticket.Order.values:
+            version, text = as_id(form.get("version")), form.get("text", "")
+            desk.place(action.pk, desk.Order(verb), by=by, seen_version=version, text=text, remember="remember" in form)
+        case _:
+            raise MurphError("Choose what to do with the draft.")
+    if verb in ("undo", "take_over", Ticket.Order.REDRAFT):
+        return _open(request, action.pk)
+    desk.let_go(by=by, but=0)
+    return _open(request, desk.following(_queue(request), action.pk, by))
+
+
+def _correct(request: HttpRequest, pk: int) -> str:
+    form, by = request.POST, who(request)
+    revision = as_id(form.get("revision"))
+    if form.get("verb") == "retract":
+        corrections.retract(pk, by=by, seen_revision=revision)
+        return "Murph is taking the reply out of the channel."
+    corrections.amend(pk, form.get("text", ""), by=by, seen_revision=revision, remember="remember" in form)
+    return "The answer is saved for the next asker." if "remember" in form else "Murph is amending the reply."

@@ -19,6 +19,9 @@ class Decision(models.Model):
         APPROVED = "approved"
         EDITED = "edited"
         REJECTED = "rejected"
+        RETIRED = "retired"
+        AMENDED = "amended"
+        RETRACTED = "retracted"
 
     action = models.ForeignKey(Action, models.CASCADE, related_name="decisions")
     version = models.PositiveIntegerField()

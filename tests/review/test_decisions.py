@@ -51,15 +51,3 @@ def test_approval_covers_only_the_thread_that_was_seen(murph, run):
 def test_an_empty_edit_is_refused_and_the_draft_still_waits(murph, run):
     assert murph.decide(murph.review(run), text=" ").status_code == 422
     assert FACT in murph.review(run)["text"]
-
-
-def test_only_a_reviewer_decides_in_the_admin(murph, run, log_in):
-    item = murph.review(run)
-    url = f"/admin/review/queuedreply/{item['id']}/change/"
-    form = {"version": item["version"], "text": "Six weeks or so.", "approve": ""}
-
-    assert log_in("auditor").post(url, form).status_code == 403
-    assert log_in("reply reviewer").post(url, form).status_code == 302
-    murph.settle()
-
-    assert murph.replies(run)[-1] == "Six weeks or so."

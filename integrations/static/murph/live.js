@@ -20,7 +20,10 @@ window.murph = (() => {
     const scrolled = [old, ...old.querySelectorAll("[id]")].map((each) => [each.id, each.scrollTop]);
     for (const field of old.querySelectorAll("textarea[id], input[id]")) {
       const twin = fresh.querySelector(`#${CSS.escape(field.id)}`);
-      if (twin && field.value !== field.defaultValue) twin.value = field.value;
+      if (twin && (field.value !== field.defaultValue || "typed" in field.dataset)) {
+        twin.value = field.value;
+        twin.dataset.typed = "";
+      }
       if (twin && field.checked !== field.defaultChecked) twin.checked = field.checked;
     }
     old.replaceWith(fresh);

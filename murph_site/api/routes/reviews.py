@@ -7,7 +7,7 @@ from coverage.models import Action
 from murph_site.api.auth import Needs, who
 from murph_site.api.fields import Body, Text
 from murph_site.models import Scope
-from review import decisions
+from review import decisions, freshness
 from review.models import Decision
 
 router = Router(tags=["reviews"], auth=Needs(Scope.REVIEW))
@@ -20,6 +20,11 @@ class ReviewOut(Schema):
     text: str
     reason: str
     version: int
+    stale: str = Field(description="Why the draft may no longer fit. Empty while it does.")
+
+    @staticmethod
+    def resolve_stale(action: Action) -> str:
+        return freshness.staleness(action)
 
 
 class Rejection(Body):
@@ -28,6 +33,7 @@ class Rejection(Body):
 
 class Approval(Rejection):
     text: Text | None = None
+    remember: bool = Field(False, description="Save the reply as a source, for the next asker.")
 
 
 class DecisionOut(Schema):
@@ -43,9 +49,16 @@ def list_reviews(request: HttpRequest) -> QuerySet[Action]:
 
 @router.post("/reviews/{int:review_id}/approve", response=DecisionOut)
 def approve(request: HttpRequest, review_id: int, body: Approval) -> Decision:
-    return decisions.approve(review_id, by=who(request), seen_version=body.version, text=body.text)
+    return decisions.approve(
+        review_id, by=who(request), seen_version=body.version, text=body.text, remember=body.remember
+    )
 
 
 @router.post("/reviews/{int:review_id}/reject", response=DecisionOut)
 def reject(request: HttpRequest, review_id: int, body: Rejection) -> Decision:
     return decisions.reject(review_id, by=who(request), seen_version=body.version)
+
+
+@router.post("/reviews/{int:review_id}/retire", response=DecisionOut)
+def retire(request: HttpRequest, review_id: int, body: Rejection) -> Decision:
+    return decisions.retire(review_id, by=who(request), seen_version=body.version)

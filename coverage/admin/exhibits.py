@@ -1,0 +1,62 @@
+"""A thread and a draft's evidence, as the pages show them."""
+
+from dataclasses import dataclass
+from functools import reduce
+from operator import or_
+from typing import Any
+
+from django.db.models import Q
+
+from coverage.models import Message, Run, Thread
+from integrations.models import Passage
+from integrations.secrets import mask
+
+THREAD_MESSAGES = 30
+CONTEXT_CHARACTERS = 140
+CONTEXTS = 20
+
+
+@dataclass(frozen=True)
+class Exhibit:
+    citation: dict[str, Any]
+    before: str
+    after: str
+
+    @property
+    def verbatim(self) -> bool:
+        return bool(self.citation["claim"] == self.citation["quote"])
+
+
+def conversation(thread: Thread, *including: int) -> list[Message]:
+    """Its newest messages, oldest first. The note that a person will look is left out: the reader is that person."""
+    holding = thread.posts.filter(once__startswith="holding:").values("key")
+    newest = thread.messages.exclude(key__in=holding).reverse().values("pk")[:THREAD_MESSAGES]
+    return list(Message.objects.filter(Q(pk__in=newest) | Q(pk__in=including)))
+
+
+def screening_of(run: Run) -> dict[str, Any]:
+    """What Murphy said of the run's message."""
+    return run.events.filter(kind="screened").values_list("details", flat=True).last() or {}
+
+
+def exhibits(citations: list[dict[str, Any]]) -> list[Exhibit]:
+    """Each quote among the words around it, where the index has them."""
+    wanted = [
+        Q(document__source=each["source"], document__key=each["document"], text__contains=each["quote"])
+        for each in citations[:CONTEXTS]
+    ]
+    holding = Passage.objects.filter(reduce(or_, wanted, Q(pk__in=[])))
+    passages = list(holding.values_list("document__source", "document__key", "text")[: 5 * CONTEXTS])
+    return [_exhibit(citation, passages) for citation in citations]
+
+
+def _exhibit(citation: dict[str, Any], passages: list[tuple[str, str, str]]) -> Exhibit:
+    for source, key, text in passages:
+        before, found, after = mask(text).partition(citation["quote"])
+        if found and (source, key) == (citation["source"], citation["document"]):
+            if len(before) > CONTEXT_CHARACTERS:
+                before = "\u2026" + before[-CONTEXT_CHARACTERS:].partition(" ")[2]
+            if len(after) > CONTEXT_CHARACTERS:
+                after = after[:CONTEXT_CHARACTERS].rpartition(" ")[0] + "\u2026"
+            return Exhibit(citation, before, after)
+    return Exhibit(citation, "", "")

@@ -1,0 +1,45 @@
+from typing import Any
+from urllib.parse import urlencode
+
+from django.contrib import admin
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from coverage import playground
+from coverage.models import Message, Profile, Thread
+from coverage.policy import profiles
+from coverage.web_channel import WORKSPACE
+from integrations.admin.base import Menu, who
+from integrations.admin.pages import PageAdmin, reporting
+from integrations.words import storable
+
+SHOWN = 60
+
+
+@admin.register(Thread)
+class PlaygroundAdmin(PageAdmin):
+    menu = Menu("Cover", "Playground", "forum", 60)
+
+    def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        """Whoever asks here reads the team's sources, and starts a session."""
+        return request.user.has_perms(["coverage.add_message", "coverage.add_session"])
+
+    def overview(self, request: HttpRequest) -> HttpResponse:
+        key = storable(request.GET.get("thread", ""))[:32]
+        if request.method == "POST":
+            with reporting(request):
+                profile = profiles.named(storable(request.POST.get("profile", "")))
+                key = playground.say(request.POST.get("text", ""), by=who(request), thread=key, profile=profile)
+                response = redirect("admin:coverage_thread_changelist")
+                response["Location"] += f"?{urlencode({'thread': key})}"
+                return response
+        threads = Thread.objects.filter(channel__workspace=WORKSPACE, channel__key=playground.CHANNEL, key=key)
+        newest = Message.objects.filter(thread__in=threads).select_related("run__action").reverse()[:SHOWN]
+        session = playground.current_session()
+        return self.page(
+            request,
+            "coverage/playground.html",
+            thread=list(newest)[::-1],
+            profiles=Profile.objects.all(),
+            chosen=session.profile.name if session and session.profile else "grounded",
+        )

@@ -1,0 +1,71 @@
+"""Whether a draft's quotes still stand in their sources.
+
+A citation that no longer does gets a `stale` reason. The action's version rises with it, so an approval that follows
+is one that has seen the reason, and the reply then goes out without that citation.
+"""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from django.db.models import F
+
+from coverage.gathering import THREAD
+from coverage.grounding.checks import find_quote
+from coverage.models import Action
+from integrations import database, live, runtime
+from integrations.errors import MurphError, NotFound
+from integrations.reading import Reader, start
+from integrations.secrets import mask
+from integrations.sources.base import Evidence, Keyed, Searchable
+
+Citation = dict[str, Any]
+
+
+def reread(action: Action, *, strict: bool) -> str:
+    """Returns why the evidence is stale, if it is. Only when `strict` does a source that fails to answer count."""
+    marked = [_marked(action, citation, strict) for citation in action.citations]
+    if marked != action.citations:
+        with database.write():
+            unchanged = Action.objects.filter(pk=action.pk, revision=action.revision, state=action.state)
+            unchanged.update(citations=marked, revision=F("revision") + 1)
+            live.announce()
+    return stale_reason(marked)
+
+
+def stale_reason(citations: list[Citation]) -> str:
+    return next((str(citation["stale"]) for citation in citations if citation.get("stale")), "")
+
+
+def _marked(action: Action, citation: Citation, strict: bool) -> Citation:
+    fresh = {name: value for name, value in citation.items() if name != "stale"}
+    title = citation["title"] or citation["document"]
+    try:
+        texts = [Evidence("", "", "", mask(text)) for text in _texts(action, citation)]
+    except NotFound:
+        return fresh | {"stale": f"\u201c{title}\u201d is gone, or may no longer be read here."}
+    except MurphError as error:
+        return fresh | {"stale": mask(f"\u201c{title}\u201d could not be read again. {error}")} if strict else citation
+    if texts and not find_quote(citation["quote"], texts):
+        return fresh | {"stale": f"The quote is no longer in \u201c{title}\u201d."}
+    return fresh
+
+
+def _texts(action: Action, citation: Citation) -> Iterator[str]:
+    """What the cited document says now. Nothing, where there is no way to ask."""
+    name, key, thread = citation["source"], citation["document"], action.run.thread
+    if name == THREAD:
+        yield thread.messages.filter(key=key).values_list("text", flat=True).first() or ""
+        return
+    if not (connection := runtime.current().sources.get(name)):
+        # It is either a tool, or a source that has been taken away.
+        if any(name in event.details.get("sources", ()) for event in action.run.events.filter(kind="retrieved")):
+            raise NotFound(name)
+        return
+    database.release()
+    if isinstance(connection.source, Keyed) and (read := Reader("").begin(connection, key).result()):
+        yield read.document.markdown
+        yield from (piece.text for piece in read.pieces)
+    elif isinstance(connection.source, Searchable):
+        found = start(connection, partial(connection.source.search, citation["quote"], thread.channel.place)).result()
+        yield from (each.text for each in found if each.document == key)

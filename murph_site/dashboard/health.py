@@ -1,0 +1,48 @@
+"""How each channel and source is doing, from what they last recorded. Nothing here calls one."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from coverage.models import Connection
+from integrations import runtime
+from integrations.models import SourceStatus
+
+
+@dataclass(frozen=True)
+class Part:
+    name: str
+    # good, warn or bad
+    tone: str
+    state: str
+    at: datetime | None = None
+
+
+def channels() -> list[Part]:
+    recorded = list(Connection.objects.order_by("name"))
+    known = {each.name.partition("/")[0] for each in recorded}
+    others = [name for name in runtime.current().platforms if name not in known]
+    return [*map(_channel, recorded), *(Part(name.capitalize(), "good", "Ready") for name in others)]
+
+
+def sources() -> list[Part]:
+    statuses = SourceStatus.objects.in_bulk(field_name="name")
+    return [_source(name, statuses.get(name)) for name in runtime.current().config.sources]
+
+
+def _channel(connection: Connection) -> Part:
+    name = " \u00b7 ".join([connection.name.partition("/")[0].capitalize(), *connection.workspaces.values()])
+    if not connection.healthy:
+        return Part(name, "bad", connection.error or "Not connected")
+    return Part(name, "good", "Last event" if connection.last_event_at else "Connected", connection.last_event_at)
+
+
+def _source(name: str, status: SourceStatus | None) -> Part:
+    if status and status.error:
+        return Part(name, "bad", status.error)
+    if status and not (status.synced_at or status.due_at):
+        return Part(name, "good", "Read when asked")
+    if not (status and status.synced_at):
+        return Part(name, "warn", "Not indexed yet")
+    unreadable = f", {len(status.unreadable)} unreadable" if status.unreadable else ""
+    documents = f"{status.documents:,} document{'s' * (status.documents != 1)}{unreadable}, synced"
+    return Part(name, "warn" if unreadable or not status.documents else "good", documents, status.synced_at)

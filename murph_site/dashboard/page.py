@@ -1,0 +1,81 @@
+from typing import Any
+
+from django.http import HttpRequest
+from django.utils import timezone
+
+from coverage import sessions
+from coverage.drafting.error_rate import auto_send_notice
+from coverage.models import Channel, Mode, Run
+from coverage.policy.profiles import policy_for
+from coverage.scheduling import outlook, zones
+from integrations import runtime
+from murph_site.dashboard import figures, health
+from review import decisions
+from safety import oracle, zeus
+
+RECENT = 5
+
+
+def fill(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
+    """Each part is gathered only for a reader who may see it."""
+    parts = {
+        "coverage.view_session": _coverage,
+        "coverage.view_run": _runs,
+        "review.view_queuedreply": _queue,
+        "integrations.view_sourcestatus": _health,
+        "safety.view_pattern": _safety,
+    }
+    for permission, gather in parts.items():
+        if request.user.has_perm(permission):
+            context |= gather()
+    return context | {"title": "Dashboard"}
+
+
+def _coverage() -> dict[str, Any]:
+    covers = outlook.coming(limit=6)
+    wanted = Channel.objects.filter(key__in={key for cover in covers for key in cover.channels}).exclude(name="")
+    names = {(channel.workspace, channel.key): channel.name for channel in wanted}
+    terms = [cover.session and (cover.session.profile_id, cover.session.mode) for cover in covers]
+    alike = dict(zip(terms, (cover.session for cover in covers), strict=True))
+    mode_under = {each: session and policy_for([session]).mode for each, session in alike.items()}
+    modes = [mode_under[each] for each in terms]
+    return {
+        "covers": [
+            (cover, ", ".join(f"#{names.get((cover.workspace, key), key)}" for key in cover.channels), mode)
+            for cover, mode in zip(covers, modes, strict=True)
+        ],
+        "covering": any(cover.active for cover in covers),
+        "paused": sessions.is_paused(),
+        "auto_send_notice": auto_send_notice() if Mode.AUTO_SEND_LOW_RISK in modes else "",
+    }
+
+
+def _runs() -> dict[str, Any]:
+    zone = zones.named()
+    chart = figures.outcomes_by_day(zone)
+    recent = Run.objects.select_related("message", "thread__channel", "action").defer("case")[:RECENT]
+    return {
+        "chart": chart,
+        "time_to_send": figures.time_to_send(),
+        "time_to_approve": figures.time_to_approve(),
+        "cost": figures.cost_since(figures.midnight(chart.since, zone)),
+        "cost_today": figures.cost_since(figures.midnight(chart.days[-1].date, zone)),
+        "recent": list(recent),
+    }
+
+
+def _queue() -> dict[str, Any]:
+    oldest = decisions.waiting().values_list("created_at", flat=True).first()
+    return {"waiting": decisions.waiting().count(), "queue_age": oldest and timezone.now() - oldest}
+
+
+def _health() -> dict[str, Any]:
+    return {
+        "problem": runtime.problem(),
+        "faults": runtime.faults(),
+        "health": {"Channels": health.channels(), "Sources": health.sources()},
+    }
+
+
+def _safety() -> dict[str, Any]:
+    return {"escalations": zeus.waiting().count(), "patterns": oracle.pending().count()}

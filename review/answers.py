@@ -1,0 +1,151 @@
+"""Saved answers, and the source that serves them."""
+
+from itertools import chain
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.db.models import Count, Max, Q, QuerySet
+from django.utils import timezone
+
+from coverage.drafting.quoting import LEAD_IN
+from coverage.models import Action, Channel, Message
+from coverage.web_channel import WORKSPACE
+from integrations import audit, database
+from integrations.channels.base import Audience
+from integrations.encoders.embedding import embed, embed_question
+from integrations.encoders.encoder import Floats
+from integrations.errors import NotFound
+from integrations.secrets import mask
+from integrations.sources.base import Corrected, Document, Evidence, Place
+from review import likeness
+from review.models import SavedAnswer
+
+SOURCE = "saved_answers"
+# The cosine from which an answer is worth offering. It replaces a document only from `likeness.ALIKE`.
+RELATED = 0.55
+OFFERED = 2
+Reach = SavedAnswer.Reach
+
+
+def save(answer: SavedAnswer, *, by: str) -> SavedAnswer:
+    answer.question, answer.saved_by = mask(answer.question), by
+    answer.vectors = embed([answer.question, answer.text]).tobytes()
+    with database.write():
+        answer.save()
+    return answer
+
+
+def remember(action: Action, *, by: str, corrects: list[dict[str, Any]]) -> SavedAnswer:
+    """Keep a reply for the next asker. It stays in its channel unless that is open to the whole team."""
+    channel = action.run.thread.channel
+    answer = SavedAnswer(
+        question=(action.run.case or {}).get("question") or action.run.message.text,
+        text=_without_framing(action.text),
+        owner=User.objects.filter(username=by).first(),
+        audience=reach_from(channel),
+        channel=channel,
+        internal=action.internal or not has_outsiders(channel),
+        corrects=_corrected(action, corrects),
+        origin=action,
+    )
+    with database.write():
+        action.saved_answers.all().delete()
+        save(answer, by=by)
+        audit.record(by, "saved", answer)
+    return answer
+
+
+def reach_from(channel: Channel) -> SavedAnswer.Reach:
+    # The web channel is the team's until an integrator says otherwise.
+    unsaid = channel.workspace == WORKSPACE and not channel.audience_checked_at
+    return Reach.TEAM if unsaid or channel.audience == Audience.TEAM else Reach.CHANNEL
+
+
+def has_outsiders(channel: Channel | None) -> bool:
+    return channel is not None and channel.audience == Audience.EXTERNAL
+
+
+def forget_questions(messages: QuerySet[Message]) -> None:
+    """Take an asker's words out of the answers that were saved for them."""
+    for answer in SavedAnswer.objects.filter(origin__run__message__in=messages):
+        answer.question = ""
+        save(answer, by=answer.saved_by)
+
+
+def _corrected(action: Action, citations: list[dict[str, Any]]) -> list[dict[str, str]]:
+    """A correction of a correction still outranks the first document."""
+    cited = [each["document"] for each in citations if each["source"] == SOURCE]
+    earlier = SavedAnswer.objects.filter(Q(pk__in=cited) | Q(origin=action)).values_list("corrects", flat=True)
+    return [{name: each[name] for name in ("source", "document", "quote")} for each in chain(citations, *earlier)]
+
+
+def _without_framing(text: str) -> str:
+    """The local provider quotes a passage under a lead-in, and will frame a saved answer in the same way."""
+    if not text.startswith(LEAD_IN):
+        return text
+    return "\n".join(
+        line.removeprefix(">").removeprefix(" ") for line in text.removeprefix(LEAD_IN).splitlines()
+    ).strip()
+
+
+class SavedAnswers:
+    def __init__(self) -> None:
+        self._loaded: tuple[object, list[SavedAnswer], Floats] = (None, [], likeness.matrix([]))
+
+    def check(self) -> str:
+        return f"{SavedAnswer.objects.filter(expires_at__gt=timezone.now()).count()} saved answers are in force."
+
+    def search(self, query: str, place: Place) -> list[Evidence]:
+        answers, vectors = self._current()
+        if not answers:
+            return []
+        scores = (vectors @ embed_question(query)).reshape(-1, 2).max(axis=1)
+        related = [at for at in (-scores).argsort() if scores[at] >= RELATED and _reaches(answers[at], place)]
+        # Of two answers to one question, the later is the correction.
+        kept = [at for at in related if not any(_replaces(vectors, other, at) for other in related)]
+        return [_evidence(answers[at], float(scores[at])) for at in kept[:OFFERED]]
+
+    def read(self, key: str, unless_version: str = "") -> Document:
+        if not (answer := SavedAnswer.objects.filter(pk=key, expires_at__gt=timezone.now()).first()):
+            raise NotFound(f"Saved answer {key} was deleted, or has expired.")
+        return Document(key, answer.changed_at.isoformat(), "Saved answer", answer.text)
+
+    def _current(self) -> tuple[list[SavedAnswer], Floats]:
+        """Newest first. One small query tells whether any process has changed them."""
+        stamp = SavedAnswer.objects.aggregate(Count("changed_at"), Max("changed_at"))
+        loaded = self._loaded
+        if stamp != loaded[0]:
+            rows = SavedAnswer.objects.select_related("channel").order_by("-changed_at")
+            answers = list(rows) if stamp["changed_at__count"] else []
+            loaded = self._loaded = stamp, answers, likeness.matrix([answer.vectors for answer in answers])
+        database.release()
+        return loaded[1:]
+
+
+def _replaces(vectors: Floats, newer: int, older: int) -> bool:
+    return newer < older and float(vectors[2 * newer] @ vectors[2 * older]) >= 0.95
+
+
+def _reaches(answer: SavedAnswer, place: Place) -> bool:
+    if answer.expired or not (place.audience.internal or _is_public(answer)):
+        return False
+    home = answer.channel and (answer.channel.workspace, answer.channel.key)
+    return answer.audience != Reach.CHANNEL or home == (place.workspace, place.channel)
+
+
+def _is_public(answer: SavedAnswer) -> bool:
+    return answer.audience == Reach.PUBLIC or (answer.audience == Reach.CHANNEL and not answer.internal)
+
+
+def _evidence(answer: SavedAnswer, score: float) -> Evidence:
+    corrects = tuple(Corrected(**each) for each in answer.corrects) if score >= likeness.ALIKE else ()
+    return Evidence(
+        SOURCE,
+        str(answer.pk),
+        "Saved answer",
+        answer.text,
+        heading=answer.question,
+        public=_is_public(answer),
+        preferred=True,
+        corrects=corrects,
+    )

@@ -1,0 +1,138 @@
+"""What the person who was away needs to know."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from django.contrib.auth.models import User
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
+from django.utils import timezone
+
+from coverage import delivery, sessions
+from coverage.links import admin_link
+from coverage.models import Action, BlindPeriod, Channel, ChatAccount, Message, Outcome, Run, Session
+from integrations import audit, live
+from integrations.database import write
+from review.models import Brief, Closure
+
+# A session that ended longer ago than this, while Murph was down, is no longer news.
+NEWS_FOR = timedelta(days=3)
+# Gates after which nobody is left waiting for an answer.
+SETTLED = ("superseded", "deleted", "off_topic", "feedback")
+
+
+@dataclass(frozen=True)
+class Section:
+    runs: list[Run]
+    # There are more than were asked for.
+    cut: bool
+
+    def __str__(self) -> str:
+        return f"{len(self.runs)}{'+' * self.cut}"
+
+
+@dataclass(frozen=True)
+class Contents:
+    session: Session
+    needs_you: Section
+    sent: Section
+    unanswered: Section
+    blocked: int
+    blind_periods: list[BlindPeriod]
+
+
+def end_of(session: Session) -> datetime:
+    return session.stopped_at or session.ends_at
+
+
+def compile_for(session: Session, limit: int) -> Contents:
+    """Each section holds its newest runs. Open items of earlier sessions in the same channels are carried over."""
+    runs = _up_to_end_of(session)
+    during = runs.filter(created_at__gte=session.starts_at)
+    waiting = Action.objects.filter(state=Action.State.QUEUED).values("run")
+    failed = Run.objects.filter(outcome=Outcome.FAILED, closure=None).values("pk")
+    return Contents(
+        session,
+        needs_you=_section(runs.filter(Q(pk__in=waiting) | Q(pk__in=failed)), limit),
+        sent=_section(during.filter(action__state=Action.State.SENT), limit),
+        unanswered=_section(_unanswered(runs), limit),
+        blocked=during.filter(outcome=Outcome.BLOCKED).count(),
+        blind_periods=list(BlindPeriod.objects.during(session)),
+    )
+
+
+def waiting_by_session(listed: Iterable[Session]) -> dict[int, int]:
+    queued = Action.objects.filter(state=Action.State.QUEUED, run__session__in=listed)
+    return dict(queued.order_by().values_list("run__session").annotate(Count("pk")))
+
+
+def close(session: Session, run_ids: Iterable[int], *, by: str) -> None:
+    with write():
+        found = list(_up_to_end_of(session).filter(pk__in=run_ids).values_list("pk", flat=True))
+        Closure.objects.bulk_create([Closure(run_id=pk, by=by) for pk in found], ignore_conflicts=True)
+        audit.record(by, "closed items of", session, runs=found)
+        live.announce()
+
+
+def announce_ended() -> None:
+    now = timezone.now()
+    ended = Q(stopped_at__gt=F("starts_at")) | Q(stopped_at=None, ends_at__lte=now)
+    recent = Session.objects.filter(ended, ends_at__gt=now - NEWS_FOR, brief=None)
+    for session in recent:
+        _announce(session)
+
+
+def _announce(session: Session) -> None:
+    """The message holds only counts and a link, so it shows nothing to someone who may not open the page."""
+    recipients = _recipients(session)
+    text = _summary(compile_for(session, 99)) if recipients else ""
+    with write(durable=True):
+        if Brief.objects.get_or_create(session=session)[1]:
+            link = admin_link("Open the brief", "admin:review_brief_change", session.pk)
+            for actor in recipients:
+                delivery.post_note(delivery.direct(session.workspace, actor), text, links=[link])
+            live.announce()
+
+
+def _recipients(session: Session) -> list[str]:
+    if session.away_actor:
+        return [session.away_actor]
+    people = User.objects.filter(Q(sessions_to_review=session) | Q(username=session.started_by), is_active=True)
+    accounts = ChatAccount.objects.filter(workspace=session.workspace, user__in=people)
+    return list(accounts.values_list("actor", flat=True))
+
+
+def _summary(brief: Contents) -> str:
+    lines = [
+        "Welcome back. Here is what happened while I covered for you.\n",
+        f"- Waiting for you: **{brief.needs_you}**",
+        f"- Replies sent: **{brief.sent}**",
+        f"- Unanswered: **{brief.unanswered}**",
+    ]
+    if brief.blocked:
+        lines.append(f"- Blocked by Murphy: **{brief.blocked}**")
+    if periods := brief.blind_periods:
+        lines.append(f"- Times that I could not see the channels: **{len(periods)}**")
+    return "\n".join(lines)
+
+
+def _up_to_end_of(session: Session) -> QuerySet[Run]:
+    """Where sessions overlap, a run belongs to one of them but is news to all."""
+    channels = Channel.objects.filter(workspace=session.workspace, key__in=sessions.channels_of(session))
+    in_its_channels = Q(thread__channel__in=list(channels.values_list("pk", flat=True)), created_at__lt=end_of(session))
+    return Run.objects.filter(Q(session=session) | in_its_channels)
+
+
+def _unanswered(runs: QuerySet[Run]) -> QuerySet[Run]:
+    """Nobody answered: not Murph, and no teammate later in the thread."""
+    later = Message.objects.filter(thread=OuterRef("thread"), pk__gt=OuterRef("message"), deleted=False, from_bot=False)
+    teammates = later.filter(from_murph=False).exclude(actor=OuterRef("message__actor"))
+    dropped = Action.objects.filter(state__in=[Action.State.WITHHELD, Action.State.REJECTED]).values("run")
+    open_items = runs.filter(pk__in=dropped, closure=None).exclude(outcome=Outcome.BLOCKED).exclude(gate__in=SETTLED)
+    return open_items.filter(Q(thread__revision=0) | ~Exists(teammates))
+
+
+def _section(runs: QuerySet[Run], limit: int) -> Section:
+    ids = list(runs.order_by("-pk").values_list("pk", flat=True)[: limit + 1])
+    shown = Run.objects.filter(pk__in=ids[:limit]).select_related("message", "thread__channel", "action")
+    return Section(list(shown.defer("case", "retrieved", "action__citations").order_by("pk")), len(ids) > limit)

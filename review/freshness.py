@@ -1,0 +1,89 @@
+"""Keeps the queue true while it waits."""
+
+import logging
+from datetime import timedelta
+
+from django.db.models import F, Q
+from django.utils import timezone
+
+from coverage import chat_state
+from coverage.grounding import rereading
+from coverage.models import Action
+from integrations import live, runtime
+from integrations.database import write
+from integrations.errors import MurphError
+from integrations.secrets import mask
+from review import decisions, desk, likeness
+from review.models import Ticket
+
+logger = logging.getLogger(__name__)
+
+# At one round in ten seconds, this leaves most of Slack's 50 thread reads a minute to the loop.
+CHECKS_A_ROUND = 3
+SOONEST, LATEST = timedelta(minutes=2), timedelta(minutes=30)
+GROUPED_A_ROUND = 100
+GROUPED_AMONG = 500
+
+
+def staleness(action: Action) -> str:
+    """Why the draft may no longer fit, or an empty string."""
+    if action.thread_revision != action.run.thread.revision:
+        return _what_changed(action)
+    return rereading.stale_reason(action.citations)
+
+
+def _what_changed(action: Action) -> str:
+    asked = action.run.message
+    if asked.deleted:
+        return "The question was deleted."
+    if not mask((action.run.case or {}).get("question", asked.text)).endswith(mask(asked.text)):
+        return "The question was edited after the draft was written."
+    later = action.run.thread.messages.filter(pk__gt=asked.pk, deleted=False, from_bot=False, from_murph=False)
+    writers = list(later.values_list("actor", flat=True))
+    if teammate := next((actor for actor in reversed(writers) if actor != asked.actor), ""):
+        return f"{teammate} has since written in the thread, and may have answered."
+    return "The asker has since written again." if writers else "Someone edited or deleted a message in the thread."
+
+
+def tend() -> None:
+    """Group what is new in the queue, and check whatever has waited longest for it."""
+    waiting = decisions.waiting()
+    if not waiting.filter(Q(ticket__vector=None) | Q(ticket__next_check_at__lte=timezone.now())).exists():
+        return
+    for action in waiting.filter(ticket__vector=None)[:GROUPED_A_ROUND]:
+        _group(action)
+    due = waiting.filter(ticket__next_check_at__lte=timezone.now()).annotate(due=F("ticket__next_check_at"))
+    for action in due.order_by("due")[:CHECKS_A_ROUND]:
+        recheck(action)
+
+
+def recheck(action: Action) -> None:
+    now = timezone.now()
+    interval = min(max((now - action.created_at) / 10, SOONEST), LATEST)
+    with write():
+        if not Ticket.objects.filter(pk=action.pk, next_check_at__lte=now).update(next_check_at=now + interval):
+            return
+    rereading.reread(action, strict=False)
+    thread = action.run.thread
+    try:
+        chat_state.reread(thread, runtime.current().platform(thread.channel.workspace))
+    except MurphError as error:
+        logger.info("Could not read the thread of run %s again: %s", action.run_id, error)
+        return
+    with write():
+        Ticket.objects.filter(pk=action.pk).update(checked_at=now)
+
+
+def _group(action: Action) -> None:
+    vector = likeness.vector_of(action.run.message.text)
+    others = Ticket.objects.filter(action__state=Action.State.QUEUED).exclude(vector=None).order_by("-pk")
+    candidates = [
+        (group or 0, stored or b"") for group, stored in others.values_list("group", "vector")[:GROUPED_AMONG]
+    ]
+    group = likeness.nearest(vector, candidates)
+    with write():
+        desk.ticket_for(action.pk)
+        changes = {"vector": vector, "group": group or action.pk, "next_check_at": action.created_at + SOONEST}
+        Ticket.objects.filter(pk=action.pk).update(**changes)
+        if group:
+            live.announce()

@@ -1,0 +1,39 @@
+"""What Murph could not answer, grouped by meaning."""
+
+from django.db.models import F, QuerySet
+
+from coverage.models import Run
+from integrations import audit, live
+from integrations.database import write
+from review import likeness
+from review.models import Gap, GapQuestion
+
+# A question is compared with this many of the gaps that were last asked about.
+COMPARED = 1000
+
+
+def most_asked() -> QuerySet[Gap]:
+    gaps = Gap.objects.select_related("latest__message", "latest__thread__channel").defer("vector", "latest__case")
+    return gaps.order_by("-asked", "-latest")
+
+
+def add(run: Run) -> None:
+    """Safe to repeat. A flagged message is no gap to fill."""
+    if run.verdict not in ("", "CLEAR") or not run.message.text.strip():
+        return
+    vector = likeness.vector_of(run.message.text)
+    with write():
+        if GapQuestion.objects.filter(run=run).exists():
+            return
+        recent = list(Gap.objects.order_by("-latest_id").values_list("pk", "vector")[:COMPARED])
+        gap_id = likeness.nearest(vector, recent) or Gap.objects.create(latest=run, vector=vector).pk
+        Gap.objects.filter(pk=gap_id).update(asked=F("asked") + 1, latest=run)
+        GapQuestion.objects.create(run=run, gap_id=gap_id)
+        live.announce()
+
+
+def close(gap_id: int, *, by: str) -> None:
+    """It opens afresh if the question goes unanswered again."""
+    with write():
+        if Gap.objects.filter(pk=gap_id).delete()[0]:
+            audit.record(by, "closed", f"Gap {gap_id}")

@@ -1,0 +1,8 @@
+from integrations.plugins import hookimpl
+from integrations.sources.base import SourceKind, SourceOptions
+from review import answers
+
+
+@hookimpl
+def register_sources() -> dict[str, SourceKind]:
+    return {answers.SOURCE: SourceKind(SourceOptions, lambda *_: answers.SavedAnswers(), standing=True)}

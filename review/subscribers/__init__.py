@@ -1,0 +1,3 @@
+from review.subscribers import learning
+
+__all__ = ["learning"]

@@ -1,0 +1,19 @@
+from celery import shared_task
+
+from integrations import jobs
+from review import briefs, desk, freshness
+
+
+@shared_task
+def carry_out(action_id: int) -> None:
+    desk.carry_out(action_id)
+
+
+@jobs.every(seconds=10)
+def tend_queue() -> None:
+    freshness.tend()
+
+
+@jobs.every(seconds=15)
+def announce_briefs() -> None:
+    briefs.announce_ended()

@@ -1,0 +1,193 @@
+import pytest
+from django.utils import timezone
+
+from coverage.models import Action
+from review import desk, freshness
+from review.models import Decision, Ticket
+from tests.support.handbook import FACT, QUESTION
+
+RUNNERS = "How much memory does a CI runner have?"
+
+
+@pytest.fixture
+def run(murph):
+    murph.cover()
+    return murph.ask(QUESTION)
+
+
+def state(run):
+    return Action.objects.get(run=run).state
+
+
+def recheck_queue():
+    freshness.tend()
+    Ticket.objects.update(next_check_at=timezone.now())
+    freshness.tend()
+
+
+def test_one_screen_holds_the_thread_the_draft_its_quote_and_why_it_waits(run, ann):
+    page = ann.open()
+
+    assert QUESTION in page and "The session reviews every reply." in page
+    assert FACT in ann.shown("textarea")[0] and FACT in ann.shown("mark")[0]
+    assert "handbook · ci/logs.md" in page
+    assert ann.shown(".desk-why .m-badge") == ["Manual review", "Clear"]
+
+
+def test_a_decision_waits_for_an_undo_and_the_edit_outlives_it(murph, run, ann):
+    ann.open()
+    url = ann.url
+    assert "The queue is clear" in ann.press("approve", text="Six weeks or so.")
+    murph.settle(skip_seconds=0)
+    assert murph.replies(run) == []
+
+    ann.post(url, verb="undo")
+    murph.settle()
+    assert murph.replies(run) == [] and not Decision.objects.exists()
+
+    ann.press("approve")
+    murph.settle()
+    assert murph.replies(run) == ["Six weeks or so."]
+    assert "too late" in ann.post(url, verb="undo")
+
+
+def test_a_refused_edit_is_not_lost(run, ann):
+    ann.open()
+
+    assert "A reply may have 12,000 characters" in ann.press("approve", text="word " * 3000)
+    assert ann.shown("textarea")[0].count("word") == 3000
+
+
+def test_two_reviewers_are_given_different_drafts(murph, run, ann, bob):
+    murph.ask(RUNNERS)
+
+    ann.open(), bob.open()
+
+    assert (ann.shown(".desk-thread .m-text"), bob.shown(".desk-thread .m-text")) == ([QUESTION], [RUNNERS])
+    assert f"{ann.user} has this draft open" in bob.open(run)
+    assert "Take it over first" in bob.press("reject")
+    bob.press("take_over")
+    assert f"{bob.user} has this draft open" in ann.press("approve")
+    murph.settle()
+    assert state(run) == "queued"
+
+
+def test_nobody_else_can_decide_or_undo_while_an_undo_is_possible(murph, run, ann, bob):
+    item = murph.review(run)
+    ann.open()
+    url = ann.url
+    ann.press("reject")
+
+    assert murph.decide(item).status_code == 409
+    assert "too late" in bob.post(url, verb="undo")
+    murph.settle()
+    assert state(run) == "rejected"
+
+
+def test_an_assigned_draft_goes_to_its_assignee(run, ann, bob):
+    ann.open()
+
+    assert "The rest is with others" in ann.press("assign", assignee=bob.user.pk)
+    assert QUESTION in bob.get("/admin/review/queuedreply/?mine") and bob.shown("#desk-send")
+
+
+def test_an_auditor_looks_but_neither_decides_nor_holds(run, log_in):
+    auditor, url = log_in("auditor"), f"/admin/review/queuedreply/{run.action.pk}/change/"
+
+    assert b"desk-send" not in auditor.get(url).content
+    assert auditor.post(url, {"verb": "approve", "version": 1, "text": "Hi"}).status_code == 403
+    assert log_in("pattern approver").get(url).status_code == 403
+    assert not Ticket.objects.exists()
+
+
+def test_similar_questions_stand_together(murph, run):
+    murph.ask(RUNNERS)
+    murph.ask("For how many days do we keep the build logs?")
+
+    freshness.tend()
+
+    first, second, third = desk.queue()
+    assert first.group == second.group != third.group and third.question == RUNNERS
+
+
+def test_a_teammates_answer_makes_the_draft_stale_and_it_can_be_retired(murph, run, ann):
+    murph.say("It is a week now.", thread=run.thread.key, actor="tess", mention=False)
+
+    assert "Stale. tess has since written in the thread" in ann.open()
+    ann.press("retire")
+    murph.settle()
+
+    assert state(run) == "retired" and murph.replies(run) == []
+
+
+def test_a_reviewer_hears_that_the_thread_moved_during_the_undo(murph, run, ann):
+    murph.ask(RUNNERS)
+    ann.open()
+    ann.press("approve", text="Six weeks or so.")
+    murph.say("It is a week now.", thread=run.thread.key, actor="tess", mention=False)
+    murph.settle()
+
+    assert "did not go through" in ann.open()
+    ann.open(run)
+    assert ann.shown("textarea") == ["Six weeks or so."] and murph.replies(run) == []
+
+
+def test_a_missed_edit_is_found_in_the_background_and_redrafted(murph, slack, ann):
+    murph.cover("C1", "slack:T1", profile="default")
+    asked = slack.mention(murph.http, QUESTION)
+    murph.settle()
+    asked["text"] = f"<@UMURPH> {RUNNERS}"
+
+    recheck_queue()
+    assert "Stale. The question was edited" in ann.open()
+    ann.press("redraft")
+    murph.settle()
+
+    assert "Stale" not in ann.open() and "16 GB" in ann.shown("textarea")[0]
+    assert not slack.posts("16 GB")
+
+
+def test_a_redraft_is_never_sent_unreviewed(murph, ann):
+    murph.cover()
+    run = murph.ask(QUESTION)
+    murph.ok("POST", f"/sessions/{run.session_id}/stop")
+    murph.cover(profile="grounded")
+
+    ann.open()
+    ann.press("redraft")
+    murph.settle()
+
+    assert state(run) == "queued" and murph.replies(run) == []
+
+
+def test_a_quote_that_left_its_source_is_noticed_while_it_waits(murph, run, ann):
+    item = murph.review(run)
+    murph.write("ci/logs.md", "# Build logs\n\nBuild logs are kept for 7 days.\n")
+
+    recheck_queue()
+
+    assert murph.decide(item).status_code == 409
+    assert "Stale. The quote is no longer in “ci/logs.md”" in ann.open()
+    ann.press("redraft")
+    murph.settle()
+    assert "Stale" not in ann.open() and "7 days" in ann.shown("textarea")[0]
+
+
+def test_a_recheck_that_finds_nothing_leaves_the_version_alone(murph, run):
+    item = murph.review(run)
+
+    recheck_queue()
+
+    assert Ticket.objects.get().checked_at and murph.decide(item).status_code == 200
+
+
+def test_a_deleted_document_stops_an_approved_reply_until_it_is_approved_again(murph, run):
+    murph.decide(murph.review(run))
+    (murph.folder / "ci/logs.md").unlink()
+    murph.settle()
+
+    assert murph.replies(run) == [] and "is gone" in murph.review(run)["reason"]
+
+    murph.decide(murph.review(run))
+    murph.settle()
+    assert FACT in murph.replies(run)[0] and Action.objects.get().citations == []
