@@ -22,7 +22,7 @@ class MemoryForm(forms.ModelForm[Memory]):
             return
         fields: dict[str, Any] = self.fields
         recent = Thread.objects.filter(runs__isnull=False).order_by("-pk").values_list("pk", flat=True).distinct()
-        offered = [*recent[:RECENT_THREADS], self.instance.thread_id]
+        offered = [*recent[:RECENT_THREADS], self.instance.thread_id or 0]
         fields["thread"].queryset = Thread.objects.filter(pk__in=offered).select_related("channel").order_by("-pk")
         fields["thread"].label_from_instance = lambda thread: f"{thread.channel}: {_opening(thread)}"
         fields["channel"].queryset = Channel.objects.order_by("workspace", "name", "key")

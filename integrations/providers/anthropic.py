@@ -54,7 +54,8 @@ class Claude:
 
         instructions = request.instructions if self._enforces_schema else request.instructions_with_schema()
         if self._enforces_schema:
-            options["output_config"] = {"format": {"type": "json_schema", "schema": _schema(request.answer)}}
+            shape: type[BaseModel] = request.answer
+            options["output_config"] = {"format": {"type": "json_schema", "schema": _schema(shape)}}
         database.release()
         try:
             message: Message = self._client().messages.create(

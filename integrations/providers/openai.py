@@ -90,8 +90,9 @@ class Compatible:
         limit = "max_tokens" if "max_completion_tokens" in self._refused else "max_completion_tokens"
         options: dict[str, Any] = {limit: MAX_TOKENS}
         if "response_format" not in self._refused:
-            shape = {"name": request.answer.__name__, "schema": _schema(request.answer), "strict": True}
-            options["response_format"] = {"type": "json_schema", "json_schema": shape}
+            shape: type[BaseModel] = request.answer
+            schema = {"name": shape.__name__, "schema": _schema(shape), "strict": True}
+            options["response_format"] = {"type": "json_schema", "json_schema": schema}
         if request.tools and "tools" not in self._refused:
             functions = [
                 {"name": tool.name, "description": tool.description, "parameters": tool.arguments.model_json_schema()}
