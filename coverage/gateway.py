@@ -10,13 +10,14 @@ from coverage import sessions, turns
 from coverage.models import Channel, Message, Run, Session, Thread
 from coverage.models.chat import AUDIENCE_LIFETIME
 from coverage.web_channel import WORKSPACE
-from integrations import outbox
-from integrations.channels.base import AudienceChanged, ChatEvent, ChatMessage, MessageChanged
+from integrations import outbox, runtime
+from integrations.channels.base import Address, AudienceChanged, ChatEvent, ChatMessage, MessageChanged
 from integrations.database import write
 from integrations.words import storable
 
 # A platform's clock may run behind ours.
 CLOCK_SKEW = timedelta(seconds=5)
+RECENTLY_COVERED = timedelta(days=30)
 DIRECT = "Murph does not cover direct messages."
 NOT_COVERED = "No session covers this channel."
 
@@ -74,7 +75,18 @@ def _worth_keeping(incoming: ChatMessage) -> bool:
     known = Thread.objects.filter(
         channel__workspace=address.workspace, channel__key=address.channel, key=address.thread
     )
-    return incoming.mentions_murph or incoming.direct or address.workspace == WORKSPACE or known.exists()
+    addressed = incoming.mentions_murph or incoming.direct or address.workspace == WORKSPACE
+    return addressed or known.exists() or _feeds_history(address)
+
+
+def _feeds_history(address: Address) -> bool:
+    """With chat history as a source, what the team says between sessions is what answers during them."""
+    config = runtime.current().config
+    if not any(source.get("kind") == "chat" for source in config.sources.values()):
+        return False
+    recent = Session.objects.filter(workspace=address.workspace, ends_at__gte=timezone.now() - RECENTLY_COVERED)
+    lists = [config.watch.get(address.workspace, []), *recent.values_list("channels", flat=True)]
+    return any(address.channel in channels for channels in lists)
 
 
 def _lock_thread(incoming: ChatMessage) -> tuple[Thread, bool]:

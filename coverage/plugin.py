@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from coverage import handover_notes
+from coverage import chat_history, handover_notes
 from coverage.policy import library, profiles
 from coverage.skills import files as skill_files
 from coverage.web_channel import Web
@@ -29,7 +29,7 @@ def register_skills() -> dict[str, Path]:
 @hookimpl
 def register_sources() -> dict[str, SourceKind]:
     notes = SourceKind(SourceOptions, lambda name, *_: handover_notes.HandoverNotes(name), standing=True)
-    return {handover_notes.NAME: notes}
+    return {handover_notes.NAME: notes, "chat": chat_history.KIND}
 
 
 def _check_configured_profile(edited: runtime.Runtime) -> None:

@@ -25,6 +25,8 @@ BRIEF_WAIT, PATIENT_WAIT = 1, 65
 # The share of a quota that background work leaves for answering.
 RESERVE = 0.2
 
+Json = dict[str, Any]
+
 _in_background: ContextVar[bool] = ContextVar("in_background", default=False)
 
 
@@ -90,6 +92,14 @@ class Service:
     def quotas(self, response: "Response") -> list[Quota]:
         return []
 
+    def refusal(self, response: "Response") -> Refused:
+        if (status := response.status_code) == 401:
+            return self.bad_key()
+        return Refused(f"{self.name} answered {status}: {' '.join(mask(response.text).split())[:200]}", status)
+
+    def bad_key(self) -> Refused:
+        return Refused(f"{self.name} refused the key. It may have been revoked: replace it.", 401)
+
     def _wait_for_turn(self) -> None:
         patient = _in_background.get()
         wait = max(self._closed_until, self._reserved_until if patient else 0) - time.time()
@@ -125,9 +135,7 @@ class Service:
             return response
         if status in (404, 410):
             raise NotFound(f"{self.name} does not have it, or does not let Murph read it.")
-        if status == 401:
-            raise Refused(f"{self.name} refused the key. It may have been revoked: replace it.", status)
-        raise Refused(f"{self.name} answered {status}: {' '.join(mask(response.text).split())[:200]}", status)
+        raise self.refusal(response)
 
     def _client(self) -> "Client":
         with self._opening:

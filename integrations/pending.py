@@ -10,6 +10,7 @@ from typing import Generic, TypeVar
 
 from django.db import connections
 
+from integrations import database
 from integrations.errors import MurphError, ServiceError
 
 logger = logging.getLogger(__name__)
@@ -36,8 +37,10 @@ class Pending(Generic[T]):
         """Raises `MurphError`, whatever went wrong."""
         if self._local and not self._outcome.done():
             self._run()
-        if not self._outcome.done() and wait([self._outcome], max(self._deadline - time.monotonic(), 0)).not_done:
-            raise ServiceError(f"It did not answer within {self._timeout:g} s.")
+        if not self._outcome.done():
+            database.release()
+            if wait([self._outcome], max(self._deadline - time.monotonic(), 0)).not_done:
+                raise ServiceError(f"It did not answer within {self._timeout:g} s.")
         return self._outcome.result()
 
     def _run_beside(self, places: threading.Semaphore) -> None:

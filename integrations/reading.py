@@ -86,18 +86,21 @@ class Reader:
 
 def call_tool(name: str, tool: ReadTool, arguments: object, place: Place, query: str) -> Retrieval:
     def read() -> list[Evidence]:
-        return [
-            evidence
-            for document in tool.read(arguments, place)[:DOCUMENTS_PER_TOOL_CALL]
-            for evidence in _quote(
-                name, document, _best(split(document), query), public=tool.public, live=tool.live, trusted=tool.trusted
-            )
-        ]
+        documents = tool.read(arguments, place)
+        return quote_documents(name, documents, query, public=tool.public, live=tool.live, trusted=tool.trusted)
 
     found = Retrieval()
     with found.noting(name):
         found.evidence = Pending(name, read, tool.timeout).result()
     return found
+
+
+def quote_documents(
+    source: str, documents: Sequence[Document], query: str, *, public: bool, live: bool, trusted: bool
+) -> list[Evidence]:
+    """The passages of a tool's results that are nearest to a query."""
+    quote = partial(_quote, source, public=public, live=live, trusted=trusted)
+    return [each for one in documents[:DOCUMENTS_PER_TOOL_CALL] for each in quote(one, _best(split(one), query))]
 
 
 def _read(source: Keyed, key: str, unless_version: str) -> _Read | None:

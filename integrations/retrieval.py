@@ -1,30 +1,29 @@
 """The planner: which reads a query needs. The index routes, and the sources are read."""
 
-import re
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import cast
 
-from integrations import database
 from integrations.errors import MurphError
 from integrations.index import status
-from integrations.index.search import search
+from integrations.index.search import Hit, search
 from integrations.pending import Pending
 from integrations.reading import Reader, Retrieval, start
 from integrations.secrets import mask
 from integrations.sources.base import Connection, Corrected, Evidence, Findable, Indexed, Linked, Place, Searchable
-from integrations.sources.links import without_links
+from integrations.sources.links import identifiers, without_links
 from integrations.words import terms, words
 
 MAX_NAMED = 4
 MAX_FOUND = 3
+# Documents that the hits of one query may cause a remote source to read.
+MAX_REREAD = 5
+STRONG_HITS = 5
 # A follow-up with fewer terms than this means little without the message before it.
 SHORT_QUESTION = 3
-
-# A name from code, which the index of documents seldom holds.
-_IDENTIFIER = re.compile(r"`[^`\n]+`|[A-Za-z]_[A-Za-z]|\b[a-z]{2,}[A-Z][a-z]|\w\(\)")
 
 Target = tuple[Connection, str]
 
@@ -54,7 +53,7 @@ def retrieve(
         start(each, partial(_search, each, spelled_out, place)) for each in team if isinstance(each.source, Searchable)
     ]
     hits = search(query, [each.name for each in team if isinstance(each.source, Indexed)], limit, in_thread)
-    database.release()
+    hits = _affordable(hits, sources)
     for hit in hits:
         reader.begin(sources[hit.source], hit.document, hit.version)
     unindexed = _begin_found(finds, reader, found)
@@ -63,10 +62,10 @@ def retrieve(
     for pending in searches:
         with found.noting(pending.source):
             found.evidence += pending.result()
-    for hit in hits:
-        with found.noting(hit.source, hit.document, vital=hit is hits[0]):
-            found.evidence += reader.confirm(sources[hit.source], hit)
+    # Drafters read only so many passages, and a service's own finds beat the index's weaker hits.
+    _collect_hits(hits[:STRONG_HITS], sources, reader, found, best=True)
     _collect(unindexed, reader, found)
+    _collect_hits(hits[STRONG_HITS:], sources, reader, found)
     return _finish(found)
 
 
@@ -74,7 +73,6 @@ def read_named(query: str, named: Sequence[Target]) -> Retrieval:
     found, reader = Retrieval(), Reader(query)
     for connection, key in named:
         reader.begin(connection, key)
-    database.release()
     _collect_named(named, reader, found)
     return _finish(found)
 
@@ -83,7 +81,6 @@ def search_web(question: str, sources: Mapping[str, Connection]) -> Retrieval:
     """`question` must be the asker's own words. Its links and secrets are left out."""
     found, reader = Retrieval(), Reader(question)
     finds = _start_finds(web_searchers(sources), without_links(mask(question)))
-    database.release()
     _collect(_begin_found(finds, reader, found), reader, found)
     return _finish(found)
 
@@ -115,10 +112,17 @@ def _references(connection: Connection, text: str) -> list[str]:
 def _worth_asking(team: list[Connection], query: str, *, thorough: bool) -> list[Connection]:
     """Services allow few searches a minute, so theirs are kept for what the index is likely to lack."""
     findable = [each for each in team if isinstance(each.source, Findable)]
-    if not findable or thorough or _IDENTIFIER.search(without_links(query)):
+    if not findable or thorough or identifiers(query):
         return findable
     synced = status.synced()
     return [each for each in findable if each.name not in synced]
+
+
+def _affordable(hits: list[Hit], sources: Mapping[str, Connection]) -> list[Hit]:
+    documents: dict[str, list[str]] = defaultdict(list)
+    for source, document in dict.fromkeys((hit.source, hit.document) for hit in hits):
+        documents[source].append(document)
+    return [hit for hit in hits if sources[hit.source].local or hit.document in documents[hit.source][:MAX_REREAD]]
 
 
 def _start_finds(connections: list[Connection], query: str) -> list[tuple[Connection, Pending[list[str]]]]:
@@ -146,6 +150,14 @@ def _collect_named(named: Sequence[Target], reader: Reader, found: Retrieval) ->
             evidence = reader.best_of(connection, key)
             found.evidence += evidence
             found.named += [each.title for each in evidence[:1]]
+
+
+def _collect_hits(
+    hits: list[Hit], sources: Mapping[str, Connection], reader: Reader, found: Retrieval, *, best: bool = False
+) -> None:
+    for hit in hits:
+        with found.noting(hit.source, hit.document, vital=best and hit is hits[0]):
+            found.evidence += reader.confirm(sources[hit.source], hit)
 
 
 def _collect(targets: Sequence[Target], reader: Reader, found: Retrieval) -> None:

@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field
 from coverage import gathering
 from coverage.gathering import Gathered
 from coverage.inquiry import Inquiry
-from integrations import database, retrieval
+from integrations import retrieval
 from integrations.index import status
 from integrations.providers.base import Tool
 from integrations.reading import Retrieval, call_tool, start
@@ -73,7 +73,6 @@ class Toolbox:
         ]
         found = Retrieval()
         for listing in listings:
-            database.release()
             with found.noting(listing.source):
                 yield from (
                     (f"{listing.source}_{name}", listing.source, tool) for name, tool in listing.result().items()
@@ -93,7 +92,8 @@ class Toolbox:
             started = time.monotonic()
             found = read(arguments)
             self._seconds += time.monotonic() - started
-            new = gathering.take(self._inquiry, self._gathered, found, [name])
+            sources = sorted(self._sources.keys() & {each.source for each in found.evidence})
+            new = gathering.take(self._inquiry, self._gathered, found, sources)
             return self._show(new, found.failures | {key: "It was not found." for _, key in found.missing})
 
         return Tool(name, description, shape, call)
@@ -119,7 +119,6 @@ class Toolbox:
         return retrieval.search_web(self._inquiry.question, self._sources)
 
     def _call(self, source: str, tool: ReadTool, arguments: BaseModel) -> Retrieval:
-        database.release()
         found = call_tool(source, tool, arguments, self._inquiry.place, self._gathered.query)
         status.note_failures(found.failures)
         return found

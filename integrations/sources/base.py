@@ -112,7 +112,7 @@ class Source(Protocol):
 @runtime_checkable
 class Keyed(Protocol):
     def read(self, key: str, unless_version: str = "") -> Document | None:
-        """None only if the document still has that version. Raises `NotFound` if it is gone or not allowed."""
+        """None only if the document is trusted and has that version. Raises `NotFound` if gone or not allowed."""
 
 
 @runtime_checkable

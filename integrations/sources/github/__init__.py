@@ -1,0 +1,199 @@
+"""Issues, pull requests, docs and code in the GitHub repositories that the operator lists.
+
+A key is `owner/repo#482`, `owner/repo/path` or, off the default branch, `owner/repo@ref/path`.
+"""
+
+import re
+import time
+from collections.abc import Iterator
+from fnmatch import fnmatch
+from functools import partial
+from typing import Annotated
+from urllib.parse import quote, unquote, urlsplit
+
+from pydantic import AfterValidator, Field
+
+from integrations.errors import NotFound, ServiceError
+from integrations.host.config import Url
+from integrations.host.credentials import Credentials
+from integrations.http import Json, Refused
+from integrations.plugins import hookimpl
+from integrations.sources.base import Document, Incomplete, SecretName, SourceKind, SourceOptions
+from integrations.sources.github.api import PAGE_SIZE, Api
+from integrations.sources.github.files import is_visible, read_file
+from integrations.sources.github.issues import read_issue
+from integrations.sources.links import identifiers, keywords, links, without_links
+
+FOUND = 3
+# A query may hold five operators.
+SEARCHED_REPOSITORIES = 6
+REPOSITORY_SECONDS = 60
+
+_REPO = r"[\w-]+/[\w.-]+"
+_KEY = re.compile(rf"(?P<repo>{_REPO})(?:#(?P<number>[0-9]+)|(?:@(?P<ref>[^/]+))?/(?P<path>.+))")
+_LINKED = re.compile(rf"/(?P<repo>{_REPO})/(?:(?:issues|pull)/(?P<number>[0-9]+)|blob/(?P<ref>[^/]+)/(?P<path>.+))")
+_TYPED = re.compile(
+    r"(?<![\w/&.#-])(?:(?P<repo>(?:[\w-]+/)?[\w.-]+)?#|(?:PR|pull request|issue) ?#?)(?P<number>[1-9][0-9]{0,8})\b",
+    re.IGNORECASE,
+)
+
+
+def _repository(given: str) -> str:
+    name = urlsplit(given).path.strip("/").removesuffix(".git")
+    if not re.fullmatch(_REPO, name):
+        raise ValueError(f"write '{given}' as owner/name")
+    return name
+
+
+class GitHubOptions(SourceOptions):
+    repos: list[Annotated[str, AfterValidator(_repository)]] = Field(min_length=1)
+    issues: bool = True
+    paths: list[str] = ["*.md", "*.markdown", "*.mdx", "*.rst"]
+    code: bool = True
+    credential: SecretName = "GITHUB_TOKEN"
+    api_url: Url = "https://api.github.com"
+
+
+class GitHub:
+    def __init__(self, name: str, options: GitHubOptions, credentials: Credentials) -> None:
+        token = partial(credentials.need, options.credential, f"The source {name}")
+        self._options = options
+        self._api, self._issue_search, self._code_search = (Api(options.api_url, token) for _ in range(3))
+        self._host = (urlsplit(options.api_url).hostname or "").removeprefix("api.")
+        self._allowed = {repo.lower(): repo for repo in options.repos}
+        self._known: dict[str, tuple[float, Json]] = {}
+
+    def check(self) -> str:
+        self._known.clear()
+        return f"Can read {', '.join(self._repository(name)['full_name'] for name in self._options.repos)}"
+
+    def listing(self) -> Iterator[tuple[str, str]]:
+        self._known.clear()
+        problems, unlisted = [], []
+        for name in self._options.repos:
+            for prefix, list_part in ((f"{name}/", self._list_files), (f"{name}#", self._list_issues)):
+                try:
+                    yield from list_part(name)
+                except NotFound as error:
+                    problems.append(str(error))
+                except (Incomplete, Refused) as error:
+                    if isinstance(error, Refused) and error.status == 401:
+                        raise
+                    problems.append(f"{name}: {error}")
+                    unlisted.append(prefix)
+        if problems:
+            raise Incomplete(list(dict.fromkeys(problems)), unlisted)
+
+    def references(self, text: str) -> list[str]:
+        keys = []
+        for link in links(text):
+            found = _LINKED.match(unquote(link.path)) if link.hostname in (self._host, f"www.{self._host}") else None
+            if found and (name := self._allowed.get(found["repo"].lower())):
+                keys.append(
+                    f"{name}#{found['number']}" if found["number"] else f"{name}@{found['ref']}/{found['path']}"
+                )
+        prose = without_links(text)
+        for found in _TYPED.finditer(prose):
+            keys += [f"{name}#{found['number']}" for name in self._meant(found["repo"], prose)]
+        return [key for key in keys if self._allows(key)]
+
+    def find(self, query: str) -> list[str]:
+        if self._options.code and (names := keywords(" ".join(identifiers(query)))):
+            keys = self._find_code(names)
+        else:
+            keys = self._find_issues(words) if self._options.issues and (words := keywords(query)) else []
+        return [key for key in keys if self._allows(key)]
+
+    def read(self, key: str, unless_version: str = "") -> Document | None:
+        if not (self._allows(key) and (found := _KEY.fullmatch(key))):
+            raise NotFound(f"{key} is not in the repositories that Murph may read.")
+        repo = self._repository(found["repo"])
+        if found["number"]:
+            # Checks and reviews change without a new version, so an issue is always read whole.
+            return read_issue(self._api, repo, key, found["number"])
+        return read_file(self._api, repo, key, found["path"], found["ref"] or "", unless_version)
+
+    def _find_code(self, words: str) -> list[str]:
+        scope = " ".join(f"repo:{name}" for name in self._options.repos)
+        items = _search(self._code_search, "/search/code", q=f"{words} {scope}")
+        return [f"{item['repository']['full_name']}/{item['path']}" for item in items]
+
+    def _find_issues(self, words: str) -> list[str]:
+        scope = " OR ".join(f"repo:{name}" for name in self._options.repos[:SEARCHED_REPOSITORIES])
+        search = partial(_search, self._issue_search, "/search/issues", advanced_search="true")
+        ranked = [
+            (rank, f"{item['repository_url'].partition('/repos/')[2]}#{item['number']}")
+            for kind in ("issue", "pull-request")
+            for rank, item in enumerate(search(q=f"{words} is:{kind} ({scope})"))
+        ]
+        return [key for _, key in sorted(ranked)]
+
+    def _allows(self, key: str) -> bool:
+        if not ((found := _KEY.fullmatch(key)) and found["repo"].lower() in self._allowed):
+            return False
+        if found["number"]:
+            return self._options.issues
+        return is_visible(found["path"]) and (self._options.code or self._is_indexed(found["path"]))
+
+    def _is_indexed(self, path: str) -> bool:
+        return is_visible(path) and any(fnmatch(path.lower(), pattern.lower()) for pattern in self._options.paths)
+
+    def _meant(self, typed: str | None, prose: str) -> list[str]:
+        """A bare number is in the repositories that the text mentions, or else in any."""
+        short = {name: name.partition("/")[2].lower() for name in self._options.repos}
+        if typed and typed.lower() not in ("pr", "issue"):
+            return [name for name in short if typed.lower() in (name.lower(), short[name])]
+        said = {word.rstrip(".") for word in re.findall(r"[\w.-]+", prose.lower())}
+        return [name for name in short if short[name] in said] or list(short)
+
+    def _repository(self, name: str) -> Json:
+        read_at, repo = self._known.get(name, (0, {}))
+        if time.time() - read_at > REPOSITORY_SECONDS:
+            try:
+                repo = self._api.json("GET", f"/repos/{name}")
+            except NotFound as error:
+                raise NotFound(f"GitHub has no repository {name} that this token may read.") from error
+            self._known[name] = time.time(), repo
+        return repo
+
+    def _list_files(self, name: str) -> Iterator[tuple[str, str]]:
+        def digest(tree: Json) -> list[tuple[str, str]]:
+            files = [entry for entry in tree["tree"] if entry["type"] == "blob" and self._is_indexed(entry["path"])]
+            return [(f"{name}/{file['path']}", file["sha"]) for file in files] + [("", "")] * tree["truncated"]
+
+        if not self._options.paths:
+            return
+        repo = self._repository(name)
+        route = f"/repos/{repo['full_name']}/git/trees/{quote(repo['default_branch'], safe='')}"
+        try:
+            files = self._api.poll(route, digest, recursive=1)
+        except Refused as error:
+            if error.status == 409:  # It has no commits yet.
+                return
+            raise
+        yield from (file for file in files if file[0])
+        if ("", "") in files:
+            raise Incomplete(["It has more files than GitHub lists at once, so some are not indexed."], [])
+
+    def _list_issues(self, name: str) -> Iterator[tuple[str, str]]:
+        def digest(issues: list[Json]) -> list[tuple[str, str]]:
+            return [(f"{name}#{issue['number']}", issue["updated_at"]) for issue in issues]
+
+        if self._options.issues:
+            route = f"/repos/{self._repository(name)['full_name']}/issues"
+            # Listed oldest first, so that most pages never change. Read newest first.
+            yield from reversed(
+                self._api.poll(route, digest, state="all", sort="created", direction="asc", per_page=PAGE_SIZE)
+            )
+
+
+def _search(api: Api, route: str, **params: str) -> list[Json]:
+    found = api.json("GET", route, params={**params, "per_page": FOUND})
+    if found["incomplete_results"] and not found["items"]:
+        raise ServiceError("GitHub's search ran out of time.")
+    return list(found["items"])
+
+
+@hookimpl
+def register_sources() -> dict[str, SourceKind]:
+    return {"github": SourceKind(GitHubOptions, GitHub, live=True, secrets=("GITHUB_TOKEN",))}

@@ -1,0 +1,94 @@
+"""An issue or a pull request as a document."""
+
+from collections import defaultdict
+
+from integrations.errors import NotFound
+from integrations.http import Json, Refused
+from integrations.sources.base import Document
+from integrations.sources.github.api import Api
+from integrations.sources.tickets import Comment, listed, ticket
+
+TEAM = ("OWNER", "MEMBER", "COLLABORATOR")
+PASSING = ("success", "neutral", "skipped")
+
+
+def read_issue(api: Api, repo: Json, key: str, number: str) -> Document:
+    base = f"/repos/{repo['full_name']}"
+    issue = api.json("GET", f"{base}/issues/{number}")
+    if not issue["repository_url"].endswith(base):
+        raise NotFound(f"{key} was moved to another repository.")
+    comments = list(api.all(f"{base}/issues/{number}/comments")) if issue["comments"] else []
+    name = f"#{number} in {repo['full_name']}"
+    state = _pull_state(api, base, name, issue) if "pull_request" in issue else _issue_state(name, issue)
+    state += [
+        f"{_login(issue)} opened it on {issue['created_at'][:10]}.",
+        listed("It is assigned to", (person["login"] for person in issue.get("assignees") or ())),
+        listed("Its labels are", (label["name"] for label in issue["labels"])),
+        f"Its milestone is {issue['milestone']['title']}." if issue.get("milestone") else "",
+    ]
+    said = [Comment(_login(each), each["created_at"], each["body"] or "") for each in comments]
+    # In a private repository, everyone who can write was let in.
+    strangers = not repo["private"] and any(each.get("author_association") not in TEAM for each in (issue, *comments))
+    markdown = ticket(state, issue.get("body"), said)
+    return Document(key, issue["updated_at"], f"{key}: {issue['title']}", markdown, issue["html_url"], strangers)
+
+
+def _issue_state(name: str, issue: Json) -> list[str]:
+    if issue["state"] == "open":
+        return [f"The status of issue {name} is open."]
+    reason = (issue.get("state_reason") or "completed").replace("_", " ")
+    return [f"The status of issue {name} is closed, as {reason}, since {issue['closed_at'][:10]}."]
+
+
+def _pull_state(api: Api, base: str, name: str, issue: Json) -> list[str]:
+    opening = f"The status of pull request (PR) {name} is"
+    if merged_at := issue["pull_request"].get("merged_at"):
+        return [f"{opening} merged, on {merged_at[:10]}."]
+    if issue["state"] != "open":
+        return [f"{opening} closed without being merged, since {issue['closed_at'][:10]}."]
+    path = f"{base}/pulls/{issue['number']}"
+    pull = api.json("GET", path)
+    return [
+        f"{opening} {'a draft' if pull.get('draft') else 'open'}, and not merged into {pull['base']['ref']} yet.",
+        "It has merge conflicts." if pull.get("mergeable") is False else "",
+        *_checks(api, f"{base}/commits/{pull['head']['sha']}/check-runs"),
+        *_reviews(list(api.all(f"{path}/reviews"))),
+    ]
+
+
+def _checks(api: Api, path: str) -> list[str]:
+    names = defaultdict(list)
+    try:
+        for run in api.all(path, under="check_runs"):
+            ended = run["status"] == "completed"
+            names["running" if not ended else "passed" if run["conclusion"] in PASSING else "failed"].append(
+                run["name"]
+            )
+    except Refused as error:
+        if error.status != 403:
+            raise
+        return ["Murph's token may not read its checks."]
+    return [
+        listed("These CI checks failed:", names["failed"]),
+        listed("These CI checks are still running:", names["running"]),
+        f"CI checks that passed: {len(names['passed'])} of {sum(map(len, names.values()))}."
+        if any(names.values())
+        else "It has no check runs.",
+    ]
+
+
+def _reviews(reviews: list[Json]) -> list[str]:
+    """Anyone may review in a public repository, so only the team's latest verdicts count."""
+    verdicts = {
+        _login(review): review["state"]
+        for review in reviews
+        if review["state"] in ("APPROVED", "CHANGES_REQUESTED", "DISMISSED") and review["author_association"] in TEAM
+    }
+    return [
+        listed("It is approved by", (who for who, state in verdicts.items() if state == "APPROVED")),
+        listed("Changes are requested by", (who for who, state in verdicts.items() if state == "CHANGES_REQUESTED")),
+    ]
+
+
+def _login(thing: Json) -> str:
+    return str((thing.get("user") or {}).get("login", "a deleted account"))

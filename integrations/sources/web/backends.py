@@ -1,0 +1,71 @@
+"""The search and fetch backends that ship with Murph."""
+
+from urllib.parse import urlsplit
+
+from integrations.errors import MurphError, ServiceError
+from integrations.host.credentials import Credentials
+from integrations.http import Service
+from integrations.sources import formats
+from integrations.sources.base import Document
+from integrations.web_backends import Fetch, Search, WebOptions
+
+RESULTS = 10
+
+READERS = {
+    "text/html": formats.html,
+    "application/xhtml+xml": formats.html,
+    "text/markdown": formats.markdown,
+    "text/plain": formats.markdown,
+}
+
+
+def brave_search(options: WebOptions, credentials: Credentials) -> Search:
+    def headers() -> dict[str, str]:
+        return {"X-Subscription-Token": credentials.need("BRAVE_API_KEY", "Brave search"), "Accept": "application/json"}
+
+    api = Service("Brave", options.api_url or "https://api.search.brave.com", headers)
+
+    def search(query: str) -> list[str]:
+        found = api.json("GET", "/res/v1/web/search", params={"q": query, "count": RESULTS})
+        return [result["url"] for result in found.get("web", {}).get("results", [])]
+
+    return search
+
+
+def tavily_search(options: WebOptions, credentials: Credentials) -> Search:
+    api = _tavily(options, credentials)
+
+    def search(query: str) -> list[str]:
+        body = {"query": query, "max_results": RESULTS, "include_domains": options.domains}
+        return [result["url"] for result in api.json("POST", "/search", json=body)["results"]]
+
+    return search
+
+
+def tavily_fetch(options: WebOptions, credentials: Credentials) -> Fetch:
+    """Tavily loads the page, so Murph's own network is never involved."""
+    api = _tavily(options, credentials)
+
+    def fetch(url: str) -> Document:
+        if not (pages := api.json("POST", "/extract", json={"urls": [url], "format": "markdown"})["results"]):
+            raise ServiceError(f"Tavily could not read the page on {urlsplit(url).hostname}.")
+        return Document(url, "", pages[0].get("title") or url, pages[0]["raw_content"], pages[0]["url"])
+
+    return fetch
+
+
+def fetch_directly(url: str) -> Document:
+    from integrations.public_web import download
+
+    page = download(url)
+    if page.media_type not in READERS:
+        raise MurphError(f"The page on {urlsplit(url).hostname} is not HTML or text.")
+    title, markdown = READERS[page.media_type](page.text)
+    return Document(url, "", title or url, markdown, page.url)
+
+
+def _tavily(options: WebOptions, credentials: Credentials) -> Service:
+    def headers() -> dict[str, str]:
+        return {"Authorization": f"Bearer {credentials.need('TAVILY_API_KEY', 'Tavily')}"}
+
+    return Service("Tavily", options.api_url or "https://api.tavily.com", headers)

@@ -1,0 +1,59 @@
+"""Checks requests against a vendor's own description of its API, when MURPH_TEST_SPECS names a folder that holds it."""
+
+import json
+import os
+import re
+from functools import cache
+from pathlib import Path
+
+import graphql
+import jsonschema
+
+FOLDER = os.environ.get("MURPH_TEST_SPECS")
+
+
+@cache
+def _openapi(name):
+    return json.loads(Path(FOLDER, name).read_text())
+
+
+@cache
+def graphql_schema(name):
+    return graphql.build_schema(Path(FOLDER, name).read_text(), assume_valid=True) if FOLDER else None
+
+
+def check_openapi(name, request, body):
+    if not FOLDER:
+        return
+    spec = _openapi(name)
+    operation, in_path = _operation(spec, request)
+    declared = {each["name"]: each for each in (_resolve(spec, each) for each in operation.get("parameters", []))}
+    assert set(request.query) <= set(declared), f"Unknown parameter in {request.path_qs}"
+    for key, parameter in declared.items():
+        given = {"path": in_path, "query": request.query, "header": request.headers}[parameter["in"]].get(key)
+        assert given is not None or not parameter.get("required"), f"{request.path} needs {key}"
+        if given is not None:
+            _validate(spec, int(given) if parameter["schema"].get("type") == "integer" else given, parameter["schema"])
+    if body is not None:
+        schema = operation["requestBody"]["content"]["application/json"]["schema"]
+        _validate(spec, body, schema | {"additionalProperties": False})
+
+
+def _operation(spec, request):
+    for template, operations in sorted(spec["paths"].items(), key=lambda path: path[0].count("{")):
+        pattern = re.sub(r"\{(\w+)\}", r"(?P<\1>[^/]+)", template).replace("<path>[^/]+", "<path>.+")
+        if (found := re.fullmatch(pattern, request.path)) and request.method.lower() in operations:
+            return operations[request.method.lower()], found.groupdict()
+    raise AssertionError(f"There is no operation {request.method} {request.path}")
+
+
+def _resolve(spec, parameter):
+    return spec["components"]["parameters"][parameter["$ref"].split("/")[-1]] if "$ref" in parameter else parameter
+
+
+def _validate(spec, value, schema):
+    checker = jsonschema.Draft202012Validator(schema | {"components": spec["components"]}, format_checker=_FORMATS)
+    checker.validate(value)
+
+
+_FORMATS = jsonschema.FormatChecker(["uuid"])

@@ -1,0 +1,39 @@
+from contextlib import ExitStack
+
+import pytest
+
+from tests.fakes.github import FakeGitHub
+from tests.fakes.linear import FakeLinear
+from tests.fakes.notion import FakeNotion
+
+
+@pytest.fixture
+def attach(murph):
+    """Starts a fake, and adds it as a source beside the handbook. Called again, it changes the source's options."""
+    started = {}
+    with ExitStack() as stack:
+
+        def attach(name, fake=None, **options):
+            if fake:
+                started[name] = stack.enter_context(fake)
+                murph.secrets |= fake.secrets
+            murph.configure(sources=murph.config["sources"] | {name: started[name].options | options})
+            return started[name]
+
+        murph.cover(profile="yolo")
+        yield attach
+
+
+@pytest.fixture
+def notion(attach):
+    return attach("notion", FakeNotion())
+
+
+@pytest.fixture
+def github(attach):
+    return attach("github", FakeGitHub())
+
+
+@pytest.fixture
+def linear(attach):
+    return attach("linear", FakeLinear())

@@ -1,0 +1,139 @@
+"""What Notion, GitHub and Linear must all do, each in its own dialect."""
+
+import pytest
+from django.utils import timezone
+
+from integrations.errors import MurphError
+from integrations.index import status
+from integrations.models import SourceStatus
+from tests.support import handbook
+from tests.support.sources import cited, failures, indexed
+
+QUESTION = "How often are the staging databases restored?"
+FACT = "The staging databases are restored every Tuesday from the production backup."
+TITLE = "Staging database restores"
+
+
+@pytest.fixture(params=["notion", "github", "linear"])
+def service(request, murph):
+    fake = request.getfixturevalue(request.param)
+    fake.name = request.param
+    match request.param:
+        case "notion":
+            fake.key = fake.add(TITLE, FACT)
+            fake.delete = fake.pages.clear
+        case "github":
+            fake.key, fake.delete = "acme/api#7", fake.issues.clear
+            fake.add_issue(7, TITLE, FACT)
+        case "linear":
+            fake.key, fake.delete = "ENG-7", fake.issues.clear
+            fake.add_issue("ENG-7", TITLE, FACT)
+    assert murph.sync(fake.name).error == ""
+    fake.requests.clear()
+    return fake
+
+
+def test_it_answers_with_a_citation(murph, service):
+    run = murph.ask(QUESTION)
+
+    assert run.outcome == "sent"
+    assert FACT in murph.replies(run)[0]
+    assert cited(run) == [(service.name, service.key)]
+    assert run.action.citations[0]["url"].startswith("http")
+    assert service.requests
+
+
+def test_a_deleted_document_is_never_quoted_and_is_then_forgotten(murph, service):
+    service.delete()
+
+    run = murph.ask(QUESTION)
+
+    assert (run.outcome, failures(run)) == ("abstained", {})
+    assert murph.sync(service.name).documents == 0
+
+
+def test_a_revoked_key_stops_the_answers_and_keeps_the_index(murph, service):
+    service.revoked = True
+
+    run = murph.ask(QUESTION)
+
+    assert run.outcome == "abstained"
+    assert f"could not read: {service.name}" in run.reason
+    assert "revoked" in failures(run)[service.name]
+    assert "revoked" in murph.sync(service.name).error
+    assert indexed(service.name) == {service.key}
+    with pytest.raises(MurphError, match="revoked"):
+        status.test_connection(service.name)
+
+
+def test_a_missing_key_is_named(murph, service):
+    [name] = service.secrets
+    del murph.secrets[name]
+    murph.configure()
+
+    assert name in murph.sync(service.name).error
+
+
+def test_a_brief_rate_limit_is_waited_out(murph, service):
+    service.throttle(0)
+
+    assert murph.ask(QUESTION).outcome == "sent"
+
+
+def test_a_long_rate_limit_is_recorded_and_obeyed(murph, service):
+    service.throttle(900)
+
+    first, second = murph.ask(QUESTION), murph.ask(QUESTION)
+
+    assert "rate limit" in failures(first)[service.name]
+    assert "rate limit" in failures(second)[service.name]
+    assert len(service.requests) == 1
+
+
+def test_a_sync_rests_until_the_rate_limit_ends(murph, service):
+    service.throttle(3000)
+
+    murph.work(SourceStatus)
+
+    row = SourceStatus.objects.get(name=service.name)
+    assert "rate limit" in row.error
+    assert (row.due_at - timezone.now()).total_seconds() == pytest.approx(3000, abs=120)
+    assert indexed(service.name) == {service.key}
+
+
+def test_an_outage_does_not_stop_other_sources(murph, service):
+    service.break_down()
+
+    run = murph.ask(handbook.QUESTION)
+
+    assert run.outcome == "sent"
+    assert "502" in failures(run)[service.name]
+    assert status.describe(SourceStatus.objects.get(name=service.name)).label == "Read failed"
+
+
+def test_a_slow_service_is_given_up_on(murph, attach, service):
+    attach(service.name, timeout=0.2)
+    service.delay = 30
+
+    assert failures(murph.ask(QUESTION)) == {service.name: "It did not answer within 0.2 s."}
+
+
+def test_outsiders_cause_no_read(murph, service):
+    run = murph.ask(f"{QUESTION} What is the status of ENG-7 and #7?", external=True)
+
+    assert (run.outcome, service.requests) == ("abstained", [])
+
+
+def test_its_own_search_covers_for_a_first_sync(murph, service):
+    murph.configure(sources={"fresh": service.options})
+
+    run = murph.ask("When are staging databases restored?")
+
+    assert cited(run) == [("fresh", service.key)]
+
+
+def test_the_connection_test_records_what_it_found(murph, service):
+    found = status.test_connection(service.name)
+
+    assert found.startswith(("Connected as Murph", "Can read acme/api", "Can read Engineering"))
+    assert SourceStatus.objects.get(name=service.name).found == found
