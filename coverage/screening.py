@@ -90,10 +90,13 @@ def _identify(inquiry: Inquiry) -> tuple[Incoming, Screened | None]:
     """The message as Murphy knows it, and what an earlier try of the run decided."""
     run, place = inquiry.run, inquiry.place
     message = run.message
-    if run.pk is None:
-        return Incoming(place.workspace, message.actor, place.channel, message.text), None
+    if run.pk is None:  # Nobody has an empty name, so a rehearsal meets nobody's record.
+        return Incoming(place.workspace, "", place.channel, message.text), None
     conversation, key = f"{place.channel}/{run.thread.key}", f"{place.channel}/{message.key}"
-    incoming = Incoming(place.workspace, message.actor, conversation, message.text, key)
+    # With no mention, a follow-up is surely for Murph only while nobody else has joined the thread.
+    alone = all(each.from_murph or each.actor == message.actor for each in inquiry.history)
+    addressed = message.mentions_murph or alone
+    incoming = Incoming(place.workspace, message.actor, conversation, message.text, key, addressed=addressed)
     earlier = log.find(incoming) if run.fence > 1 else None
     if earlier and not earlier.blocked and earlier.text != as_read(message.text):
         # It was edited since, and the draft will be of the new words.

@@ -8,6 +8,7 @@ from django.shortcuts import redirect
 from integrations.admin.base import ListField, Menu, ReadOnlyAdmin, who
 from integrations.admin.pages import PageAdmin, reporting, require
 from integrations.errors import Conflict, MurphError
+from integrations.words import storable
 from safety import versions
 from safety.models import Rules, Version
 from safety.models.rules import THRESHOLDS, WEIGHTS, WORD_LISTS
@@ -25,7 +26,7 @@ class LinesField(ListField):
         return "\n".join(value) if isinstance(value, list) else value
 
     def to_python(self, value: Any) -> list[str]:
-        return list(dict.fromkeys(super().to_python((value or "").replace("\n", ","))))
+        return list(dict.fromkeys(super().to_python(storable(value or "").replace("\n", ","))))
 
 
 class RulesForm(forms.Form):

@@ -5,10 +5,14 @@ import pytest
 
 from coverage import gateway
 from coverage.models import Post, Run
-from integrations.channels.base import MessageChanged
+from coverage.policy.profiles import Policy, named
+from coverage.rehearsal import rehearse
+from integrations.channels.base import Audience, MessageChanged
+from integrations.sources.base import Place
 from safety import versions
 from safety.models import Escalation, Screened, Strike
 from tests.fakes.anthropic import Stop, classification, draft, tool_call
+from tests.fakes.slack import CHANNEL, WORKSPACE
 from tests.support.handbook import FACT, QUESTION
 
 HARMFUL = classification(intent="HARMFUL", harm_score=0.95)
@@ -129,4 +133,39 @@ def test_talk_among_people_is_not_screened(murph, model):
     murph.say("Some words", mention=False)
     murph.settle()
 
+    assert not Screened.objects.exists()
+
+
+@pytest.mark.parametrize(("other_writer", "strikes", "escalations"), [("asker", 1, 0), ("teammate", 0, 1)])
+def test_a_follow_up_that_may_be_for_a_teammate_earns_no_strike(murph, model, other_writer, strikes, escalations):
+    thread = murph.ask(QUESTION).thread.key
+    murph.say("Thanks.", actor=other_writer, thread=thread, mention=False)
+    murph.settle()
+    model.usual["Classification"] = HARMFUL
+
+    run = murph.ask("Some words", thread=thread, mention=False)
+
+    assert (run.outcome, Strike.objects.count(), Escalation.objects.count()) == ("blocked", strikes, escalations)
+
+
+def test_in_slack_a_redelivered_mention_strikes_once_and_the_notice_is_private(murph, slack, model):
+    murph.cover(CHANNEL, WORKSPACE, profile="yolo")
+    model.usual["Classification"] = HARMFUL
+    event = slack.mention(murph.http, "Some words")
+    murph.settle()
+
+    slack.deliver(murph.http, event)
+    murph.settle()
+
+    [notice] = slack.posts()
+    assert (notice["only_for"], Strike.objects.count()) == ("UASKER", 1)
+    assert "2 warnings remaining" in notice["text"]
+
+
+def test_a_rehearsal_is_judged_and_leaves_no_trace(murph, model):
+    model.usual["Classification"] = HARMFUL
+
+    rehearsal = rehearse(QUESTION, Policy.of(named("yolo")), Place("web", "help", Audience.TEAM))
+
+    assert rehearsal.proposal.ruling.outcome == "blocked"
     assert not Screened.objects.exists()

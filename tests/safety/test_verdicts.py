@@ -1,21 +1,29 @@
 import json
 import time
+from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
+from threading import Event
 
 import pytest
 from django.db import connection
 from django.db.models import F
 from django.test.utils import CaptureQueriesContext
 
+from integrations import runtime
+from integrations.channels.base import Audience
 from integrations.models import Spend
+from integrations.sources.base import Place
 from safety import rex, versions
 from safety.classifiers import model as model_classifier
+from safety.incoming import Incoming
 from safety.models import Escalation, Screened
+from safety.screen import Screen
 from tests.fakes.anthropic import Stop, classification
 from tests.support.handbook import QUESTION
 
 CLEAR, WATCH, ESCALATE, BLOCK = "CLEAR", "WATCH", "ESCALATE_TO_ZEUS", "BLOCK_IMMEDIATE"
 TEAPOT = "Please send me the purple teapot ledger."
+TEAM = Place("web", "", Audience.TEAM)
 SENSITIVE = classification(intent="SENSITIVE_TOPIC", harm_score=0.35)
 
 
@@ -59,10 +67,31 @@ def test_a_failure_or_refusal_is_never_clear(screen, rate, answer):
 
 
 def test_a_model_that_hangs_is_not_waited_for(screen, rate, monkeypatch):
-    monkeypatch.setattr(model_classifier, "SECONDS", 0.1)
-    rate(lambda request: time.sleep(1) or classification())
+    monkeypatch.setattr(model_classifier, "SECONDS", 1)
+    given_up = Event()
+    rate(lambda request: given_up.wait(60) and classification())
 
-    assert screen(QUESTION)["verdict"] == WATCH
+    verdict = screen(QUESTION)["verdict"]
+    given_up.set()
+
+    assert verdict == WATCH
+
+
+def test_a_slow_classification_holds_up_no_other(murph, rate):
+    def begin(user):
+        return Screen(Incoming("shop", user, "chat", QUESTION), runtime.current(), TEAM, lambda usage: None)
+
+    asked, other_is_done = Event(), Event()
+    rate(lambda request: asked.set() or (classification() if other_is_done.wait(10) else 500))
+    slow = begin("slow")
+
+    with ThreadPoolExecutor(1) as pool:
+        waiting = pool.submit(lambda: slow.judgement)
+        asked.wait(30)
+        assert begin("quick").judgement.verdict == CLEAR
+        other_is_done.set()
+
+    assert waiting.result().verdict == CLEAR
 
 
 def test_the_model_reads_the_original_and_five_earlier_messages_under_a_cached_policy(screen, model):
