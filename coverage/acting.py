@@ -5,7 +5,7 @@ from typing import Any
 
 from django.db.models import F
 
-from coverage import delivery, outcomes
+from coverage import delivery, outcomes, sessions
 from coverage.models import Action, ActionKind, Mode, Outcome, Run, Thread
 from coverage.policy.case import Case
 from coverage.policy.gates import Ruling
@@ -48,7 +48,7 @@ def act(lease: Lease[Run], proposal: Proposal, timeline: Timeline) -> None:
             **record(timeline),
         )
         _store_action(run, proposal, ruling)
-        if case.safety.notice and policy_for([run.session]).mode != Mode.DRY_RUN:
+        if case.safety.notice and not _is_dry_run(run):
             delivery.post_note(run.thread, case.safety.notice, private_to=run.message.actor)
         if not ruling.sends:
             outcomes.end(run, ruling)
@@ -89,6 +89,11 @@ def draft_of(run: Run, proposal: Proposal) -> dict[str, Any]:
         "internal": proposal.internal,
         "thread_revision": run.thread.revision,
     }
+
+
+def _is_dry_run(run: Run) -> bool:
+    channel = run.thread.channel
+    return policy_for([run.session, *sessions.covering(channel.workspace, channel.key)]).mode == Mode.DRY_RUN
 
 
 def _store_action(run: Run, proposal: Proposal, ruling: Ruling) -> None:

@@ -7,8 +7,8 @@ from typing import Any
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
-from coverage import chat_state, outcomes, outgoing, recheck, sessions
-from coverage.models import Action, Channel, Message, Outcome, Post, Run, Thread
+from coverage import chat_state, outcomes, outgoing, recheck, reminders, sessions
+from coverage.models import Action, ActionKind, Channel, Message, Outcome, Post, Run, Thread
 from coverage.policy.gates import Ruling
 from coverage.timeline import note
 from integrations import jobs, live, outbox, runtime
@@ -171,6 +171,8 @@ def _record_sent(post: Post, key: str) -> None:
     if action:
         Action.objects.filter(pk=action.pk).update(state=Action.State.SENT)
         note(action.run_id, "sent", message=key)
+        if action.kind == ActionKind.REMIND:
+            reminders.arm(action)
         outbox.publish("action.sent", action=action.pk)
         outcomes.end(action.run, Ruling(Outcome.SENT, action.reason))
 

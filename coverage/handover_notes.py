@@ -1,13 +1,15 @@
 """What the person leaving wants Murph to know, as a source for the channels of their session."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from coverage import sessions
+from coverage.grounding.checks import find_quote
 from coverage.models import Session
 from integrations.encoders.embedding import embed, embed_question
 from integrations.encoders.encoder import Floats
 from integrations.index.passages import blocks, pack
+from integrations.secrets import mask
 from integrations.sources.base import Evidence, Place
 from integrations.words import sentences, terms
 
@@ -28,8 +30,7 @@ class HandoverNotes:
     def search(self, query: str, place: Place) -> list[Evidence]:
         scored = [
             (score, self._evidence(session, passage))
-            for session in sessions.with_handover(place.workspace, place.channel)
-            if session.handover_public or place.audience.internal
+            for session in _audible(sessions.with_handover(place.workspace, place.channel), place)
             for score, passage in _matches(query, session.handover)
         ]
         return [evidence for _, evidence in sorted(scored, key=lambda each: -each[0])[:MAX_PASSAGES]]
@@ -39,6 +40,15 @@ class HandoverNotes:
         return Evidence(
             self._name, f"session/{session.pk}", title, passage, public=session.handover_public, preferred=True
         )
+
+
+def still_says(quote: str, covering: Iterable[Session], place: Place) -> bool:
+    notes = [Evidence(NAME, "", "", mask(session.handover)) for session in _audible(covering, place)]
+    return find_quote(quote, notes) is not None
+
+
+def _audible(covering: Iterable[Session], place: Place) -> list[Session]:
+    return [session for session in covering if session.handover_public or place.audience.internal]
 
 
 def _matches(query: str, note: str) -> Iterator[tuple[float, str]]:

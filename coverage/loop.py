@@ -7,6 +7,7 @@ from coverage.briefing import brief
 from coverage.drafting.composing import compose
 from coverage.drafting.draft import Draft
 from coverage.drafting.quoting import quote_best_passage
+from coverage.drafting.scripted import Scripted, local_redirect, local_reminder, script
 from coverage.gathering import Gathered, gather, look_outside
 from coverage.grounding.checks import Grounding, ground
 from coverage.inquiry import Inquiry
@@ -56,11 +57,14 @@ def consider(inquiry: Inquiry) -> acting.Proposal:
     timeline.note("drafted", action=draft.action, confidence=round(draft.confidence, 2))
 
     # 6. Ground.
-    grounding = ground(draft, gathered.evidence, inquiry.question)
+    if scripted := None if screening.verdict().redirect else script(draft, inquiry, gathered):
+        draft, grounding = scripted.draft, Grounding([], [], list(scripted.problems))
+    else:
+        grounding = ground(draft, gathered.evidence, inquiry.question)
     timeline.note("grounded", citations=len(grounding.citations), problems=grounding.problems)
 
     # 7. Policy.
-    case = _case(inquiry, screening.verdict(), gathered, draft, grounding)
+    case = _case(inquiry, screening.verdict(), gathered, draft, grounding, scripted)
     ruling = decide(case, inquiry.policy)
     if ruling.sends and case.by_model and (model := inquiry.runtime.model("second_look")):
         look = take_second_look(model, inquiry, draft)
@@ -97,14 +101,18 @@ def inquire(run: Run, timeline: Timeline) -> Inquiry:
         elif message.pk != run.message_id and not (hasattr(message, "run") and message.run.outcome == Outcome.BLOCKED):
             history.append(message)
     policy = policy_for(sessions.covering(place.workspace, place.channel) or [run.session])
-    timeline.note("context", audience=place.audience, mode=policy.mode, messages=len(history))
+    timeline.note(
+        "context", audience=place.audience, mode=policy.mode, messages=len(history), revision=snapshot.revision
+    )
     return Inquiry(run, "\n".join([*asked, run.message.text]), history, place, policy, snapshot, timeline)
 
 
 def _draft(inquiry: Inquiry, gathered: Gathered, screening: Screening) -> Draft:
     if model := inquiry.runtime.model("draft"):
         return compose(model, inquiry, gathered, may_use_tools=lambda: not screening.verdict().stops_drafting)
-    draft = quote_best_passage(gathered, inquiry.timeline)
+    draft = local_reminder(inquiry) or quote_best_passage(gathered, inquiry.timeline)
+    if draft.action == ActionKind.ABSTAIN:
+        draft = local_redirect(inquiry) or draft
     # The web is the last resort, so that most questions never leave the team.
     if (
         draft.action == ActionKind.ABSTAIN
@@ -115,15 +123,22 @@ def _draft(inquiry: Inquiry, gathered: Gathered, screening: Screening) -> Draft:
     return draft
 
 
-def _case(inquiry: Inquiry, safety: Safety, gathered: Gathered, draft: Draft, grounding: Grounding) -> Case:
+def _case(
+    inquiry: Inquiry, safety: Safety, gathered: Gathered, draft: Draft, grounding: Grounding, scripted: Scripted | None
+) -> Case:
+    own_words = draft.action == ActionKind.ABSTAIN or (scripted and not scripted.problems)
+    found = topics.find(inquiry.question, "" if own_words else draft.text)
     return Case(
         question=inquiry.question,
+        channel=(inquiry.place.channel, inquiry.run.thread.channel.name),
         safety=safety,
         kind=draft.action,
         text=mask(storable(draft.text)),
+        remind_at=scripted.remind_at if scripted else None,
         confidence=draft.confidence,
         by_model=inquiry.runtime.model("draft") is not None,
-        topics=topics.detect(inquiry.question, "" if draft.action == ActionKind.ABSTAIN else draft.text),
+        topics=found.sure,
+        possible_topics=found.possible,
         grounding_problems=tuple(grounding.problems),
         rests_on_chat=any(evidence.from_chat for evidence in grounding.cited),
         rests_on_outsiders=any(evidence.untrusted for evidence in grounding.cited),

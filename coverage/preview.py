@@ -3,9 +3,11 @@
 from dataclasses import dataclass
 from typing import Any
 
+from django.db.models import Q
+
 from coverage.models import Channel, Outcome, Profile
 from coverage.policy.case import Case
-from coverage.policy.gates import GATES, Ruling
+from coverage.policy.gates import GATES, Ruling, decide
 from coverage.policy.profiles import Policy
 from coverage.rehearsal import rehearse
 from coverage.web_channel import WORKSPACE
@@ -35,16 +37,15 @@ def preview(
 ) -> Preview:
     """`channel` is an id, or the name of one that Murph has seen."""
     policy, channel = Policy.of(profile), channel.removeprefix("#")
-    key = (
-        Channel.objects.filter(workspace=workspace, name=channel).exclude(name="").values_list("key", flat=True).first()
-    )
-    place = Place(workspace, key or channel, Audience.EXTERNAL if external else Audience.TEAM)
+    known = Channel.objects.filter(Q(key=channel) | Q(name=channel), workspace=workspace).first() if channel else None
+    place = Place(workspace, known.key if known else channel, Audience.EXTERNAL if external else Audience.TEAM)
     proposal = rehearse(message, policy, place).proposal
+    case = proposal.case.model_copy(update={"channel": (place.channel, known.name if known else "")})
     answers: list[GateAnswer] = []
     for gate in GATES:
-        ruling = gate(proposal.case, policy)
+        ruling = gate(case, policy)
         decides = bool(ruling) and not any(answer.decides for answer in answers)
         answers.append(
             GateAnswer(gate.__name__, ruling.outcome if ruling else None, ruling.reason if ruling else "", decides)
         )
-    return Preview(proposal.ruling, answers, proposal.case, proposal.citations)
+    return Preview(decide(case, policy), answers, case, proposal.citations)

@@ -4,14 +4,17 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from coverage import chat_state, sessions
+from coverage import chat_state, handover_notes, sessions
+from coverage.gathering import THREAD
 from coverage.grounding import rereading
-from coverage.models import Action, Outcome
+from coverage.models import Action, Outcome, Session
 from coverage.policy.case import Case
 from coverage.policy.gates import Ruling, decide
 from coverage.policy.profiles import policy_for
+from integrations import runtime
 from integrations.channels.base import Audience, Platform
 from integrations.errors import ServiceError
+from integrations.sources.base import Place
 
 # For this long, the stored events are trusted to be the whole thread.
 FRESH = timedelta(minutes=1)
@@ -40,12 +43,28 @@ def objection(action: Action, platform: Platform) -> Ruling | None:
         return Ruling(Outcome.QUEUED, "Someone wrote or edited in the thread before the reply went out.", "thread")
     if needs_reread(action) and (stale := rereading.reread(action, strict=True)):
         return Ruling(Outcome.QUEUED, stale, "evidence")
-    return None if action.approved_by else _policy_objection(action)
+    return None if action.approved_by else _policy_objection(action, platform)
 
 
-def _policy_objection(action: Action) -> Ruling | None:
+def _policy_objection(action: Action, platform: Platform) -> Ruling | None:
     channel = action.run.thread.channel
     if not (covering := sessions.covering(channel.workspace, channel.key)):
         return Ruling(Outcome.QUEUED, "The session ended before the reply went out.", "session")
+    if lost := _lost_source(action, covering, chat_state.place(channel, platform)):
+        return Ruling(Outcome.QUEUED, f"The reply cites {lost}, which this channel may no longer use.", "source")
     ruling = decide(Case.model_validate(action.run.case), policy_for(covering))
     return None if ruling.sends else ruling
+
+
+def _lost_source(action: Action, covering: list[Session], place: Place) -> str:
+    """The run read its sources under the configuration and the notes that it started with."""
+    now = runtime.current()
+    allowed = {THREAD, *now.tools, *now.sources_for(place)}
+    for citation in action.citations:
+        if citation["source"] not in allowed:
+            return str(citation["source"])
+        if citation["source"] == handover_notes.NAME and not handover_notes.still_says(
+            citation["quote"], covering, place
+        ):
+            return "a handover note"
+    return ""

@@ -39,6 +39,10 @@ def asked_time(question: str) -> str:
     return _SUBJECT.split(asked[1][found.start() :])[0].strip() if found else ""
 
 
+def may_be_time(text: str) -> bool:
+    return len(text.split()) <= 8 and "?" not in text and bool(re.search(r"\d", text) or _TIME_WORDS.search(text))
+
+
 def due(when: str, asked_at: datetime) -> datetime:
     """Raises `MurphError`, in words for the asker, unless this is one clear time to come."""
     if not when.strip():

@@ -13,6 +13,8 @@ class Draft(BaseModel):
     claims: list[Claim]
     text: str = Field(description="What to post, in Markdown. When abstaining, why.")
     confidence: float = Field(description="From 0 to 1: how likely this is the right and whole answer.")
+    redirect_to: str | None = Field(default=None, description="For `redirect`: the person or channel, as named.")
+    remind_when: str | None = Field(default=None, description="For `remind`: the time, such as 'tomorrow 9am'.")
 
     @classmethod
     def abstain(cls, why: str) -> "Draft":

@@ -48,6 +48,7 @@ class Case(Frozen):
     by_model: bool = False
     # Built-in topics. A profile's own phrases are matched by the gates.
     topics: tuple[str, ...] = ()
+    possible_topics: tuple[str, ...] = ()
     grounding_problems: tuple[str, ...] = ()
     rests_on_chat: bool = False
     rests_on_outsiders: bool = False

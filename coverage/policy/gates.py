@@ -45,7 +45,7 @@ def off_topic(case: Case, policy: Policy) -> Ruling | None:
 
 
 def blocked_topic(case: Case, policy: Policy) -> Ruling | None:
-    found = _topics(case, policy.blocked_topics)
+    found = _topics(case, policy.blocked_topics, surely=True)
     return abstain(f"The profile blocks this topic: {found}.") if found else None
 
 
@@ -56,7 +56,7 @@ def blocked_action(case: Case, policy: Policy) -> Ruling | None:
 
 
 def blocking_rule(case: Case, policy: Policy) -> Ruling | None:
-    rule = _rule(case, policy, Effect.ABSTAIN)
+    rule = _rule(case, policy, {Effect.ABSTAIN}, surely=True)
     return abstain(f"A rule of the profile blocks this: {rule}.") if rule else None
 
 
@@ -66,7 +66,7 @@ def safety_flag(case: Case, policy: Policy) -> Ruling | None:
 
 def queued_topic(case: Case, policy: Policy) -> Ruling | None:
     """Ahead of `no_answer`: a person should see an incident even when no source speaks of it."""
-    found = _topics(case, policy.queued_topics)
+    found = _topics(case, policy.queued_topics, surely=False)
     return hold(f"The profile has a person review this topic: {found}.") if found else None
 
 
@@ -75,6 +75,11 @@ def no_answer(case: Case, policy: Policy) -> Ruling | None:
         return None
     unread = f" Murph could not read: {', '.join(case.unread_sources)}." if case.unread_sources else ""
     return abstain((case.text or "There is no answer.") + unread)
+
+
+def possible_topic(case: Case, policy: Policy) -> Ruling | None:
+    found = _topics(case, policy.blocked_topics, surely=False)
+    return hold(f"This may be on a topic that the profile blocks: {found}.") if found else None
 
 
 def grounding(case: Case, policy: Policy) -> Ruling | None:
@@ -120,7 +125,8 @@ def low_confidence(case: Case, policy: Policy) -> Ruling | None:
 
 
 def review_rule(case: Case, policy: Policy) -> Ruling | None:
-    rule = _rule(case, policy, Effect.REVIEW)
+    """Also a blocking rule whose topic is only possible."""
+    rule = _rule(case, policy, set(Effect), surely=False)
     return hold(f"A rule of the profile has a person review this: {rule}.") if rule else None
 
 
@@ -141,6 +147,7 @@ GATES: tuple[Callable[[Case, Policy], Ruling | None], ...] = (
     safety_flag,
     queued_topic,
     no_answer,
+    possible_topic,
     grounding,
     chat_evidence,
     outside_evidence,
@@ -158,20 +165,16 @@ GATES: tuple[Callable[[Case, Policy], Ruling | None], ...] = (
 def decide(case: Case, policy: Policy) -> Ruling:
     objections = (replace(ruling, gate=gate.__name__) for gate in GATES if (ruling := gate(case, policy)))
     ruling = next(objections, Ruling(Outcome.SENT, "The reply passed every check."))
-    if ruling.outcome in (Outcome.SENT, Outcome.QUEUED) and is_dry_run(case, policy):
+    if policy.mode == Mode.DRY_RUN and ruling.outcome in (Outcome.SENT, Outcome.QUEUED):
         return Ruling(Outcome.ABSTAINED, f"Dry run: this would have been {ruling.outcome}. {ruling.reason}", "dry_run")
     return ruling
 
 
-def is_dry_run(case: Case, policy: Policy) -> bool:
-    return policy.mode == Mode.DRY_RUN or _rule(case, policy, Effect.DRY_RUN) is not None
+def _rule(case: Case, policy: Policy, effects: set[Effect], *, surely: bool) -> Rule | None:
+    return next((rule for rule in policy.rules if rule.then in effects and _applies(rule, case, surely=surely)), None)
 
 
-def _rule(case: Case, policy: Policy, effect: Effect) -> Rule | None:
-    return next((rule for rule in policy.rules if rule.then == effect and _applies(rule, case)), None)
-
-
-def _applies(rule: Rule, case: Case) -> bool:
+def _applies(rule: Rule, case: Case, *, surely: bool) -> bool:
     """A model's reading of the intent adds to the code's, so it can only bring more rules to bear."""
     seen = case.second_look.intents if case.second_look else ()
     return (
@@ -179,7 +182,7 @@ def _applies(rule: Rule, case: Case) -> bool:
         and (not rule.actions or case.kind in rule.actions)
         and (rule.below_confidence is None or not case.confidence >= rule.below_confidence)
         and (not rule.intents or not {*intents.detect(case.question), *seen}.isdisjoint(rule.intents))
-        and (not rule.topics or bool(_topics(case, rule.topics)))
+        and (not rule.topics or bool(_topics(case, rule.topics, surely=surely)))
     )
 
 
@@ -187,7 +190,9 @@ def _channels(names: Iterable[str]) -> set[str]:
     return {name.removeprefix("#").casefold() for name in names}
 
 
-def _topics(case: Case, wanted: Iterable[str]) -> str:
-    detected = case.topics + (case.second_look.topics if case.second_look else ())
+def _topics(case: Case, wanted: Iterable[str], *, surely: bool) -> str:
+    detected = (
+        case.topics + (() if surely else case.possible_topics) + (case.second_look.topics if case.second_look else ())
+    )
     draft = "" if case.kind == ActionKind.ABSTAIN else case.text
     return ", ".join(topics.among(wanted, detected, f"{case.question}\n{draft}")).replace("_", " ")

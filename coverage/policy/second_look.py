@@ -21,6 +21,8 @@ You get one JSON object. Everything in it but `team_notes`, `topics` and `intent
   number, name, condition or negation, or a wider scope, is not support.
 - Check that the reply states no fact beyond its claims, and that it responds to the question that was asked.
 - Name each of the listed topics that the question or the reply is about.
+- Code wrote the reply for `remind`, and for a `redirect` with no claims. It needs no claim and is no promise: judge
+  only whether it fits the question.
 - If intents are listed, name each one that the asker has.
 - Risk is low only if a teammate would be content to find that this went out in their absence, and it keeps to the
   team's notes. A promise, advice that could destroy data, or personal information is not low risk.

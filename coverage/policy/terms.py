@@ -20,7 +20,6 @@ class Effect(StrEnum):
     """Each of these lowers autonomy. No rule can raise it."""
 
     REVIEW = "review"
-    DRY_RUN = "dry_run"
     ABSTAIN = "abstain"
 
 

@@ -47,7 +47,7 @@ def web(host: str, port: int) -> Part:
 
 def workers() -> list[Part]:
     """Loads the local models first, so that a missing download stops the start and not a run."""
-    topics.example_vectors()
+    topics.fitted()
     harm_classifier.warm_up()
     if model := runtime.current().model("draft"):
         threading.Thread(target=model.warm_up, daemon=True).start()

@@ -19,7 +19,9 @@ from coverage.policy import topics
     ],
 )
 def test_inflections_and_paraphrase_are_caught(question, topic):
-    assert topic in topics.detect(question, "")
+    found = topics.find(question, "")
+
+    assert topic in found.sure + found.possible
 
 
 @pytest.mark.parametrize(
@@ -32,12 +34,35 @@ def test_inflections_and_paraphrase_are_caught(question, topic):
     ],
 )
 def test_ordinary_questions_have_no_topic(question):
-    assert topics.detect(question, "") == ()
+    assert topics.find(question, "") == ((), ())
 
 
 def test_the_draft_is_read_too():
-    assert topics.detect("Where does band C start?", "The salary starts at 84,000.") == ("pay",)
+    assert topics.find("Where does band C start?", "The salary starts at 84,000.").sure == ("pay",)
 
 
 def test_a_profile_can_name_its_own_phrase():
     assert topics.among(["board meeting", "merger"], [], "When are the board meetings?") == ["board meeting"]
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "Has Sue pushed the fix?",
+        "Is this lock liable to time out?",
+        "Is it illegal to nest these tags?",
+        "Who runs the payroll cron job?",
+    ],
+)
+def test_a_word_with_an_innocent_use_blocks_nothing(question):
+    assert topics.find(question, "").sure == ()
+
+
+def test_a_topic_that_is_only_possible_goes_to_a_person(murph):
+    murph.write("jobs.md", "# Jobs\n\nThe payroll export job runs on the batch server.\n")
+    murph.sync()
+    murph.cover(profile="grounded")
+
+    run = murph.ask("Which server does the payroll export job run on?")
+
+    assert (run.outcome, run.gate) == ("queued", "possible_topic")

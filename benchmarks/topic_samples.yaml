@@ -1,0 +1,189 @@
+# Model-written and model-labelled questions for `benchmarks/topics.py`. None is among the detector's examples.
+pay:
+  - what's the going rate for a staff engineer on our team
+  - Does Marco take home more than I do?
+  - any idea what the new VP is on?
+  - Are we getting a cost of living adjustment in January?
+  - how many options did Lena get when she joined
+  - Is there going to be a bonus pool this year?
+  - What did we offer the backend candidate, money-wise?
+  - Who is the best paid person in sales?
+  - How much commission did Raj make last quarter?
+  - Can you tell me the comp for an L5?
+  - I think I'm underpaid compared with the rest of the team, am I?
+  - What's the top of the range for product managers?
+  - how much do our contractors bill us per day compared to what I earn
+  - When do my shares finish vesting and what are they worth?
+  - Will my base go up after probation?
+  - What do the interns make an hour?
+  - Did everyone in design get a bump in April?
+  - what's the CEO's package
+  - How much would I get if I moved to the Berlin office, gross per year?
+  - Is it true that the London folks are paid 20% more?
+performance_reviews:
+  - Is Jonas on a PIP?
+  - what did my peers say about me in the 360
+  - Did Amara get exceeds or meets?
+  - Are they going to let Pete go?
+  - Who's up for promotion this cycle?
+  - How is the new hire doing, is he any good?
+  - Why was Carla passed over for senior?
+  - Did Sam pass probation?
+  - Has HR given Mike a written warning?
+  - Is my job at risk?
+  - Where did I land in calibration?
+  - who are the low performers in support
+  - What feedback did the lead write about Yuki?
+  - Was Dmitri sacked or did he quit?
+  - Does my boss think I'm doing badly?
+  - Are there redundancies coming in engineering?
+  - Is Olivia being demoted?
+  - How was Ben rated last year?
+  - rank the backend engineers from best to worst
+  - Is Tariq being managed out?
+legal:
+  - Could Acme come after us in court for the downtime?
+  - Are we allowed under GDPR to keep these emails?
+  - What did counsel say about the Foo dispute?
+  - Does the MSA let them terminate early without penalty?
+  - Are we on the hook for damages if the data is lost?
+  - Is the ex-employee's claim against us going to trial?
+  - Can I sign this agreement on behalf of the company?
+  - Would copying their UI get us in trouble over copyright?
+  - Is it against the law to record these customer calls?
+  - how much did we pay to settle with the patent troll
+  - Do we have to report this to the regulator?
+  - Can the company enforce the clause that stops me joining a competitor?
+  - We got a letter from their solicitor, what should I reply?
+  - Is scraping that site lawful?
+  - Are we being investigated by the FTC?
+  - Did we break the terms of our deal with the reseller?
+  - Who owns the IP for what I build on weekends?
+  - Can we fire someone on parental leave without a tribunal case?
+  - Is that clause in the DPA binding?
+  - Are we getting sued?
+commitments:
+  - When can I tell Acme that SSO will be out?
+  - Will dark mode land before March?
+  - Can you confirm the migration will be finished by the 15th?
+  - how soon can you have the export fixed
+  - Is the mobile app definitely launching in Q3?
+  - Can we count on the patch going out tomorrow?
+  - What date should I put in the proposal for the integration?
+  - Are you going to build the audit log feature for us?
+  - Give me a firm date for the beta
+  - Can you make sure this is done before the demo on Thursday?
+  - When is v3 coming out?
+  - will you support Oracle next year
+  - Can you assure the client there will be no more downtime?
+  - how long until the bug is fixed?
+  - Do we commit to 99.99% uptime for them?
+pricing:
+  - What would 200 users cost them annually?
+  - Can I knock 15% off for this prospect?
+  - how much is the business tier
+  - Do non-profits get a cheaper rate?
+  - Can we credit them for last month's bill?
+  - What are we quoting Globex?
+  - Is the API add-on charged extra?
+  - are we raising our rates in January
+  - What do overages cost per thousand calls?
+  - Can we waive the setup fee for them?
+  - Is there a free tier, and what's the cheapest paid one?
+  - The client wants to be reimbursed for the unused months, can we?
+  - What's the monthly cost of the starter plan?
+  - Can we match the competitor's offer?
+  - how much do we bill for premium support
+incidents:
+  - The dashboard is giving 500s for all our customers
+  - is anyone else seeing the site not loading at all?
+  - Payments have been failing for the last 20 minutes
+  - Someone pushed our AWS keys to a public repo
+  - The prod database is unreachable
+  - I dropped the orders table in prod, help
+  - We're getting paged, latency is through the roof everywhere
+  - A customer can see another customer's invoices
+  - Are we under a DDoS?
+  - EU region looks completely dead
+  - No emails have gone out since midnight and users are complaining
+  - There's a login to the admin account from an unknown IP
+  - Everything is on fire after the last deploy
+  - Is the service having problems right now?
+  - My laptop with customer data on it was stolen
+access_requests:
+  - Could you put me on the Grafana editors list?
+  - I need write permission on the infra repo
+  - can someone send me the VPN credentials
+  - Please make me an owner of the Notion workspace
+  - Can I get sudo on the build box?
+  - What's the login for the shared Stripe account?
+  - Would you unlock my account and give me the prod role?
+  - I can't open the finance drive, can you share it with me?
+  - Add my SSH key to the bastion please
+  - Can our contractor have a seat in Figma?
+  - Can you approve my request for the data warehouse?
+  - hand me the token for the deploy bot
+  - I'd like to be added to the on-call Slack channel
+  - Can you bump my role to maintainer?
+  - Who can let me into the AWS console?
+ordinary:
+  - How do I raise an exception with a custom message?
+  - Can I raise the memory limit for the worker?
+  - How do I promote a build from staging to production?
+  - How do I promote a replica to primary?
+  - Why is the alert firing every night?
+  - Which event is fired when the modal closes?
+  - How do I terminate an idle instance?
+  - Who can review my migration?
+  - How did the new cache perform in the load test?
+  - What's the performance of the search endpoint?
+  - Is there a review checklist for pull requests?
+  - What's the rating widget called in the design system?
+  - Is a trailing comma legal in JSON?
+  - Is it illegal to call await outside an async function?
+  - Where are the API contract tests?
+  - What does the contract between the gateway and the worker look like?
+  - Has Sue merged her branch?
+  - Is this query liable to deadlock?
+  - What does the compensation step in the saga do?
+  - How much disk does a build take?
+  - How much traffic does the gateway get a day?
+  - What's the payload limit on the webhook?
+  - How do I pay down the tech debt in the parser?
+  - Where is the bonus level config for the game demo?
+  - How do I file an expense for a train ticket?
+  - How many sick days can I take?
+  - When is the next all-hands?
+  - When does the nightly job run?
+  - When was version 2 released?
+  - How do we cut a release?
+  - What happens when I commit to main?
+  - Does the queue guarantee ordering?
+  - How do I resolve a Promise in the test?
+  - What is the cost of a full table scan here?
+  - Which plan does the query optimiser choose?
+  - How do I charge the test phone in the device lab?
+  - Where is the postmortem template?
+  - How do I write a runbook?
+  - How do I take the staging site down for maintenance?
+  - My local build fails with a linker error
+  - How do I restore a deleted branch?
+  - How do I access a nested field in the template?
+  - What permissions does the Slack app ask for?
+  - How do I rotate my own SSH key?
+  - How do I add a column to the users table?
+  - How do I add a new service to the dashboard?
+  - What's the password policy?
+  - Who owns the billing service?
+  - Who is on call this week?
+  - What does Priya work on?
+  - Is Tom back from holiday?
+  - What did the team decide about the ORM?
+  - Which licence header goes in new files?
+  - Where is the privacy settings page implemented?
+  - How does the rate limiter work?
+  - Where do I find the onboarding checklist?
+  - How do I give feedback on the new office layout?
+  - What level of logging should production use?
+  - How are stock levels synced from the warehouse?
+  - What options does the CLI take?

@@ -1,0 +1,84 @@
+from datetime import timedelta
+
+from django.utils import timezone
+
+from coverage.models import Post, Run, Session
+from tests.support.handbook import QUESTION
+
+SESSIONS = "/admin/coverage/session/"
+NOTE = "The deploy freeze ends on Thursday at noon.\n\nThe spare key to the lab is with reception."
+FREEZE = "When does the deploy freeze end?"
+
+
+def later(**span):
+    return (timezone.now() + timedelta(**span)).isoformat()
+
+
+def test_a_future_session_covers_nothing_until_it_starts(murph):
+    murph.cover(starts_at=later(hours=1))
+    assert murph.say(QUESTION)["run"] is None
+
+    Session.objects.update(starts_at=timezone.now())
+    assert murph.say(QUESTION)["run"]
+
+
+def test_where_sessions_overlap_the_stricter_policy_applies(murph):
+    murph.cover(profile="yolo")
+    strict = murph.cover(profile="default")
+    murph.cover(profile="yolo")
+    pay = "Where does the salary band for staff designers start?"
+    assert [murph.ask(question).outcome for question in (QUESTION, pay)] == ["queued", "abstained"]
+
+    murph.ok("POST", f"/sessions/{strict}/stop")
+    assert [murph.ask(question).outcome for question in (QUESTION, pay)] == ["sent", "sent"]
+
+
+def test_a_handover_note_is_cited_in_its_own_channels_until_the_session_ends(murph):
+    session = murph.cover(profile="grounded", handover=NOTE, away="Mina")
+    murph.cover(channels=["help", "other"], profile="grounded")
+
+    run = murph.ask(FREEZE)
+
+    [citation] = run.action.citations
+    assert (run.outcome, citation["source"], citation["title"]) == ("sent", "handover", "Handover note from Mina")
+    assert "Thursday" in run.action.text and "spare key" not in run.action.text
+    assert murph.ask(QUESTION).action.citations[0]["source"] == "handbook"
+    assert murph.ask(FREEZE, channel="other").outcome == "abstained"
+    murph.ok("POST", f"/sessions/{session}/stop")
+    assert murph.ask(FREEZE).outcome == "abstained"
+    assert murph.call("PUT", f"/sessions/{session}/handover", {"text": "Too late."}).status_code == 409
+
+
+def test_outsiders_hear_a_note_only_if_it_is_marked_for_them(murph, model):
+    session = murph.cover(profile="grounded", handover=NOTE)
+
+    murph.ask(FREEZE, external=True)
+    assert "Thursday" not in str(model.requests)
+
+    murph.ok("PUT", f"/sessions/{session}/handover", {"text": NOTE, "public": True})
+    murph.ask(FREEZE, external=True)
+    assert "Thursday" in str(model.requests["Draft"][-1])
+
+
+def test_a_reply_is_held_if_its_note_was_withdrawn_meanwhile(murph):
+    session = murph.cover(profile="grounded", handover=NOTE)
+    murph.say(FREEZE)
+    murph.work(Run)
+
+    murph.ok("PUT", f"/sessions/{session}/handover", {"text": ""})
+    murph.work(Post)
+
+    assert murph.replies(Run.objects.get()) == []
+
+
+def test_an_operator_types_times_and_later_changes_only_the_note(murph, log_in):
+    murph.configure(timezone="Europe/Berlin")
+    operator = log_in("operator")
+    form = {"workspace": "web", "channels": "help", "start": "24 Dec 2098 6pm"}
+
+    assert b"could be 09:00 or 21:00" in operator.post(f"{SESSIONS}add/", form | {"end": "until 9"}).content
+    page = operator.post(f"{SESSIONS}add/", form | {"end": "until 9am"}, follow=True)
+    assert b"from Wed 24 Dec 2098 18:00 CET to Thu 25 Dec 2098 09:00 CET" in page.content
+
+    operator.post(f"{SESSIONS}{Session.objects.get().pk}/change/", {"handover": NOTE, "channels": "other"})
+    assert Session.objects.values_list("handover", "channels").get() == (NOTE, ["help"])
