@@ -1,0 +1,80 @@
+"""The tests' fakes of Slack and Anthropic, set up for load."""
+
+import asyncio
+import threading
+import time
+from collections import Counter, defaultdict
+from typing import Any
+
+import httpx2
+from aiohttp import web
+
+from tests.fakes.anthropic import FakeAnthropic
+from tests.fakes.slack import BOT, FakeSlack
+from tests.support.handbook import QUESTION
+
+Json = dict[str, Any]
+
+
+class SlowModel(FakeAnthropic):
+    """Takes a fixed time for a call, and keeps only the latest request of each kind."""
+
+    def __init__(self, delay: float) -> None:
+        super().__init__()
+        self.delay, self.calls, self.bytes = delay, 0, 0
+
+    async def handle(self, request: web.BaseRequest) -> web.Response:
+        self.calls += 1
+        self.bytes += len(await request.read())
+        response = await super().handle(request)
+        for kept in self.requests.values():
+            del kept[:-1]
+        await asyncio.sleep(self.delay)
+        return response
+
+
+class BusySlack(FakeSlack):
+    """Asks questions from many threads, and counts the replies that stand in each."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.replies: Counter[str] = Counter()
+        self._answered: dict[str, threading.Event] = defaultdict(threading.Event)
+        self._lock = threading.Lock()
+        self._http = httpx2.Client(trust_env=False, timeout=30, limits=httpx2.Limits(max_keepalive_connections=0))
+        self.events_url = ""
+
+    def question(self, channel: str) -> Json:
+        """A new question from a new person, so that nothing can be answered from a cache."""
+        with self._lock:
+            time.sleep(0.00001)  # A message's time is its id.
+            number = len(self.messages)
+            event = self.write(f"<@{BOT}> {QUESTION} (ticket {number})", user=f"U{number}", channel=channel)
+            self._answered[event["ts"]].clear()
+        return event
+
+    def announce(self, event: Json) -> bool:
+        """Deliver a mention as Slack does, twice. Returns whether it was acknowledged."""
+        try:
+            return 200 in [self.deliver(self, event | {"type": kind}) for kind in ("app_mention", "message")]
+        except httpx2.TransportError:
+            return False
+
+    def wait_for_reply(self, event: Json, seconds: float = 120) -> bool:
+        return self._answered[event["ts"]].wait(seconds)
+
+    def post(self, path: str, body: str, content_type: str, headers: dict[str, str]) -> httpx2.Response:
+        return self._http.post(self.events_url + path, content=body, headers={"Content-Type": content_type, **headers})
+
+    def api_chat_postMessage(self, fields: Json) -> Json:
+        with self._lock:
+            time.sleep(0.00001)
+            answer = super().api_chat_postMessage(fields)
+        if "45 days" in fields["text"]:
+            self.replies[fields["thread_ts"]] += 1
+            self._answered[fields["thread_ts"]].set()
+        return answer
+
+    def api_chat_delete(self, fields: Json) -> Json:
+        self.replies.subtract(each["thread_ts"] for each in self.posts("45 days") if each["ts"] == fields["ts"])
+        return super().api_chat_delete(fields)
