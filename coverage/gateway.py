@@ -3,16 +3,17 @@
 from dataclasses import dataclass
 from datetime import timedelta
 
-from django.db.models import F
+from django.db.models import F, QuerySet
 from django.utils import timezone
 
-from coverage import sessions, turns
+from coverage import limits, sessions, turns
 from coverage.models import Channel, Message, Run, Session, Thread
 from coverage.models.chat import AUDIENCE_LIFETIME
 from coverage.web_channel import WORKSPACE
 from integrations import outbox, runtime
 from integrations.channels.base import Address, AudienceChanged, ChatEvent, ChatMessage, MessageChanged
 from integrations.database import write
+from integrations.prepared import prepared
 from integrations.words import storable
 
 # A platform's clock may run behind ours.
@@ -38,7 +39,7 @@ def receive(event: ChatEvent) -> None:
             _doubt_audience(event)
 
 
-def accept(incoming: ChatMessage, covering: list[Session] | None = None) -> Receipt:
+def accept(incoming: ChatMessage, covering: list[Session] | None = None, *, throttled: bool = True) -> Receipt:
     """Safe to repeat: the same message gives the same receipt. A missed one brings the sessions of its time."""
     if receipt := _earlier_receipt(incoming):
         return receipt
@@ -54,15 +55,24 @@ def accept(incoming: ChatMessage, covering: list[Session] | None = None) -> Rece
         thread, is_new = _lock_thread(incoming)
         if receipt := _earlier_receipt(incoming):
             return receipt
-        return _store(incoming, thread, covering, origin, is_new=is_new)
+        covering = [session for session in covering if session.starts_at - CLOCK_SKEW <= incoming.sent_at]
+        admission = limits.Admission(_reason_to_skip(incoming, thread, covering))
+        if throttled and not admission.refusal:
+            admission = limits.admit(incoming, thread.channel_id, thread.pk, runtime.current().config.limits)
+        message = _store(incoming, thread, origin, admission.refusal, is_new=is_new)
+        run = None if admission.refusal else _start(message, covering[0], admission.delay, is_new=is_new)
+        return _receipt(run, admission.refusal)
 
 
 def _earlier_receipt(incoming: ChatMessage) -> Receipt | None:
-    address = incoming.address
-    stored = Message.objects.filter(
-        channel__workspace=address.workspace, channel__key=address.channel, key=incoming.key
-    )
-    return next((_receipt(*row) for row in stored.order_by().values_list("run", "skip_reason")), None)
+    stored = _stored_message.first(incoming.address.workspace, incoming.address.channel, incoming.key)
+    return _receipt(*stored) if stored else None
+
+
+@prepared
+def _stored_message(workspace: str, channel: str, key: str) -> QuerySet[Message, tuple[int | None, str]]:
+    stored = Message.objects.filter(channel__workspace=workspace, channel__key=channel, key=key)
+    return stored.order_by().values_list("run", "skip_reason")
 
 
 def _receipt(run: int | None, skip_reason: str) -> Receipt:
@@ -91,18 +101,27 @@ def _feeds_history(address: Address) -> bool:
 
 def _lock_thread(incoming: ChatMessage) -> tuple[Thread, bool]:
     address = incoming.address
-    channel, _ = Channel.objects.select_for_update(no_key=True).get_or_create(
-        workspace=address.workspace, key=address.channel
-    )
+    if not (channel := _locked_channel.first(address.workspace, address.channel)):
+        Channel.objects.get_or_create(workspace=address.workspace, key=address.channel)
+        [channel] = _locked_channel(address.workspace, address.channel)
     if incoming.audience and incoming.audience != channel.audience:
         Channel.objects.filter(pk=channel.pk).update(audience=incoming.audience, audience_checked_at=timezone.now())
-    if thread := Thread.objects.select_for_update(no_key=True).filter(channel=channel, key=address.thread).first():
+    if thread := _locked_thread.first(channel.pk, address.thread):
         return thread, False
     return Thread.objects.create(channel=channel, key=address.thread, whole=incoming.key == address.thread), True
 
 
-def _store(incoming: ChatMessage, thread: Thread, covering: list[Session], origin: str, *, is_new: bool) -> Receipt:
-    covering = [session for session in covering if session.starts_at - CLOCK_SKEW <= incoming.sent_at]
+@prepared
+def _locked_channel(workspace: str, key: str) -> QuerySet[Channel]:
+    return Channel.objects.select_for_update(no_key=True).filter(workspace=workspace, key=key)
+
+
+@prepared
+def _locked_thread(channel_id: int, key: str) -> QuerySet[Thread]:
+    return Thread.objects.select_for_update(no_key=True).filter(channel=channel_id, key=key)
+
+
+def _store(incoming: ChatMessage, thread: Thread, origin: str, skip_reason: str, *, is_new: bool) -> Message:
     message = Message.objects.create(
         channel_id=thread.channel_id,
         thread=thread,
@@ -114,20 +133,23 @@ def _store(incoming: ChatMessage, thread: Thread, covering: list[Session], origi
         mentions_murph=incoming.mentions_murph or incoming.direct,
         from_bot=incoming.from_bot,
         from_murph=incoming.from_murph,
-        skip_reason=_reason_to_skip(incoming, thread, covering),
+        skip_reason=skip_reason,
     )
     if not (is_new or message.from_bot or message.from_murph):
         _note_change(thread.pk)
     if message.skip_reason == DIRECT:
         outbox.publish("message.direct", message=message.pk)
-    if message.skip_reason:
-        return _receipt(None, message.skip_reason)
-    run = Run.objects.create(message=message, thread=thread, session=covering[0])
+    return message
+
+
+def _start(message: Message, session: Session, delay: timedelta, *, is_new: bool) -> int:
+    run = Run.objects.create(message=message, thread=message.thread, session=session, due_at=timezone.now() + delay)
     if not is_new:
-        unposted = thread.runs.filter(outcome="", message__actor=message.actor).exclude(pk=run.pk)
+        unposted = message.thread.runs.filter(outcome="", message__actor=message.actor).exclude(pk=run.pk)
         unposted.update(superseded_by=run)
-    Run.wake(run.pk)
-    return _receipt(run.pk, "")
+    if not delay:
+        Run.wake(run.pk)
+    return run.pk
 
 
 def _reason_to_skip(incoming: ChatMessage, thread: Thread, covering: list[Session]) -> str:

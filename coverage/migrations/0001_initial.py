@@ -825,6 +825,10 @@ class Migration(migrations.Migration):
                 condition=models.Q(("once", ""), _negated=True), fields=("once", "thread"), name="one_note_per_name"
             ),
         ),
+        migrations.AddIndex(
+            model_name="message",
+            index=models.Index(fields=["actor", "sent_at"], name="message_by_actor"),
+        ),
         migrations.AddConstraint(
             model_name="message",
             constraint=models.UniqueConstraint(fields=("channel", "key"), name="one_message_per_key"),

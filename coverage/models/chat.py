@@ -77,6 +77,7 @@ class Message(models.Model):
     class Meta:
         ordering = ["sent_at", "id"]
         constraints = [models.UniqueConstraint(fields=["channel", "key"], name="one_message_per_key")]
+        indexes = [models.Index(fields=["actor", "sent_at"], name="message_by_actor")]
 
     def __str__(self) -> str:
         return f"{self.actor}: {self.text[:60]}"

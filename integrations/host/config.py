@@ -134,12 +134,19 @@ class SafetyConfig(Strict):
     knowledge_base: KnowledgeBaseConfig | None = None
 
 
+class LimitsConfig(Strict):
+    runs_per_person: int = Field(default=30, ge=1)
+    runs_per_thread: int = Field(default=20, ge=1)
+    waiting_per_channel: int = Field(default=500, ge=1)
+
+
 class Config(Strict):
     model: ModelsConfig = ModelsConfig()
     memory: MemoryConfig = MemoryConfig()
     public_url: Url | None = None
     timezone: Annotated[str, AfterValidator(_zone_name)] = Field(default_factory=_host_zone)
     policy: PolicyConfig = PolicyConfig()
+    limits: LimitsConfig = LimitsConfig()
     safety: SafetyConfig = SafetyConfig()
     watch: dict[str, list[str]] = {}
     slack: SlackConfig = SlackConfig()

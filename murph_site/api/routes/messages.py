@@ -48,7 +48,7 @@ def send_message(request: HttpRequest, body: NewMessage) -> Status[gateway.Recei
         mentions_murph=body.mention,
         audience={True: Audience.EXTERNAL, False: Audience.TEAM, None: None}[body.external],
     )
-    return Status(202, gateway.accept(message))
+    return Status(202, gateway.accept(message, throttled=Scope.ALL not in vars(request)["auth"].scopes))
 
 
 @router.get("/messages", response=list[MessageOut], auth=Needs(Scope.MESSAGES, Scope.READ))
