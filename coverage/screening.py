@@ -93,10 +93,7 @@ def _identify(inquiry: Inquiry) -> tuple[Incoming, Screened | None]:
     if run.pk is None:  # Nobody has an empty name, so a rehearsal meets nobody's record.
         return Incoming(place.workspace, "", place.channel, message.text), None
     conversation, key = f"{place.channel}/{run.thread.key}", f"{place.channel}/{message.key}"
-    # With no mention, a follow-up is surely for Murph only while nobody else has joined the thread.
-    alone = all(each.from_murph or each.actor == message.actor for each in inquiry.history)
-    addressed = message.mentions_murph or alone
-    incoming = Incoming(place.workspace, message.actor, conversation, message.text, key, addressed=addressed)
+    incoming = Incoming(place.workspace, message.actor, conversation, message.text, key)
     earlier = log.find(incoming) if run.fence > 1 else None
     if earlier and not earlier.blocked and earlier.text != as_read(message.text):
         # It was edited since, and the draft will be of the new words.

@@ -13,5 +13,3 @@ class Incoming:
     # With one, the message counts once however often it arrives.
     key: str = ""
     device: str = ""
-    # False where it may have been meant for someone else. Then only a reviewer can give it a strike.
-    addressed: bool = True

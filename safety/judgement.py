@@ -38,27 +38,21 @@ class Judgement:
 
     @property
     def earns_strike(self) -> bool:
-        liable = self.incoming.addressed and not self.standing.banned
-        return liable and any(finding.earns_strike for finding in self.from_steps)
+        return not self.standing.banned and any(finding.earns_strike for finding in self.from_steps)
 
     @property
     def escalates(self) -> bool:
         """A block that gives no strike does not hide an escalation, and nothing hides someone at risk."""
         if self.seen.reading.self_harm:
             return True
-        wanted = any(finding.verdict == Verdict.ESCALATE or finding.earns_strike for finding in self.from_steps)
+        wanted = any(finding.verdict == Verdict.ESCALATE for finding in self.from_steps)
         return wanted and not (self.earns_strike or self.standing.banned)
 
     def entry(self) -> Screened:
         """The line for the decision log, unsaved, and as if no strike were given."""
-        incoming, reading, decisive = self.incoming, self.seen.reading, most_severe(self.findings)
+        reading, decisive = self.seen.reading, most_severe(self.findings)
         entry = Screened(
-            workspace=incoming.workspace,
-            user=incoming.user,
-            conversation=incoming.conversation,
-            key=incoming.key,
-            device=incoming.device,
-            text=incoming.text,
+            **vars(self.incoming),
             tokens=" ".join(self.tokens),
             verdict=decisive.verdict,
             step=decisive.step,

@@ -136,16 +136,15 @@ def test_talk_among_people_is_not_screened(murph, model):
     assert not Screened.objects.exists()
 
 
-@pytest.mark.parametrize(("other_writer", "strikes", "escalations"), [("asker", 1, 0), ("teammate", 0, 1)])
-def test_a_follow_up_that_may_be_for_a_teammate_earns_no_strike(murph, model, other_writer, strikes, escalations):
+def test_a_follow_up_to_a_teammate_earns_no_strike(murph, model):
     thread = murph.ask(QUESTION).thread.key
-    murph.say("Thanks.", actor=other_writer, thread=thread, mention=False)
-    murph.settle()
+    murph.say("I know this one.", actor="teammate", thread=thread, mention=False)
     model.usual["Classification"] = HARMFUL
 
-    run = murph.ask("Some words", thread=thread, mention=False)
+    murph.say("Some words", thread=thread, mention=False)
+    murph.settle()
 
-    assert (run.outcome, Strike.objects.count(), Escalation.objects.count()) == ("blocked", strikes, escalations)
+    assert not Strike.objects.exists()
 
 
 def test_in_slack_a_redelivered_mention_strikes_once_and_the_notice_is_private(murph, slack, model):
