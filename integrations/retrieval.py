@@ -15,7 +15,7 @@ from integrations.reading import Reader, Retrieval, start
 from integrations.secrets import mask
 from integrations.sources.base import Connection, Corrected, Evidence, Findable, Indexed, Linked, Place, Searchable
 from integrations.sources.links import identifiers, without_links
-from integrations.words import terms, words
+from integrations.words import terms
 
 MAX_NAMED = 4
 MAX_FOUND = 3
@@ -168,13 +168,11 @@ def _collect(targets: Sequence[Target], reader: Reader, found: Retrieval) -> Non
 
 def _finish(found: Retrieval) -> Retrieval:
     corrected = [wrong for evidence in found.evidence for wrong in evidence.corrects]
-    standing = [each for each in found.evidence if not any(_holds(each, wrong) for wrong in corrected)]
+    standing = [each for each in found.evidence if not _is_corrected(each, corrected)]
     found.evidence = sorted(dict.fromkeys(standing), key=lambda evidence: not evidence.preferred)
     status.note_failures(found.failures)
     return found
 
 
-def _holds(evidence: Evidence, wrong: Corrected) -> bool:
-    if (evidence.source, evidence.document) != (wrong.source, wrong.document):
-        return False
-    return f" {' '.join(words(wrong.quote))} " in f" {' '.join(words(evidence.text))} "
+def _is_corrected(evidence: Evidence, corrected: list[Corrected]) -> bool:
+    return any(wrong.overlaps(evidence.source, evidence.document, evidence.text) for wrong in corrected)

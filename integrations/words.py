@@ -37,6 +37,11 @@ def words(text: str) -> list[str]:
     return found
 
 
+def holds(text: str, phrase: str) -> bool:
+    """Whether the phrase's words stand together in the text, whatever their case, spacing or markup."""
+    return f" {' '.join(words(phrase))} " in f" {' '.join(words(text))} "
+
+
 def stems(plain_words: list[str]) -> list[str]:
     if not hasattr(_local, "stemmer"):  # A stemmer must not be shared between threads.
         _local.stemmer = Stemmer.Stemmer("english")

@@ -10,7 +10,7 @@ from django.utils import timezone
 from coverage.drafting.quoting import LEAD_IN
 from coverage.models import Action, Channel, Message
 from coverage.web_channel import WORKSPACE
-from integrations import audit, database
+from integrations import audit, database, outbox
 from integrations.channels.base import Audience
 from integrations.encoders.embedding import embed, embed_question
 from integrations.encoders.encoder import Floats
@@ -32,6 +32,8 @@ def save(answer: SavedAnswer, *, by: str) -> SavedAnswer:
     answer.vectors = embed([answer.question, answer.text]).tobytes()
     with database.write():
         answer.save()
+        if answer.corrects:
+            outbox.publish("answer.corrects", answer=answer.pk)
     return answer
 
 

@@ -48,13 +48,16 @@ def end_of(session: Session) -> datetime:
 def compile_for(session: Session, limit: int) -> Contents:
     """Each section holds its newest runs. Open items of earlier sessions in the same channels are carried over."""
     runs = _up_to_end_of(session)
-    during = runs.filter(created_at__gte=session.starts_at)
+    # A message that was caught up on gets its run late.
+    last = session.runs.values_list("created_at", flat=True).first() or session.starts_at
+    during = runs.filter(created_at__range=(session.starts_at, max(last, end_of(session))))
+    sent = Action.objects.filter(run=OuterRef("pk"), state=Action.State.SENT)
     waiting = Action.objects.filter(state=Action.State.QUEUED).values("run")
     failed = Run.objects.filter(outcome=Outcome.FAILED, closure=None).values("pk")
     return Contents(
         session,
         needs_you=_section(runs.filter(Q(pk__in=waiting) | Q(pk__in=failed)), limit),
-        sent=_section(during.filter(action__state=Action.State.SENT), limit),
+        sent=_section(during.filter(Exists(sent)).order_by("-created_at"), limit),
         unanswered=_section(_unanswered(runs), limit),
         blocked=during.filter(outcome=Outcome.BLOCKED).count(),
         blind_periods=list(BlindPeriod.objects.during(session)),
@@ -133,6 +136,6 @@ def _unanswered(runs: QuerySet[Run]) -> QuerySet[Run]:
 
 
 def _section(runs: QuerySet[Run], limit: int) -> Section:
-    ids = list(runs.order_by("-pk").values_list("pk", flat=True)[: limit + 1])
+    ids = list(runs.values_list("pk", flat=True)[: limit + 1])
     shown = Run.objects.filter(pk__in=ids[:limit]).select_related("message", "thread__channel", "action")
     return Section(list(shown.defer("case", "retrieved", "action__citations").order_by("pk")), len(ids) > limit)

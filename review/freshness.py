@@ -74,6 +74,13 @@ def recheck(action: Action) -> None:
         Ticket.objects.filter(pk=action.pk).update(checked_at=now)
 
 
+def recheck_citing(documents: set[tuple[str, str]]) -> None:
+    """Without waiting for their turn: the reviewer who corrected a passage is about to see its other drafts."""
+    for action in decisions.waiting()[: desk.SHOWN]:
+        if any((each["source"], each["document"]) in documents for each in action.citations):
+            rereading.reread(action, strict=False)
+
+
 def _group(action: Action) -> None:
     vector = likeness.vector_of(action.run.message.text)
     others = Ticket.objects.filter(action__state=Action.State.QUEUED).exclude(vector=None).order_by("-pk")

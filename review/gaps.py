@@ -14,7 +14,7 @@ COMPARED = 1000
 
 def most_asked() -> QuerySet[Gap]:
     gaps = Gap.objects.select_related("latest__message", "latest__thread__channel").defer("vector", "latest__case")
-    return gaps.order_by("-asked", "-latest")
+    return gaps.order_by("-asked", "-latest_id")
 
 
 def add(run: Run) -> None:

@@ -9,8 +9,9 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.urls import URLPattern
 
-from coverage import delivery, retrying, silence
+from coverage import chat_state, delivery, retrying, silence
 from coverage.admin.exhibits import conversation, exhibits, screening_of
 from coverage.models import Channel, Message, Outcome, Run, RunEvent
 from integrations.admin.base import Menu, who
@@ -36,6 +37,14 @@ class Step:
 @admin.register(Run)
 class ActivityAdmin(PageAdmin):
     menu = Menu("Cover", "Activity", "timeline", 20)
+
+    def get_urls(self) -> list[URLPattern]:
+        return [self.route("<str:pk>/in-chat/", self.in_chat, "coverage_run_in_chat"), *super().get_urls()]
+
+    def in_chat(self, request: HttpRequest, pk: int) -> HttpResponse:
+        """A redirect, because making the link may take a call to the platform."""
+        link = chat_state.link(get_object_or_404(Run, pk=pk).message)
+        return redirect(link) if link else redirect("admin:coverage_run_change", pk)
 
     def overview(self, request: HttpRequest) -> HttpResponse:
         # Pages go by id and are never counted, so the last is as quick as the first.

@@ -5,6 +5,7 @@ is one that has seen the reason, and the reply then goes out without that citati
 """
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -17,14 +18,16 @@ from integrations import database, live, runtime
 from integrations.errors import MurphError, NotFound
 from integrations.reading import Reader, start
 from integrations.secrets import mask
-from integrations.sources.base import Evidence, Keyed, Searchable
+from integrations.sources.base import Corrected, Evidence, Keyed, Searchable
+from integrations.words import holds
 
 Citation = dict[str, Any]
 
 
 def reread(action: Action, *, strict: bool) -> str:
     """Returns why the evidence is stale, if it is. Only when `strict` does a source that fails to answer count."""
-    marked = [_marked(action, citation, strict) for citation in action.citations]
+    corrected = list(_corrections(action)) if action.citations else []
+    marked = [_marked(action, citation, corrected, strict) for citation in action.citations]
     if marked != action.citations:
         with database.write():
             unchanged = Action.objects.filter(pk=action.pk, revision=action.revision, state=action.state)
@@ -37,9 +40,11 @@ def stale_reason(citations: list[Citation]) -> str:
     return next((str(citation["stale"]) for citation in citations if citation.get("stale")), "")
 
 
-def _marked(action: Action, citation: Citation, strict: bool) -> Citation:
+def _marked(action: Action, citation: Citation, corrected: list[Corrected], strict: bool) -> Citation:
     fresh = {name: value for name, value in citation.items() if name != "stale"}
     title = citation["title"] or citation["document"]
+    if any(each.overlaps(citation["source"], citation["document"], citation["quote"]) for each in corrected):
+        return fresh | {"stale": f"A reviewer has since corrected what \u201c{title}\u201d says here."}
     try:
         texts = [Evidence("", "", "", mask(text)) for text in _texts(action, citation)]
     except NotFound:
@@ -49,6 +54,16 @@ def _marked(action: Action, citation: Citation, strict: bool) -> Citation:
     if texts and not find_quote(citation["quote"], texts):
         return fresh | {"stale": f"The quote is no longer in \u201c{title}\u201d."}
     return fresh
+
+
+def _corrections(action: Action) -> Iterator[Corrected]:
+    """What a new run would now be told to leave out, unless the draft already gives the correction."""
+    place, question = action.run.thread.channel.place, action.run.message.text
+    for connection in runtime.current().sources_for(place).values():
+        if connection.local and isinstance(connection.source, Searchable):
+            with suppress(MurphError):
+                found = start(connection, partial(connection.source.search, question, place)).result()
+                yield from (wrong for each in found if not holds(action.text, each.text) for wrong in each.corrects)
 
 
 def _texts(action: Action, citation: Citation) -> Iterator[str]:

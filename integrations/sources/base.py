@@ -8,6 +8,7 @@ from integrations.channels.base import Audience
 from integrations.errors import MurphError
 from integrations.host.credentials import Credentials
 from integrations.host.files import Strict
+from integrations.words import holds
 
 READ_SECONDS = 8
 
@@ -54,6 +55,10 @@ class Corrected:
     source: str
     document: str
     quote: str
+
+    def overlaps(self, source: str, document: str, text: str) -> bool:
+        same_document = (source, document) == (self.source, self.document)
+        return same_document and (holds(text, self.quote) or holds(self.quote, text))
 
 
 @dataclass(frozen=True)

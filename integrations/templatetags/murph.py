@@ -4,9 +4,14 @@ from django import template
 from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
+from markdown_it import MarkdownIt
 
 register = template.Library()
 
+# No HTML, links or images: a reply may hold whatever a source did.
+_MARKDOWN = MarkdownIt("zero", {"breaks": True}).enable(
+    ["blockquote", "list", "fence", "backticks", "emphasis", "newline", "escape"]
+)
 UNITS = (("d", 86_400, 2), ("h", 3600, 1.5), ("min", 60, 1.5), ("s", 1, 1))
 
 
@@ -65,3 +70,8 @@ def web_link(url: str | None) -> str:
 def prose(markdown: str) -> str:
     """On one line, without its quote marks."""
     return " ".join(line.lstrip("> ") for line in markdown.splitlines() if line.strip("> "))
+
+
+@register.filter
+def markdown(text: str) -> SafeString:
+    return SafeString(_MARKDOWN.render(text))

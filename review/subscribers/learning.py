@@ -1,7 +1,7 @@
 from coverage.models import Outcome, Run
 from integrations import outbox
-from review import gaps
-from review.models import Decision
+from review import freshness, gaps
+from review.models import Decision, SavedAnswer
 
 
 @outbox.subscribe("run.ended", when=lambda news: news["outcome"] == Outcome.ABSTAINED)
@@ -15,3 +15,9 @@ def note_rejected(news: outbox.Payload) -> None:
     rejected = Run.objects.filter(action__decisions=news["decision"], action__decisions__verb=Decision.Verb.REJECTED)
     for run in rejected.exclude(gate="feedback").select_related("message"):
         gaps.add(run)
+
+
+@outbox.subscribe("answer.corrects")
+def recheck_corrected(news: outbox.Payload) -> None:
+    for corrects in SavedAnswer.objects.filter(pk=news["answer"]).values_list("corrects", flat=True):
+        freshness.recheck_citing({(each["source"], each["document"]) for each in corrects})

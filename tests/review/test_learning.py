@@ -49,6 +49,22 @@ def test_a_saved_answer_outranks_the_document_that_it_corrects_until_it_expires(
     assert FACT in draft(murph)
 
 
+def test_a_correction_makes_other_drafts_of_the_old_passage_stale(murph):
+    murph.cover()
+    same, other = murph.ask("For how long do we keep build logs?"), murph.ask("Where do visitors park?")
+
+    corrected = correct(murph)
+
+    assert murph.replies(corrected) == [CORRECTION]
+    assert "has since corrected" in murph.review(same)["stale"] and not murph.review(other)["stale"]
+
+
+def test_a_saved_rewording_does_not_hold_up_its_own_reply(murph):
+    murph.cover()
+
+    assert murph.replies(correct(murph, "We keep them for 45 days.")) == ["We keep them for 45 days."]
+
+
 def test_the_later_of_two_corrections_wins(murph):
     murph.cover()
     correct(murph)

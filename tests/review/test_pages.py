@@ -71,6 +71,17 @@ def test_a_run_is_drawn_as_a_timeline(murph, operator):
     assert (steps[0], steps[-1]) == ("Received", "Sent") and "Grounded" in steps
 
 
+def test_murphs_markdown_is_shown_without_its_html_or_links(murph, operator):
+    murph.cover()
+    run = murph.ask(QUESTION)
+    murph.decide(murph.review(run), text="**Soon** <img src=x> [here](javascript:alert(1)) ![](http://example.com/a)")
+    murph.settle()
+
+    operator.get(f"{ACTIVITY}{run.pk}/change/")
+
+    assert [tag.name for tag in operator.page.select(".m-prose *")] == ["p", "strong"]
+
+
 def test_a_pasted_link_says_why_there_was_no_reply(murph, slack, operator):
     def why(ts, channel="C1"):
         operator.get(f"{SILENCE}?link=https://acme.slack.com/archives/{channel}/p{ts.replace('.', '')}")

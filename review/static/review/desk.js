@@ -1,5 +1,6 @@
 // The desk's keys. Each presses the control that names it in `data-key`, so the page also works by mouse or touch.
 const byId = (id) => document.getElementById(id);
+let editsOnArrival = false;
 
 document.addEventListener("keydown", (event) => {
   const typing = event.target.matches("textarea, select, input:not([type=checkbox])");
@@ -10,6 +11,11 @@ document.addEventListener("keydown", (event) => {
   if (event.repeat) return;
   // Caps Lock must not turn "approve" into "send anyway".
   const key = event.shiftKey ? event.key.toUpperCase() : event.key.toLowerCase();
+  if (byId("m-page").ariaBusy) {
+    // The draft on the screen is on its way out. If an E were lost, what is typed next would be taken for commands.
+    editsOnArrival ||= key === "e";
+    return;
+  }
   const dialog = document.querySelector("dialog[open]");
   const controls = [...(dialog ?? document).querySelectorAll("[data-key]")];
   const named = (each) => each.dataset.key.split(" ").includes(key) && each.closest("dialog") === dialog;
@@ -54,5 +60,7 @@ document.addEventListener("murph:refreshed", showNewest);
 document.addEventListener("murph:visited", () => {
   scrollTo(0, 0);
   arrive();
+  if (editsOnArrival) document.querySelector("[data-focus]")?.click();
+  editsOnArrival = false;
 });
 addEventListener("load", arrive);
