@@ -1,0 +1,85 @@
+"""Discord's payloads as Murph's events."""
+
+import re
+from datetime import datetime
+from functools import lru_cache
+
+from discord import ChannelType, MessageType
+
+from integrations.channels.base import Address, ChatEvent, ChatMessage, MessageChanged
+from integrations.channels.discord.api import Json, Rest
+from integrations.channels.discord.rendering import marker_of
+from integrations.channels.payloads import texts_in
+
+DIRECT_WORKSPACE = "discord:direct"
+SPEECH = (MessageType.default.value, MessageType.reply.value)
+SHARED_THREADS = (ChannelType.public_thread.value, ChannelType.news_thread.value)
+FORUMS = (ChannelType.forum.value, ChannelType.media.value)
+
+_MENTION = re.compile(r"<@([!&]?)(\d+)>")
+
+
+class Translator:
+    def __init__(self, rest: Rest) -> None:
+        self._rest = rest
+        # A channel's type and parent, and a role's owner, never change.
+        self.channel = lru_cache(4096)(lambda key: rest.read("/channels/{channel_id}", channel_id=key))
+        self._is_own_role = lru_cache(4096)(self._look_up_role)
+
+    def events(self, kind: str, data: Json) -> list[ChatEvent]:
+        if kind == "MESSAGE_CREATE" and data["author"]["id"] != self._rest.me:
+            return [self.message(data, data.get("guild_id"))]
+        if kind == "MESSAGE_UPDATE" and "content" in data:
+            message = self.message(data, data.get("guild_id"))
+            return [MessageChanged(message.address.workspace, message.address.channel, message.key, message.text)]
+        if kind in ("MESSAGE_DELETE", "MESSAGE_DELETE_BULK") and "guild_id" in data:
+            where = self.address(data["guild_id"], data["channel_id"], "")
+            return [MessageChanged(where.workspace, where.channel, key, None) for key in data.get("ids") or [data["id"]]]
+        return []
+
+    def address(self, guild: str | None, channel_id: str, key: str) -> Address:
+        """A thread belongs to its channel. A private one has other readers, so it counts as a channel itself."""
+        if not guild:
+            return Address(DIRECT_WORKSPACE, channel_id, key)
+        channel = self.channel(channel_id)
+        if channel["type"] in SHARED_THREADS:
+            return Address(f"discord:{guild}", channel["parent_id"], channel_id)
+        is_private_thread = channel["type"] == ChannelType.private_thread.value
+        return Address(f"discord:{guild}", channel_id, channel_id if is_private_thread else key)
+
+    def message(self, data: Json, guild: str | None) -> ChatMessage:
+        me, author = self._rest.me, data["author"]
+        address = self.address(guild, data["channel_id"], data["id"])
+        own_roles = {role for role in data.get("mention_roles", []) if guild and self._is_own_role(guild, role)}
+        is_reply = data["type"] == MessageType.reply.value
+        answered = (data.get("referenced_message") or {}) if is_reply else {}
+        addressed = [*data.get("mentions", []), answered.get("author", {})]
+        from_bot = bool(author.get("bot") or data.get("webhook_id") or data["type"] not in SPEECH)
+        return ChatMessage(
+            address=address,
+            key=data["id"],
+            actor=author["id"],
+            text=_plain_text(data, {me, *own_roles}, with_embeds=from_bot),
+            sent_at=datetime.fromisoformat(data["timestamp"]),
+            mentions_murph=bool(own_roles) or any(user.get("id") == me for user in addressed),
+            from_bot=from_bot,
+            from_murph=author["id"] == me,
+            marker=marker_of(data) if author["id"] == me else "",
+            direct=not guild,
+            replies_to=answered.get("id", "") if guild and address.thread == data["id"] else "",
+        )
+
+    def _look_up_role(self, guild: str, role: str) -> bool:
+        roles = self._rest.read("/guilds/{guild_id}/roles", guild_id=guild)
+        return any(each["id"] == role and each.get("tags", {}).get("bot_id") == self._rest.me for each in roles)
+
+
+def _plain_text(data: Json, own_ids: set[str], *, with_embeds: bool) -> str:
+    names = {user["id"]: user["username"] for user in data.get("mentions", [])}
+
+    def spell(mention: re.Match[str]) -> str:
+        return "" if mention[2] in own_ids else f"@{names.get(mention[2], mention[2])}"
+
+    # A person's embeds are unfurls, which come later and are no edit.
+    extras = texts_in([data.get("embeds"), data.get("components")]) if with_embeds else ()
+    return _MENTION.sub(spell, "\n".join([data["content"], *extras])).strip()

@@ -1,0 +1,86 @@
+"""Buttons, forms and `/murph`."""
+
+import logging
+
+from discord import AppCommandOptionType, InteractionResponseType, InteractionType
+
+from integrations import database
+from integrations.channels.base import COMMAND, Answer, Interaction, Receiver
+from integrations.channels.discord import rendering
+from integrations.channels.discord.api import Json, Refused, Rest
+from integrations.channels.discord.events import Translator
+from integrations.errors import MurphError, ServiceError
+
+logger = logging.getLogger(__name__)
+
+ONLY_FOR_THEM = 1 << 6
+ALREADY_ANSWERED = 40060
+SUBCOMMANDS = {
+    "start": "Cover this channel",
+    "stop": "Stop covering this channel",
+    "status": "Show what is covered",
+    "whoami": "Show the ids that link you to a Murph account",
+}
+
+
+def register_command(rest: Rest, application: str) -> None:
+    when = {"type": AppCommandOptionType.string.value, "name": "when", "description": "until 9am", "required": True}
+    kind = AppCommandOptionType.subcommand.value
+    options = [
+        {"type": kind, "name": name, "description": description, "options": [when] * (name == "start")}
+        for name, description in SUBCOMMANDS.items()
+    ]
+    command = {"name": "murph", "description": "Start, stop or show coverage", "options": options, "contexts": [0]}
+    try:
+        rest.write("POST", "/applications/{application}/commands", command, application=application)
+    except ServiceError as error:
+        logger.warning("Could not add /murph to Discord. %s", error)
+
+
+def answer(rest: Rest, translator: Translator, receive: Receiver, data: Json) -> None:
+    try:
+        _answer(rest, translator, receive, data)
+    except Exception as error:
+        if not (isinstance(error, Refused) and error.code == ALREADY_ANSWERED):
+            logger.warning("Could not answer in Discord: %s", error, exc_info=not isinstance(error, MurphError))
+    finally:
+        database.release()
+
+
+def _answer(rest: Rest, translator: Translator, receive: Receiver, data: Json) -> None:
+    def respond(kind: InteractionResponseType, body: Json) -> None:
+        path = "/interactions/{webhook_id}/{webhook_token}/callback"
+        rest.write("POST", path, {"type": kind.value, "data": body}, webhook_id=data["id"], webhook_token=data["token"])
+
+    def handle() -> Answer:
+        return receive(_interaction(translator, data)) or Answer()
+
+    # A form must be the first response.
+    if data["data"].get("custom_id", "").startswith(rendering.OPENS_FORM):
+        if form := (reply := handle()).form:
+            respond(InteractionResponseType.modal, rendering.modal(form))
+        else:
+            respond(InteractionResponseType.channel_message, rendering.answer(reply.text) | {"flags": ONLY_FOR_THEM})
+        return
+    # Discord takes one first response. Of two processes that hear the same click, only one gets past this.
+    respond(InteractionResponseType.deferred_channel_message, {"flags": ONLY_FOR_THEM})
+    reply, typed = handle(), _typed(data)
+    # The form has closed, so a refused text is handed back.
+    body = rendering.answer(f"{reply.text}\n\n{typed}" if reply.refused and typed else reply.text)
+    ids = {"webhook_id": data["application_id"], "webhook_token": data["token"]}
+    rest.write("PATCH", "/webhooks/{webhook_id}/{webhook_token}/messages/@original", body, **ids)
+
+
+def _interaction(translator: Translator, data: Json) -> Interaction:
+    actor = data.get("member", data)["user"]["id"]
+    where = translator.address(data.get("guild_id"), data["channel_id"], "")
+    if data["type"] == InteractionType.application_command.value:
+        [subcommand] = data["data"]["options"]
+        words = [subcommand["name"], *(option["value"] for option in subcommand.get("options", []))]
+        return Interaction(where.workspace, where.channel, actor, COMMAND, text=" ".join(words))
+    action, value, _ = data["data"]["custom_id"].removeprefix(rendering.OPENS_FORM).split("|")
+    return Interaction(where.workspace, where.channel, actor, action, value, _typed(data))
+
+
+def _typed(data: Json) -> str:
+    return "".join(box["value"] for row in data["data"].get("components", []) for box in row["components"])

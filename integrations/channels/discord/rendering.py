@@ -1,0 +1,73 @@
+"""What Murph says, as the bodies of Discord messages. Discord shows Markdown by itself."""
+
+import re
+from urllib.parse import quote
+
+from discord import ButtonStyle, ComponentType, TextStyle
+from discord.utils import escape_markdown
+
+from integrations.channels.base import Button, Form, Link, Outgoing
+from integrations.channels.discord.api import Json
+from integrations.channels.fitting import FENCE, fit
+
+CHARACTERS = 2000
+NO_EMBEDS = 1 << 2
+# Starts the id of a button that is answered with a form.
+OPENS_FORM = "?"
+
+_MASKED_LINK = re.compile(r"\]\((?=\s*<?\w+:/)")
+
+
+def render(message: Outgoing) -> list[Json]:
+    """The buttons, which carry the marker, are on the last part. So finding it shows that every part is there."""
+    small_print = [f"[{number}] {_link(link)}" for number, link in enumerate(message.sources, 1)]
+    small_print += [*map(_link, message.links), escape_markdown(message.footer)]
+    text = _unmasked(message.text) + f"\n{FENCE}" * (message.text.count(FENCE) % 2)
+    parts = [_body(part) for part in fit("\n-# ".join([text, *filter(None, small_print)]), CHARACTERS)]
+    if message.buttons:
+        parts[-1]["components"] = [_row([_button(button, message.marker) for button in message.buttons])]
+    return parts
+
+
+def marker_of(message: Json) -> str:
+    rows = message.get("components") or [{}]
+    return str((rows[0].get("components") or [{}])[0].get("custom_id", "").rpartition("|")[2])
+
+
+def answer(text: str) -> Json:
+    return _body(fit(_unmasked(text), CHARACTERS)[0])
+
+
+def modal(form: Form) -> Json:
+    box = {"type": ComponentType.text_input.value, "style": TextStyle.long.value, "custom_id": "text", "label": "Reply"}
+    box |= {"value": form.text} if form.text else {}
+    return {"custom_id": f"{form.action}|{form.value}|", "title": form.title, "components": [_row([box])]}
+
+
+def _body(content: str) -> Json:
+    return {"content": content, "allowed_mentions": {"parse": []}, "flags": NO_EMBEDS, "components": []}
+
+
+def _unmasked(text: str) -> str:
+    """A link in untrusted text shows where it goes."""
+    return _MASKED_LINK.sub("] (", text)
+
+
+def _row(components: list[Json]) -> Json:
+    return {"type": ComponentType.action_row.value, "components": components}
+
+
+def _button(button: Button, marker: str) -> Json:
+    return {
+        "type": ComponentType.button.value,
+        "style": (ButtonStyle.primary if button.primary else ButtonStyle.secondary).value,
+        "label": button.label,
+        "custom_id": f"{OPENS_FORM * button.opens_form}{button.action}|{button.value}|{marker}",
+    }
+
+
+def _link(link: Link) -> str:
+    label = escape_markdown(" ".join(re.sub(r"[\[\]]", " ", link.label[:200]).split()))
+    if link.url and link.url.startswith(("https:", "http:")):
+        return f"[{label}](<{quote(link.url, safe='%/:?#&=@+,;')}>)"
+    return label
