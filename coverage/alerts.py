@@ -20,6 +20,7 @@ from integrations.secrets import mask
 
 logger = logging.getLogger(__name__)
 
+MODEL_BACKEND = "django.contrib.auth.backends.ModelBackend"
 INCIDENTS = "incidents"
 # After this long without the chat message, the email goes.
 CHAT_PATIENCE = timedelta(minutes=2)

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from coverage import chat_state, handover_notes, sessions
+from coverage import chat_state, handover_notes, sessions, turns
 from coverage.gathering import THREAD
 from coverage.grounding import rereading
 from coverage.models import Action, Outcome, Session
@@ -30,17 +30,15 @@ def objection(action: Action, platform: Platform) -> Ruling | None:
     run = action.run
     if run.message.deleted:
         return Ruling(Outcome.ABSTAINED, "The question was deleted.", "deleted")
-    if action.internal:
-        audience = chat_state.place(run.thread.channel, platform).audience
-        if audience == Audience.UNKNOWN:
-            raise ServiceError("Could not check who reads the channel.")
-        if not audience.internal:
-            reason = "Outsiders can now read the channel, and the draft drew on internal sources."
-            return Ruling(Outcome.ABSTAINED, reason, "audience")
+    if action.internal and not chat_state.is_internal(run.thread.channel, platform):
+        reason = "Outsiders can now read the channel, and the draft drew on internal sources."
+        return Ruling(Outcome.ABSTAINED, reason, "audience")
     if run.superseded_by_id and not action.approved_by:
         return SUPERSEDED
     if run.thread.revision != action.thread_revision:
         return Ruling(Outcome.QUEUED, "Someone wrote or edited in the thread before the reply went out.", "thread")
+    if run.thread.revision and not action.approved_by and turns.teammates_after(run.message).exists():
+        return Ruling(Outcome.QUEUED, "A teammate has already written in the thread.", "teammate")
     if needs_reread(action) and (stale := rereading.reread(action, strict=True)):
         return Ruling(Outcome.QUEUED, stale, "evidence")
     return None if action.approved_by else _policy_objection(action, platform)

@@ -52,7 +52,7 @@ def _start(command: Interaction, when: str) -> str:
     sessions.start(session, by=user.get_username())
     mode = policy_for([session]).mode
     notice = auto_send_notice() if mode == Mode.AUTO_SEND_LOW_RISK else ""
-    return f"{_describe(command, outlook.Cover.of(session))} {mode.label}. {notice}".strip()
+    return f"{_describe(command, session)} {mode.label}. {notice}".strip()
 
 
 def _stop(command: Interaction) -> str:
@@ -67,7 +67,9 @@ def _stop(command: Interaction) -> str:
 
 def _status(command: Interaction) -> str:
     accounts.permitted(command, "coverage.view_session")
-    lines = [_describe(command, cover) for cover in outlook.coming(2, workspace=command.workspace, channel=command.channel)]
+    lines = [
+        _describe(command, cover) for cover in outlook.coming(2, workspace=command.workspace, channel=command.channel)
+    ]
     paused = ["Murph is paused."] * sessions.is_paused()
     return "\n".join(paused + (lines or ["This channel is not covered. Try `/murph start until 9am tomorrow`."]))
 
@@ -78,7 +80,9 @@ def _whoami(command: Interaction) -> str:
     return f"You are not linked to a Murph account. {accounts.how_to_link(command)}"
 
 
-def _describe(command: Interaction, cover: outlook.Cover) -> str:
+def _describe(command: Interaction, cover: outlook.Cover | Session) -> str:
     show = partial(manners.local_time, command.workspace, command.actor)
-    when = f"until {show(cover.ends_at)}" if cover.active else f"from {show(cover.starts_at)} to {show(cover.ends_at)}"
+    when = f"until {show(cover.ends_at)}"
+    if cover.starts_at > timezone.now():
+        when = f"from {show(cover.starts_at)} {when}"
     return f"Murph covers this channel{f' for {cover.away}' if cover.away else ''} {when}."

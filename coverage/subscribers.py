@@ -1,13 +1,31 @@
-from coverage import manners
-from coverage.models import Outcome
+from coverage import alerts, feedback, interactions, manners, slash_command
+from coverage.models import Feedback, Outcome, Post, Run
+from integrations.channels.base import COMMAND
 from integrations.outbox import Payload, subscribe
+
+interactions.register(COMMAND, slash_command.run)
+for kind in Feedback.Kind:
+    interactions.register(f"feedback.{kind}", feedback.on_click)
 
 
 @subscribe("run.ended", when=lambda news: news["outcome"] == Outcome.QUEUED)
-def tell_the_asker(news: Payload) -> None:
+def tell_who_waits(news: Payload) -> None:
+    alerts.tell_urgent_contacts(news["run"])
     manners.send_holding_note(news["run"])
 
 
 @subscribe("message.direct")
 def decline_direct_message(news: Payload) -> None:
     manners.decline_direct_message(news["message"])
+
+
+@subscribe("run.ended", when=lambda news: news["outcome"] == Outcome.FAILED)
+def report_failed_run(news: Payload) -> None:
+    if run := Run.objects.filter(pk=news["run"]).first():
+        alerts.tell_operators("failures", f"Run {run.pk} failed, and others may follow. {run.reason}")
+
+
+@subscribe("post.failed")
+def report_failed_post(news: Payload) -> None:
+    if post := Post.objects.filter(pk=news["post"]).select_related("thread__channel").first():
+        alerts.tell_operators("failures", f"A message for {post.thread.channel} failed. {post.error}")

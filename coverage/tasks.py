@@ -1,6 +1,6 @@
 from celery import shared_task
 
-from coverage import delivery, loop, reminders
+from coverage import alerts, catch_up, connections, delivery, loop, reminders
 from coverage.memory import export
 from coverage.scheduling import schedules
 from integrations import jobs
@@ -30,3 +30,19 @@ def send_reminder(reminder_id: int) -> None:
 def export_memory() -> None:
     """Notes also go when their thread is erased, and the export may just have been turned on."""
     export.refresh()
+
+
+@shared_task
+def catch_up_channel(catch_up_id: int) -> None:
+    catch_up.read(catch_up_id)
+
+
+@shared_task
+def raise_alert(alert_id: int) -> None:
+    alerts.send(alert_id)
+
+
+@jobs.every(seconds=60)
+def watch_connections() -> None:
+    catch_up.schedule()
+    connections.watch()

@@ -1,3 +1,3 @@
-from coverage.admin import activity, memory, playground, profiles, schedules, sessions
+from coverage.admin import activity, connections, memory, playground, profiles, schedules, sessions
 
-__all__ = ["activity", "memory", "playground", "profiles", "schedules", "sessions"]
+__all__ = ["activity", "connections", "memory", "playground", "profiles", "schedules", "sessions"]

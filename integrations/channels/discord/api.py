@@ -106,5 +106,5 @@ def _close(http: HTTPClient) -> None:
 @cache
 def _loop() -> asyncio.AbstractEventLoop:
     loop = asyncio.new_event_loop()
-    threading.Thread(target=loop.run_forever, name="discord", daemon=True).start()
+    threading.Thread(target=loop.run_forever, name="discord-loop", daemon=True).start()
     return loop

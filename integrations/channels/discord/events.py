@@ -34,7 +34,9 @@ class Translator:
             return [MessageChanged(message.address.workspace, message.address.channel, message.key, message.text)]
         if kind in ("MESSAGE_DELETE", "MESSAGE_DELETE_BULK") and "guild_id" in data:
             where = self.address(data["guild_id"], data["channel_id"], "")
-            return [MessageChanged(where.workspace, where.channel, key, None) for key in data.get("ids") or [data["id"]]]
+            return [
+                MessageChanged(where.workspace, where.channel, key, None) for key in data.get("ids") or [data["id"]]
+            ]
         return []
 
     def address(self, guild: str | None, channel_id: str, key: str) -> Address:

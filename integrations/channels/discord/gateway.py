@@ -23,7 +23,6 @@ logger = logging.getLogger(__name__)
 
 INTENTS = discord.Intents(guilds=True, guild_messages=True, dm_messages=True, message_content=True)
 NEEDS_INTENT = "Turn on Message Content Intent on the application's Bot page in Discord's developer portal."
-BAD_TOKEN_CLOSE = 4004
 DISCONNECTED = "DISCONNECTED"
 
 # Murph has no use for voice.
@@ -65,7 +64,7 @@ class Connection:
         try:
             while not stop.is_set():
                 with suppress(Empty):
-                    self._take(client.frames.get(timeout=0.5))
+                    self._take(client.frames.get(timeout=0.25))
                 if running.done() and client.frames.empty():
                     raise _explain(running)
                 if self._next_beat is not None and time.monotonic() > self._next_beat:

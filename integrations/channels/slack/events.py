@@ -2,12 +2,11 @@
 
 import html
 import re
-from collections.abc import Iterator
 from dataclasses import replace
 from datetime import UTC, datetime
-from typing import Any
 
 from integrations.channels.base import Address, Audience, AudienceChanged, ChatEvent, ChatMessage, MessageChanged
+from integrations.channels.payloads import texts_in
 from integrations.channels.slack.api import Bot, Json
 from integrations.channels.slack.rendering import marker_of
 
@@ -16,7 +15,6 @@ EVENTS = ("message", "app_mention", *AUDIENCE_EVENTS)
 # Slack writes these in a person's name: a join, a new topic, a pin. Any other subtype is speech.
 NOTICES = ("channel_", "group_", "pinned_", "unpinned_", "reminder_", "bot_", "huddle_")
 SLACKBOT = "USLACKBOT"
-TEXT_FIELDS = ("pretext", "title", "text", "value")
 
 _MARKUP = re.compile(r"<([^<>|]+)(?:\|([^<>]*))?>")
 
@@ -71,19 +69,10 @@ def plain_text(message: Json, bot: Bot) -> str:
     # A person's attachments are unfurls, which come later and are no edit. Rich text only repeats `text`.
     if _is_automatic(message):
         blocks = [block for block in message.get("blocks", []) if block["type"] not in ("rich_text", "actions")]
-        parts += _texts([*blocks, *message.get("attachments", [])])
+        parts += texts_in([*blocks, *message.get("attachments", [])])
     return html.unescape(_MARKUP.sub(spell, "\n".join(dict.fromkeys(parts)))).strip()
 
 
 def _is_automatic(message: Json) -> bool:
     is_notice = message.get("subtype", "").startswith(NOTICES)
     return bool(is_notice or message.get("bot_id") or message.get("user") == SLACKBOT)
-
-
-def _texts(node: Any) -> Iterator[str]:
-    if isinstance(node, list):
-        for each in node:
-            yield from _texts(each)
-    elif isinstance(node, dict):
-        for name, value in node.items():
-            yield from [value] if name in TEXT_FIELDS and isinstance(value, str) else _texts(value)

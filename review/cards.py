@@ -1,0 +1,137 @@
+"""Queued drafts as chat messages with buttons."""
+
+import textwrap
+from dataclasses import asdict, dataclass
+
+from django.utils.text import Truncator
+
+from coverage import accounts, chat_state, delivery
+from coverage.links import admin_link
+from coverage.models import Action, ChatAccount, Message, Post, Thread
+from integrations import runtime
+from integrations.channels.base import DIRECT, Answer, Audience, Button, Form, Interaction, Link
+from integrations.database import write
+from integrations.errors import Conflict, MurphError
+from integrations.secrets import mask
+from review import decisions
+
+PERMISSION = "review.decide_queuedreply"
+TO_REVIEWERS = "direct"
+QUOTED_CHARACTERS = 500
+LATER_MESSAGES = 3
+# Slack's limit for a form.
+EDITABLE_CHARACTERS = 3000
+
+
+@dataclass(frozen=True)
+class Card:
+    text: str
+    links: tuple[Link, ...]
+    buttons: tuple[Button, ...] = ()
+
+
+def in_use() -> bool:
+    return bool(runtime.current().config.review_cards)
+
+
+def show(action_id: int) -> None:
+    """Post an action's cards, or bring them up to date. Safe to repeat."""
+    if not (action := Action.objects.select_related("run__thread__channel").filter(pk=action_id).first()):
+        return
+    once = f"card:{action.pk}"
+    posted = [post.thread for post in action.run.notes.filter(once=once)]
+    for thread in {*posted, *(_destinations(action) if action.state == Action.State.QUEUED else [])}:
+        in_full, question = _may_see_draft(action, thread), chat_state.link(action.run.message)
+        with write():
+            # Under the lock, so that a slow handler cannot put an older card over a newer one.
+            current = Action.objects.select_for_update(no_key=True).get(pk=action.pk)
+            card = _card(current, question, in_full=in_full)
+            post = delivery.post_note(
+                thread, card.text, links=card.links, buttons=card.buttons, once=once, about=action.run
+            )
+            if not _shows(post, card):
+                delivery.amend(post, card.text, links=card.links, buttons=card.buttons)
+
+
+def on_click(click: Interaction) -> Answer:
+    by = accounts.permitted(click, PERMISSION).get_username()
+    action_id, version = map(int, click.value.split(":"))
+    try:
+        match click.action:
+            case "review.edit":
+                with write():
+                    draft = decisions.lock(action_id, version).text
+                return Answer(form=Form("Edit the reply", "review.send", click.value, draft))
+            case "review.reject":
+                decision = decisions.reject(action_id, by=by, seen_version=version)
+            case _:
+                text = click.text if click.action == "review.send" else None
+                decision = decisions.approve(action_id, by=by, seen_version=version, text=text)
+    except Conflict as conflict:
+        show(action_id)
+        raise MurphError(str(conflict)) from conflict
+    return Answer(f"The reply was {decision.verb}.")
+
+
+def _destinations(action: Action) -> list[Thread]:
+    workspace = action.run.thread.channel.workspace
+    if (where := runtime.current().config.review_cards.get(workspace)) != TO_REVIEWERS:
+        return [delivery.top_level(workspace, where)] if where else []
+    linked = ChatAccount.objects.filter(workspace=workspace)
+    if named := list(action.run.session.reviewers.all()):
+        linked = linked.filter(user__in=named)
+    return [delivery.direct(workspace, each.actor) for each in linked if _is_reviewer(workspace, each.actor)]
+
+
+def _is_reviewer(workspace: str, actor: str) -> bool:
+    user = accounts.user_for(workspace, actor)
+    return user is not None and user.has_perm(PERMISSION)
+
+
+def _may_see_draft(action: Action, destination: Thread) -> bool:
+    """Only if all who read the card could read the question's channel, or the admin."""
+    channel = destination.channel
+    if channel.key.startswith(DIRECT):
+        return _is_reviewer(channel.workspace, channel.key.removeprefix(DIRECT))
+    platform = runtime.current().platform(channel.workspace)
+    is_open = chat_state.place(action.run.thread.channel, platform).audience == Audience.TEAM
+    return is_open and chat_state.place(channel, platform).audience.internal
+
+
+def _card(action: Action, question_url: str, *, in_full: bool) -> Card:
+    desk = admin_link("Open the review", "admin:review_queuedreply_change", action.pk)
+    waits = action.state == Action.State.QUEUED
+    if not in_full:
+        return Card("A reply waits for review." if waits else "This review is closed.", (desk,))
+    question = action.run.message
+    links = (desk, Link("Open the thread", question_url)) if question_url else (desk,)
+    if not waits:
+        return Card(f"{_quote(question)}\n\n**Closed.** {action.reason}", links)
+    later = action.run.thread.messages.filter(sent_at__gt=question.sent_at, deleted=False, from_murph=False)
+    newest = list(later.reverse()[:LATER_MESSAGES])[::-1]
+    parts = [f"**A question waits in {action.run.thread.channel}.** {action.reason}", _quote(question)]
+    parts += ["**Since then**", *map(_quote, newest)] if newest else []
+    parts += ["**Draft**", action.text] if action.text else []
+    sources = dict.fromkeys(
+        Link(f"Source: {each['title'] or each['document']}", each["url"]) for each in action.citations
+    )
+    return Card("\n\n".join(parts), (*sources, *links), _buttons(action))
+
+
+def _buttons(action: Action) -> tuple[Button, ...]:
+    value = f"{action.pk}:{action.version}"
+    approve = Button("Approve", "review.approve", value, primary=True)
+    edit = Button("Edit" if action.text else "Write a reply", "review.edit", value, opens_form=True)
+    offered = [approve] * bool(action.text) + [edit] * (len(action.text) <= EDITABLE_CHARACTERS)
+    return (*offered, Button("Reject", "review.reject", value))
+
+
+def _quote(message: Message) -> str:
+    """On one line and with no code block, so that it cannot pass for another part of the card."""
+    text = " ".join(mask(message.text).replace("```", "`").split()) or "(no text)"
+    return textwrap.indent(Truncator(text).chars(QUOTED_CHARACTERS), "> ")
+
+
+def _shows(post: Post, card: Card) -> bool:
+    latest = post.amendments.order_by("pk").last() or post
+    return (latest.note, latest.buttons) == (mask(card.text), [*map(asdict, card.buttons)])

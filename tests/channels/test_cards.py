@@ -1,0 +1,100 @@
+from copy import deepcopy
+
+import pytest
+
+from coverage.models import Run, Session
+from review.models import Decision
+from tests.channels.chats import ASKER, REVIEWER, TEAMMATE
+from tests.support.handbook import QUESTION
+
+
+@pytest.fixture
+def reviews(murph, platform):
+    """The reviewers' channel."""
+    channel = platform.add_reviewers_channel()
+    murph.configure(review_cards={platform.workspace: channel})
+    platform.link(REVIEWER, "reply reviewer")
+    platform.cover()
+    return channel
+
+
+def test_a_reviewer_approves_from_the_card_once(murph, platform, reviews):
+    run = platform.ask(QUESTION)
+    [card] = deepcopy(platform.posts_at(reviews))
+    assert QUESTION in platform.text(card)
+    assert "45 days" in platform.text(card)
+
+    assert "approved" in platform.click(card, "Approve", REVIEWER)
+    assert "no longer waiting" in platform.click(card, "Reject", REVIEWER)
+    murph.settle()
+
+    assert sum("45 days" in text for text in platform.said(run.thread.key)) == 1
+    assert Decision.objects.get().by == "user503"
+    [closed] = platform.posts_at(reviews)
+    assert "Approved by user503" in platform.text(closed)
+    assert platform.labels(closed) == []
+
+
+def test_a_reviewer_edits_in_a_form_and_hears_what_is_wrong_with_the_text(murph, platform, reviews):
+    run = platform.ask(QUESTION)
+    [card] = platform.posts_at(reviews)
+
+    assert "credential" in platform.fill_in(card, "Edit", "Use xoxb-1234567890-abcdefghij", REVIEWER)
+    platform.fill_in(card, "Edit", "Six weeks or so.", REVIEWER)
+    murph.settle()
+
+    assert "Six weeks or so." in platform.said(run.thread.key)[-1]
+
+
+def test_only_a_linked_reviewer_can_press_a_button(murph, platform, reviews):
+    platform.link(TEAMMATE, "operator")
+    platform.ask(QUESTION)
+    [card] = platform.posts_at(reviews)
+
+    for label in platform.labels(card):
+        assert "not linked" in platform.click(card, label, ASKER)
+        assert "may not" in platform.click(card, label, TEAMMATE)
+
+    assert Run.objects.get().action.state == "queued"
+
+
+def test_a_card_cannot_approve_a_thread_that_it_did_not_show(murph, platform, reviews):
+    run = platform.ask(QUESTION)
+    [old] = deepcopy(platform.posts_at(reviews))
+    platform.say("Ninety, since last week.", actor=TEAMMATE, thread=run.thread.key, mention=False)
+
+    assert "changed since you looked" in platform.click(old, "Approve", REVIEWER)
+    murph.settle()
+
+    [card] = platform.posts_at(reviews)
+    assert "Ninety, since last week." in platform.text(card)
+    assert "rejected" in platform.click(card, "Reject", REVIEWER)
+
+
+def test_a_card_for_a_wider_audience_carries_only_a_link(murph, platform, reviews):
+    platform.make_private()
+
+    run = platform.ask(QUESTION)
+    murph.decide(murph.review(run), "reject")
+    [card] = deepcopy(platform.posts_at(reviews))
+    murph.settle()
+
+    for shown in (card, *platform.posts_at(reviews)):
+        assert f"/admin/review/queuedreply/{run.action.pk}/" in platform.text(shown)
+        assert not any(secret in str(shown) for secret in ("build logs", "45 days", "#help"))
+        assert platform.labels(shown) == []
+
+
+def test_direct_cards_go_to_the_sessions_own_reviewers(murph, platform):
+    murph.configure(review_cards={platform.workspace: "direct"})
+    platform.make_private()
+    platform.link(TEAMMATE, "reply reviewer")
+    named = [platform.link(REVIEWER, "reply reviewer"), platform.link(ASKER, "auditor")]
+    Session.objects.get(pk=platform.cover()).reviewers.set(named)
+
+    platform.ask(QUESTION)
+
+    assert platform.posts_to(TEAMMATE) == platform.posts_to(ASKER) == []
+    [card] = platform.posts_to(REVIEWER)
+    assert "45 days" in platform.text(card)
+    assert "approved" in platform.click(card, "Approve", REVIEWER)

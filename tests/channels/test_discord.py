@@ -1,0 +1,183 @@
+import threading
+
+import pytest
+from django.db.backends.signals import connection_created
+
+from coverage import delivery
+from coverage.models import Connection, Message, Post, Run
+from tests.channels.chats import ASKER, TEAMMATE, listening
+from tests.fakes.discord import BOT, CHANNEL, FORUM, OTHER_ROLE, OWN_ROLE, PRIVATE_THREAD, WORKSPACE, wait_for
+from tests.support.handbook import QUESTION
+
+LONG = "\n".join(f"Line {number} of a long reply, which goes on for a while." for number in range(100))
+
+
+def test_its_own_role_is_a_mention_and_no_other_is(in_discord):
+    in_discord.cover()
+
+    for prefix in (f"<@&{OTHER_ROLE}>", "@everyone", f"<@&{OWN_ROLE}>"):
+        in_discord.say(f"{prefix} {QUESTION}", mention=False)
+
+    assert Run.objects.get().message.text == QUESTION
+
+
+def test_a_reply_to_murph_is_a_mention(murph, in_discord):
+    in_discord.cover(profile="grounded")
+    thread = in_discord.ask(QUESTION).thread.key
+    [reply] = in_discord.posts_in(thread)
+
+    in_discord.deliver(in_discord.fake.write("Where do visitors park?", TEAMMATE, thread, reply_to=reply))
+    murph.settle()
+
+    assert "level 2" in in_discord.said(thread)[1]
+    assert in_discord.fake.channels[thread]["name"] == QUESTION
+
+
+def test_a_reply_at_the_top_level_belongs_to_the_message_that_it_answers(murph, in_discord):
+    question = in_discord.fake.write(QUESTION, TEAMMATE)
+    in_discord.cover()
+
+    in_discord.deliver(in_discord.fake.write(f"<@{BOT}> any idea?", reply_to=question))
+    murph.settle()
+    run = Run.objects.get()
+    murph.decide(murph.review(run), text="Six weeks or so.")
+    murph.settle()
+
+    assert run.thread.messages.first().text == QUESTION
+    assert "Six weeks or so." in in_discord.said(question["id"])[-1]
+
+
+def test_a_forum_post_is_answered_in_itself(murph, in_discord):
+    fake = in_discord.fake
+    murph.cover(FORUM, WORKSPACE)
+    post = fake.add_channel(fake.new_id(), 11, parent_id=FORUM)
+
+    in_discord.deliver(fake.write(f"<@{BOT}> {QUESTION}", channel=post, id=post))
+    murph.settle()
+    murph.decide(murph.review(Run.objects.get()))
+    murph.settle()
+
+    assert "45 days" in in_discord.said(post)[-1]
+    assert "start_thread" not in fake.calls
+
+
+def test_a_private_thread_is_not_part_of_its_channel(in_discord):
+    in_discord.cover()
+    thread = in_discord.fake.add_channel("300", PRIVATE_THREAD, parent_id=CHANNEL)
+
+    in_discord.deliver(in_discord.fake.write(f"<@{BOT}> {QUESTION}", channel=thread))
+
+    assert (Message.objects.get().channel.key, Run.objects.count()) == (thread, 0)
+
+
+@pytest.mark.parametrize("resumable", [True, False])
+def test_nothing_is_missed_across_a_lost_connection(murph, in_discord, resumable):
+    fake = in_discord.fake
+    in_discord.cover(profile="grounded")
+    hang_up = fake.drop_sockets(resumable=resumable)
+    question = fake.say(f"<@{BOT}> {QUESTION}")
+
+    hang_up()
+    wait_for(lambda: fake.sockets)
+    in_discord.wait_until_heard()
+    murph.settle()
+
+    assert [login["op"] for login in fake.logins] == [2, 6 if resumable else 2]
+    assert ("history" in fake.calls) != resumable
+    assert len(in_discord.said(question["id"])) == 1
+
+
+def test_a_missing_intent_is_explained_and_not_retried_at_once(murph, discord):
+    discord.close_code = 4014
+
+    with listening():
+        error = wait_for(lambda: Connection.objects.values_list("error", flat=True).first())
+
+    assert "Message Content Intent" in error
+    assert len(discord.logins) == 1
+
+
+def test_the_gateways_event_loop_never_opens_the_database(murph, discord):
+    threads = set()
+
+    def note(**_):
+        threads.add(threading.current_thread().name)
+
+    connection_created.connect(note)
+    with listening():
+        wait_for(lambda: discord.sockets)
+        discord.say(f"<@{BOT}> {QUESTION}")
+        discord.interact(2, {"name": "murph", "options": [{"name": "whoami"}]})
+        wait_for(Message.objects.exists)
+
+    assert "discord" in threads
+    assert "discord-loop" in {thread.name for thread in threading.enumerate()} - threads
+
+
+def test_a_worker_posts_amends_and_retracts_a_long_message_with_no_gateway(murph, discord):
+    post = delivery.post_note(delivery.top_level(WORKSPACE, CHANNEL), LONG)
+    for text in (LONG, f"{LONG}\n{LONG}", "Short."):
+        delivery.amend(post, text)
+        murph.settle()
+        assert "\n".join(part["content"] for part in discord.posts()) == text
+
+    delivery.amend(post, LONG)
+    delivery.retract(post)
+    murph.settle()
+
+    assert discord.posts() == discord.logins == []
+
+
+def test_a_long_reply_that_broke_off_is_finished_and_not_repeated(murph, discord):
+    discord.faults["send"] = [None, "lose"]
+
+    delivery.post_note(delivery.top_level(WORKSPACE, CHANNEL), LONG)
+    murph.settle()
+
+    assert "\n".join(part["content"] for part in discord.posts()) == LONG
+
+
+def test_a_lost_reply_is_found_by_its_marker_after_the_nonce_has_lapsed(murph, in_discord):
+    in_discord.cover(profile="grounded")
+    thread = in_discord.say(QUESTION)
+    in_discord.fail_post("lose")
+    murph.work(Run)
+    murph.work(Post)
+    in_discord.fake.forget_nonces()
+
+    murph.settle()
+
+    assert (Run.objects.get().outcome, len(in_discord.said(thread))) == ("sent", 1)
+
+
+def test_history_that_murph_may_not_read_is_not_taken_for_a_deletion(murph, in_discord):
+    in_discord.cover()
+    run = in_discord.ask(QUESTION)
+    in_discord.fake.may_read_history = False
+
+    murph.decide(murph.review(run))
+    murph.settle()
+
+    action = Run.objects.get().action
+    assert action.state == "queued"
+    assert "Read Message History" in action.reason
+
+
+@pytest.mark.parametrize("open_to_messages", [True, False])
+def test_a_private_notice_is_a_direct_message_where_it_can_be(murph, in_discord, open_to_messages):
+    in_discord.fake.closed_dms = set() if open_to_messages else {ASKER}
+    thread = Message.objects.get(key=in_discord.say("Hello.")).thread
+
+    delivery.post_note(thread, "For you.", private_to=ASKER)
+    murph.settle()
+
+    assert len(in_discord.posts_to(ASKER)) == open_to_messages
+    assert len(in_discord.said(thread.key)) != open_to_messages
+
+
+def test_the_holding_note_shows_the_time_on_each_readers_clock(in_discord):
+    in_discord.cover()
+
+    run = in_discord.ask(QUESTION)
+
+    assert f"<t:{int(run.session.ends_at.timestamp())}:F>" in in_discord.said(run.thread.key)[0]
