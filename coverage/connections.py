@@ -107,9 +107,16 @@ def watch() -> None:
         if row.name not in names:
             with write():
                 row.delete()
-        elif not row.listening and timezone.now() - (row.seen_at or row.error_at or timezone.now()) > PATIENCE:
-            if Session.objects.active().filter(workspace__in=row.workspaces).exists():
-                _tell(row.name, row.error or "Nothing is listening. Is `murph ingress` running?")
+        elif _is_missed(row):
+            _tell(row.name, row.error or "Nothing is listening. Is `murph ingress` running?")
+
+
+def _is_missed(row: Connection) -> bool:
+    if row.seen_at and timezone.now() - row.seen_at < PATIENCE:
+        return False
+    # One that never connected has not named its workspaces.
+    served = Q(workspace__in=row.workspaces) if row.seen_at else Q(workspace__startswith=row.name.partition("/")[0])
+    return bool(row.seen_at or row.error) and Session.objects.active().filter(served).exists()
 
 
 def _tell(name: str, problem: str) -> None:

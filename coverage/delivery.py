@@ -167,6 +167,7 @@ def _record_sent(post: Post, key: str) -> None:
     text = action.text if action else post.note
     if thread.key:
         said = Message(channel_id=thread.channel_id, thread=thread, key=key, actor=MURPH, text=text, from_murph=True)
+        said.signature = outgoing.signature(action) if action else ""
         Message.objects.bulk_create([said], ignore_conflicts=True)
     if action:
         Action.objects.filter(pk=action.pk).update(state=Action.State.SENT)
@@ -194,7 +195,9 @@ def _revise(lease: jobs.Lease[Post], original: Post, platform: Platform) -> None
         lease.finish(state=Post.State.SENT)
         live.announce()
         Post.objects.filter(pk=original.pk).update(key=key)
-        post.thread.messages.filter(key=original.key).update(key=key, text=post.note, deleted=not post.note)
+        signature = outgoing.signature(original.action, corrected=True) if original.action else ""
+        stored = post.thread.messages.filter(key=original.key)
+        stored.update(key=key, text=post.note, signature=signature, deleted=not post.note)
     return None
 
 

@@ -12,8 +12,7 @@ from coverage.policy.case import Case
 from coverage.policy.gates import Ruling, decide
 from coverage.policy.profiles import policy_for
 from integrations import runtime
-from integrations.channels.base import Audience, Platform
-from integrations.errors import ServiceError
+from integrations.channels.base import Platform
 from integrations.sources.base import Place
 
 # For this long, the stored events are trusted to be the whole thread.

@@ -145,6 +145,12 @@ class Migration(migrations.Migration):
                 ("key", models.CharField(max_length=200)),
                 ("actor", models.CharField(max_length=200)),
                 ("text", models.TextField(blank=True)),
+                (
+                    "signature",
+                    models.TextField(
+                        blank=True, help_text="Under a reply: that Murph is a bot, and whom it covers for."
+                    ),
+                ),
                 ("sent_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("mentions_murph", models.BooleanField(default=False)),
                 ("from_bot", models.BooleanField(default=False)),

@@ -66,6 +66,7 @@ class Message(models.Model):
     key = models.CharField(max_length=KEY_LENGTH)
     actor = models.CharField(max_length=KEY_LENGTH)
     text = models.TextField(blank=True)
+    signature = models.TextField(blank=True, help_text="Under a reply: that Murph is a bot, and whom it covers for.")
     sent_at = models.DateTimeField(default=timezone.now)
     mentions_murph = models.BooleanField(default=False)
     from_bot = models.BooleanField(default=False)

@@ -1,3 +1,3 @@
-from review.subscribers import learning
+from review.subscribers import chat, learning
 
-__all__ = ["learning"]
+__all__ = ["chat", "learning"]

@@ -11,7 +11,7 @@ from django.db import connection
 from coverage import accounts, ingress
 from coverage.models import Connection, Run
 from tests.fakes import discord, slack
-from tests.fakes.discord import wait_for
+from tests.support.servers import eventually
 
 ASKER, TEAMMATE, REVIEWER = "501", "502", "503"
 
@@ -206,7 +206,7 @@ class DiscordChat(PlatformChat):
         """Frames are handled in order, and a server's new name is stored."""
         name = uuid4().hex
         self.fake.announce("GUILD_UPDATE", {"id": discord.GUILD, "name": name, "channel_id": self.channel})
-        wait_for(lambda: Connection.objects.filter(workspaces={self.workspace: name}).exists())
+        eventually(lambda: Connection.objects.filter(workspaces={self.workspace: name}).exists())
 
     def say_privately(self, text):
         self.deliver(self.fake.write(text, channel=self.fake.add_channel(f"7{ASKER}", discord.DM)))
@@ -254,7 +254,7 @@ class DiscordChat(PlatformChat):
 
     def command(self, text, actor):
         name, _, when = text.partition(" ")
-        [offered] = [each for each in wait_for(lambda: self.fake.commands)[0]["options"] if each["name"] == name]
+        [offered] = [each for each in eventually(lambda: self.fake.commands)[0]["options"] if each["name"] == name]
         options = [{"name": option["name"], "value": when} for option in offered["options"]]
         return self.fake.interact(2, {"name": "murph", "options": [{"name": name, "options": options}]}, actor)[
             "content"
@@ -279,7 +279,7 @@ class DiscordChat(PlatformChat):
     def _reconfigure(self):
         logins = len(self.fake.logins)
         self.murph.connect(self.fake)
-        wait_for(lambda: len(self.fake.logins) > logins and self.fake.sockets)
+        eventually(lambda: len(self.fake.logins) > logins and self.fake.sockets)
 
     def fail_post(self, fault):
         self.fake.thread_of(self._last)

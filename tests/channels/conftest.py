@@ -4,8 +4,9 @@ import pytest
 
 from coverage import connections
 from tests.channels.chats import DiscordChat, SlackChat, WebChat, listening
-from tests.fakes.discord import FakeDiscord, wait_for
+from tests.fakes.discord import FakeDiscord
 from tests.fakes.slack import FakeSlack
+from tests.support.servers import eventually
 
 
 @pytest.fixture(autouse=True)
@@ -25,7 +26,7 @@ def opened(name, murph, *, listen=True):
             yield chat
             return
         with listening():
-            wait_for(lambda: fake.sockets)
+            eventually(lambda: fake.sockets)
             chat.wait_until_heard()
             yield chat
 

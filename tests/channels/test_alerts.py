@@ -7,9 +7,9 @@ from django.utils import timezone
 from coverage import tasks
 from coverage.models import Alert, Connection
 from tests.channels.chats import REVIEWER, TEAMMATE, listening
-from tests.fakes.discord import wait_for
 from tests.fakes.smtp import FakeSmtp
 from tests.support.handbook import QUESTION
+from tests.support.servers import eventually
 
 
 @pytest.fixture
@@ -25,7 +25,7 @@ def test_a_dead_token_reaches_the_operators_by_email(murph, unheard, mail):
     unheard.revoke_token()
 
     with listening():
-        wait_for(Alert.objects.exists)
+        eventually(Alert.objects.exists)
     murph.settle()
 
     [message] = mail
@@ -51,7 +51,7 @@ def test_failing_runs_are_told_once_in_chat(murph, platform, mail):
 def test_an_ingress_that_died_during_a_session_is_reported(murph, in_slack):
     in_slack.link(REVIEWER, "operator")
     with listening():
-        wait_for(Connection.objects.exists)
+        eventually(Connection.objects.exists)
     Connection.objects.update(seen_at=timezone.now() - timedelta(minutes=6))
     tasks.watch_connections()
     assert not Alert.objects.exists()
@@ -68,7 +68,7 @@ def test_an_alert_with_no_way_out_says_so(murph, in_slack):
     in_slack.revoke_token()
 
     with listening():
-        wait_for(Alert.objects.exists)
+        eventually(Alert.objects.exists)
     murph.settle()
 
     assert "no email section" in Alert.objects.get().result

@@ -6,15 +6,15 @@ from django.utils import timezone
 from coverage import catch_up, tasks
 from coverage.models import Alert, BlindPeriod, CatchUp, Connection, Message, Run, Session
 from tests.channels.chats import REVIEWER, TEAMMATE, listening
-from tests.fakes.discord import wait_for
 from tests.support.handbook import QUESTION
+from tests.support.servers import eventually
 
 
 def restart(murph):
     """Run the ingress until it has connected, then do the work that it asked for."""
     started = timezone.now()
     with listening():
-        wait_for(lambda: Connection.objects.filter(connected_at__gte=started).exists())
+        eventually(lambda: Connection.objects.filter(connected_at__gte=started).exists())
     murph.settle()
 
 
@@ -70,7 +70,7 @@ def test_a_silent_connection_is_noticed_reported_and_healed_by_an_event(murph, p
     platform.link(REVIEWER, "operator")
     platform.cover(profile="grounded")
     with listening():
-        wait_for(lambda: CatchUp.objects.exists())
+        eventually(lambda: CatchUp.objects.exists())
         murph.settle()
         thread = platform.write(QUESTION)[platform.key]
 
@@ -117,7 +117,7 @@ def test_a_second_ingress_is_harmless(murph, in_discord):
     in_discord.link(REVIEWER, "operator")
     in_discord.cover(profile="grounded")
     with listening():
-        wait_for(lambda: len(in_discord.fake.sockets) == 2)
+        eventually(lambda: len(in_discord.fake.sockets) == 2)
         run = in_discord.ask(QUESTION)
         in_discord.command("start for 1h", REVIEWER)
     in_discord.wait_until_heard()

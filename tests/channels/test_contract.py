@@ -120,15 +120,14 @@ def test_the_audience_is_checked_before_reading_and_again_before_sending(murph, 
     assert later.retrieved == []
 
 
-def test_a_failing_model_puts_no_error_in_the_channel(murph, chat):
-    murph.secrets["ANTHROPIC_API_KEY"] = "dummy"
-    with Overloaded() as model:
-        murph.configure(model={"provider": "anthropic", "base_url": model.url})
-        chat.cover(profile="grounded")
-        run = chat.ask(QUESTION)
+def test_a_failing_model_puts_no_error_in_the_channel(chat, model):
+    model.usual["Draft"] = 400
+    chat.cover(profile="grounded")
+
+    run = chat.ask(QUESTION)
 
     assert run.outcome in ("failed", "queued")
-    assert all("A person will look" in text and "Overloaded" not in text for text in chat.said(run.thread.key))
+    assert all("A person will look" in text and "Down" not in text for text in chat.said(run.thread.key))
 
 
 def test_helpful_is_stored_on_the_run_and_troubles_nobody(murph, chat):

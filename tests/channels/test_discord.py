@@ -6,8 +6,9 @@ from django.db.backends.signals import connection_created
 from coverage import delivery
 from coverage.models import Connection, Message, Post, Run
 from tests.channels.chats import ASKER, TEAMMATE, listening
-from tests.fakes.discord import BOT, CHANNEL, FORUM, OTHER_ROLE, OWN_ROLE, PRIVATE_THREAD, WORKSPACE, wait_for
+from tests.fakes.discord import BOT, CHANNEL, FORUM, OTHER_ROLE, OWN_ROLE, PRIVATE_THREAD, WORKSPACE
 from tests.support.handbook import QUESTION
+from tests.support.servers import eventually
 
 LONG = "\n".join(f"Line {number} of a long reply, which goes on for a while." for number in range(100))
 
@@ -78,7 +79,7 @@ def test_nothing_is_missed_across_a_lost_connection(murph, in_discord, resumable
     question = fake.say(f"<@{BOT}> {QUESTION}")
 
     hang_up()
-    wait_for(lambda: fake.sockets)
+    eventually(lambda: fake.sockets)
     in_discord.wait_until_heard()
     murph.settle()
 
@@ -91,7 +92,7 @@ def test_a_missing_intent_is_explained_and_not_retried_at_once(murph, discord):
     discord.close_code = 4014
 
     with listening():
-        error = wait_for(lambda: Connection.objects.values_list("error", flat=True).first())
+        error = eventually(lambda: Connection.objects.values_list("error", flat=True).first())
 
     assert "Message Content Intent" in error
     assert len(discord.logins) == 1
@@ -105,10 +106,10 @@ def test_the_gateways_event_loop_never_opens_the_database(murph, discord):
 
     connection_created.connect(note)
     with listening():
-        wait_for(lambda: discord.sockets)
+        eventually(lambda: discord.sockets)
         discord.say(f"<@{BOT}> {QUESTION}")
         discord.interact(2, {"name": "murph", "options": [{"name": "whoami"}]})
-        wait_for(Message.objects.exists)
+        eventually(Message.objects.exists)
 
     assert "discord" in threads
     assert "discord-loop" in {thread.name for thread in threading.enumerate()} - threads

@@ -4,9 +4,9 @@ import pytest
 
 from coverage.models import Channel, Connection, Message, Run
 from tests.channels.chats import ASKER, listening
-from tests.fakes.discord import wait_for
 from tests.fakes.slack import BOT, CHANNEL, WORKSPACE, FakeSlack
 from tests.support.handbook import QUESTION
+from tests.support.servers import eventually
 
 SECOND = {"SLACK_BOT_TOKEN_OTHER": "xoxb-other", "SLACK_SIGNING_SECRET_OTHER": "other"}
 
@@ -109,7 +109,7 @@ def test_two_workspaces_are_served_and_one_dead_token_leaves_the_other_alone(mur
     slack.revoked.add("xoxb-dummy")
 
     with listening():
-        wait_for(lambda: Connection.objects.count() == 2)
+        eventually(lambda: Connection.objects.count() == 2)
         assert {row.name: row.healthy for row in Connection.objects.all()} == {"slack": False, "slack/other": True}
         assert slack.deliver(murph.http, slack.write(f"<@{BOT}> {QUESTION}"), secret="other", team_id="T2") == 200
         murph.settle()
@@ -121,14 +121,14 @@ def test_a_new_socket_catches_up_and_acknowledges_after_storing(murph):
     with FakeSlack("socket") as slack:
         murph.connect(slack)
         with listening():
-            wait_for(lambda: slack.sockets and Connection.objects.exists())
+            eventually(lambda: slack.sockets and Connection.objects.exists())
             murph.cover(CHANNEL, WORKSPACE, profile="grounded")
             envelope = slack.push(slack.write(f"<@{BOT}> {QUESTION}"))
-            wait_for(lambda: envelope in slack.acks)
+            eventually(lambda: envelope in slack.acks)
             assert Message.objects.count() == 1
 
             slack.write(f"<@{BOT}> Where do visitors park?")
             slack.run(slack.socket.send_json({"type": "disconnect", "reason": "refresh_requested"}))
-            wait_for(lambda: murph.settle() or slack.posts("level 2"))
+            eventually(lambda: murph.settle() or slack.posts("level 2"))
 
         assert len(slack.posts()) == 2

@@ -1,7 +1,6 @@
 import itertools
 import json
 import re
-import time
 from collections import defaultdict
 from datetime import UTC, datetime
 
@@ -9,6 +8,7 @@ from aiohttp import web
 from discord.utils import time_snowflake
 
 from tests.fakes.server import FakeServer
+from tests.support.servers import eventually
 
 GUILD, CHANNEL, FORUM, BOT, OWN_ROLE, OTHER_ROLE, ASKER = "100", "201", "202", "900", "901", "902", "501"
 WORKSPACE = f"discord:{GUILD}"
@@ -117,7 +117,7 @@ class FakeDiscord(FakeServer):
         common = {"application_id": BOT, "version": 1, "attachment_size_limit": 0, "guild_id": GUILD, "member": member}
         fields = {"id": key, "token": key, "type": kind, "channel_id": channel, "data": data}
         self.run(self._dispatch("INTERACTION_CREATE", common | fields))
-        wait_for(lambda: self.responses[key] and self.responses[key][-1].get("type") != 5)
+        eventually(lambda: self.responses[key] and self.responses[key][-1].get("type") != 5)
         return self.responses[key][-1].get("data", self.responses[key][-1])
 
     def drop_sockets(self, *, resumable):
@@ -303,11 +303,3 @@ class FakeDiscord(FakeServer):
     def finish_response(self, body, application, token):
         self.responses[token].append(body)
         return {}
-
-
-def wait_for(condition, seconds=60):
-    deadline = time.monotonic() + seconds
-    while not (result := condition()):
-        assert time.monotonic() < deadline, "It did not happen in time."
-        time.sleep(0.01)
-    return result

@@ -35,6 +35,7 @@ class MessageOut(Schema):
     actor: str
     text: str
     from_murph: bool
+    signature: str = Field(description="Show it under a reply: it says that Murph is a bot, and whom it covers for.")
 
 
 @router.post("/messages", response={202: ReceiptOut})

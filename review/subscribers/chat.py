@@ -1,0 +1,31 @@
+from coverage import interactions
+from coverage.models import Action
+from integrations.outbox import Payload, subscribe
+from review import cards
+from review.models import Decision
+
+for verb in ("approve", "edit", "send", "reject"):
+    interactions.register(f"review.{verb}", cards.on_click)
+
+
+def _has_cards(news: Payload) -> bool:
+    return cards.in_use()
+
+
+@subscribe("action.queued", when=_has_cards)
+@subscribe("action.retired", when=_has_cards)
+def show_card(news: Payload) -> None:
+    cards.show(news["action"])
+
+
+@subscribe("review.decided", when=_has_cards)
+def close_card(news: Payload) -> None:
+    for action_id in Decision.objects.filter(pk=news["decision"]).values_list("action", flat=True):
+        cards.show(action_id)
+
+
+@subscribe("thread.changed", when=_has_cards)
+def refresh_cards(news: Payload) -> None:
+    waiting = Action.objects.filter(run__thread=news["thread"], state=Action.State.QUEUED)
+    for action_id in waiting.values_list("pk", flat=True):
+        cards.show(action_id)
