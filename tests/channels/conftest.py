@@ -2,8 +2,6 @@ from contextlib import contextmanager
 
 import pytest
 
-from coverage import connections
-from tests.channels.chats import DiscordChat, SlackChat, WebChat, listening
 from tests.fakes.discord import FakeDiscord
 from tests.fakes.slack import FakeSlack
 from tests.support.servers import eventually
@@ -11,11 +9,13 @@ from tests.support.servers import eventually
 
 @pytest.fixture(autouse=True)
 def nothing_heard_yet(monkeypatch):
-    monkeypatch.setattr(connections, "_heard", {})
+    monkeypatch.setattr("coverage.connections._heard", {})
 
 
 @contextmanager
 def opened(name, murph, *, listen=True):
+    from tests.channels.chats import DiscordChat, SlackChat, WebChat, listening  # Django is set up by now.
+
     if name == "web":
         yield WebChat(murph)
         return
