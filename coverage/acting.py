@@ -10,7 +10,7 @@ from coverage.models import Action, ActionKind, Mode, Outcome, Run, Thread
 from coverage.policy.case import Case
 from coverage.policy.gates import Ruling
 from coverage.policy.profiles import policy_for
-from coverage.recheck import SUPERSEDED
+from coverage.recheck import GONE, SUPERSEDED
 from coverage.timeline import Timeline, note
 from integrations import outbox, spend
 from integrations.database import write
@@ -37,9 +37,11 @@ def act(lease: Lease[Run], proposal: Proposal, timeline: Timeline) -> None:
             Thread.objects.select_for_update(no_key=True).values_list("revision", flat=True).get(pk=run.thread_id)
         )
         if revision != run.thread.revision:
-            run.refresh_from_db(fields=["superseded_by"])
+            run.refresh_from_db(fields=["superseded_by", "message"])
         if run.superseded_by_id and not case.safety.stops_drafting:
             ruling = SUPERSEDED
+        elif run.message.deleted and ruling.outcome in STATES and not case.safety.hold:
+            ruling = GONE
         timeline.note("decided", outcome=ruling.outcome, gate=ruling.gate, reason=ruling.reason)
         lease.finish(
             verdict=case.safety.verdict,

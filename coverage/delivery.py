@@ -20,7 +20,6 @@ from integrations.words import storable
 
 POLL_SECONDS = 5
 MURPH = "murph"
-GONE = Ruling(Outcome.ABSTAINED, "The question was deleted.", "deleted")
 
 
 def post_action(action: Action) -> None:
@@ -132,7 +131,7 @@ def _objection(post: Post, platform: Platform) -> Ruling | None:
     if post.action:
         return recheck.objection(post.action, platform)
     standing = post.thread.messages.filter(deleted=False, from_murph=False)
-    return GONE if post.thread.key and not standing.exists() else None
+    return recheck.GONE if post.thread.key and not standing.exists() else None
 
 
 def _send(lease: jobs.Lease[Post], post: Post, platform: Platform) -> None:
@@ -143,7 +142,7 @@ def _send(lease: jobs.Lease[Post], post: Post, platform: Platform) -> None:
     except UncertainPost:
         raise
     except ThreadGone:
-        return _withdraw(lease, GONE)
+        return _withdraw(lease, recheck.GONE)
     except ServiceError:
         lease.update(state=Post.State.PENDING)
         raise

@@ -17,6 +17,7 @@ from integrations.sources.base import Place
 
 # For this long, the stored events are trusted to be the whole thread.
 FRESH = timedelta(minutes=1)
+GONE = Ruling(Outcome.ABSTAINED, "The question was deleted.", "deleted")
 SUPERSEDED = Ruling(Outcome.ABSTAINED, "The asker wrote again, and the next run answers both messages.", "superseded")
 
 
@@ -28,7 +29,7 @@ def needs_reread(action: Action) -> bool:
 def objection(action: Action, platform: Platform) -> Ruling | None:
     run = action.run
     if run.message.deleted:
-        return Ruling(Outcome.ABSTAINED, "The question was deleted.", "deleted")
+        return GONE
     if action.internal and not chat_state.is_internal(run.thread.channel, platform):
         reason = "Outsiders can now read the channel, and the draft drew on internal sources."
         return Ruling(Outcome.ABSTAINED, reason, "audience")

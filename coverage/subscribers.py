@@ -1,5 +1,5 @@
 from coverage import alerts, feedback, interactions, manners, slash_command
-from coverage.models import Feedback, Outcome, Post, Run
+from coverage.models import Alert, Feedback, Outcome, Post, Run
 from integrations.channels.base import COMMAND
 from integrations.outbox import Payload, subscribe
 
@@ -27,5 +27,7 @@ def report_failed_run(news: Payload) -> None:
 
 @subscribe("post.failed")
 def report_failed_post(news: Payload) -> None:
-    if post := Post.objects.filter(pk=news["post"]).select_related("thread__channel").first():
+    # An alert that fails in chat goes by email.
+    failed = Post.objects.filter(pk=news["post"]).exclude(pk__in=Alert.objects.filter(post=news["post"]).values("post"))
+    if post := failed.select_related("thread__channel").first():
         alerts.tell_operators("failures", f"A message for {post.thread.channel} failed. {post.error}")

@@ -13,7 +13,7 @@ AFTERTHOUGHT = timedelta(minutes=1)
 
 _ANOTHER_PERSON = re.compile(r"(?<![\w`])@(?!murph\b)\w", re.IGNORECASE)
 _PLEASANTRY = re.compile(
-    r"(?:\W|:[\w+-]+:|\b(?:thanks?|you|thx|ty|cheers|ok|okay|great|perfect|nice|cool|got|it|murph|a|lot|so|much)\b)*+",
+    r"(?::[\w+-]{1,40}:|\W|\b(?:thanks?|you|thx|ty|cheers|ok|okay|great|perfect|nice|cool|got|it|murph|a|lot|so|much)\b)*+",
     re.IGNORECASE,
 )
 

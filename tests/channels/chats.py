@@ -142,7 +142,7 @@ class SlackChat(PlatformChat):
         return [post for post in self.fake.posts() if post.get("thread_ts") == thread and "only_for" not in post]
 
     def posts_at(self, channel):
-        return [post for post in self.fake.posts() if post["channel"] == channel and not post.get("thread_ts")]
+        return [post for post in self.posts_in(None) if post["channel"] == channel]
 
     def posts_to(self, actor):
         return self.posts_at(f"D{actor}")

@@ -38,7 +38,7 @@ def test_a_reply_at_the_top_level_belongs_to_the_message_that_it_answers(murph, 
     question = in_discord.fake.write(QUESTION, TEAMMATE)
     in_discord.cover()
 
-    in_discord.deliver(in_discord.fake.write(f"<@{BOT}> any idea?", reply_to=question))
+    in_discord.deliver(in_discord.fake.write(f"<@{BOT}> for how many days do we keep build logs?", reply_to=question))
     murph.settle()
     run = Run.objects.get()
     murph.decide(murph.review(run), text="Six weeks or so.")
