@@ -147,7 +147,8 @@ async def _stop_if_refused(response: "Response") -> None:
 
 
 async def _list_tools(client: "Client") -> dict[str, "Tool"]:
-    tools, cursor = {}, None
+    tools: dict[str, Tool] = {}
+    cursor = None
     while True:
         page = await client.list_tools(cursor=cursor, cache_mode="refresh")
         tools |= {tool.name: tool for tool in page.tools}
