@@ -1,5 +1,6 @@
 """Step 4: code, not a model turn, plans the first retrieval."""
 
+import re
 from dataclasses import dataclass, field
 
 from coverage.inquiry import Inquiry
@@ -76,9 +77,7 @@ def look_up(inquiry: Inquiry, gathered: Gathered) -> None:
     found = retrieve(query, searched, inquiry.place, limit, in_thread=in_thread, named=named, thorough=thorough)
     take(inquiry, gathered, found, list(sources))
     if found.named:
-        gathered.query, gathered.earlier = (
-            without_links(text, instead=found.named[0]) for text in (gathered.query, gathered.earlier)
-        )
+        gathered.query, gathered.earlier = (_renamed(text, found.named) for text in (gathered.query, gathered.earlier))
 
 
 def look_outside(inquiry: Inquiry, gathered: Gathered) -> bool:
@@ -101,6 +100,15 @@ def take(inquiry: Inquiry, gathered: Gathered, found: Retrieval, sources: list[s
 
 def named_in(inquiry: Inquiry, text: str) -> list[Target]:
     return retrieval.named_in(text, inquiry.runtime.sources_for(inquiry.place), inquiry.runtime.sources.values())
+
+
+def _renamed(text: str, named: list[Evidence]) -> str:
+    """With a ticket's key for its link or number. A title would make all of its passages look like answers."""
+    key = named[0].document
+    if len(named) > 1 or not named[0].title.startswith(f"{key}: "):
+        return without_links(text, instead="this")
+    number = re.escape(key.rpartition("#")[2])
+    return re.sub(rf"(?<!\S)(?:#|(?<=PR )){number}\b", lambda _: key, without_links(text, instead=key))
 
 
 def _named_earlier(inquiry: Inquiry) -> list[Target]:

@@ -28,8 +28,8 @@ class Retrieval:
     failures: dict[str, str] = field(default_factory=dict)
     # The source and key of each document that is gone, or not allowed.
     missing: list[tuple[str, str]] = field(default_factory=list)
-    # The titles of the documents that were named by a link or a key.
-    named: list[str] = field(default_factory=list)
+    # The first passage of each document that was named by a link or a key.
+    named: list[Evidence] = field(default_factory=list)
     # The source that failed to give a named document, or the index's best one.
     missed: str = ""
 

@@ -149,7 +149,7 @@ def _collect_named(named: Sequence[Target], reader: Reader, found: Retrieval) ->
         with found.noting(connection.name, key, vital=not connection.outside):
             evidence = reader.best_of(connection, key)
             found.evidence += evidence
-            found.named += [each.title for each in evidence[:1]]
+            found.named += evidence[:1]
 
 
 def _collect_hits(

@@ -31,6 +31,13 @@ def test_a_named_pull_request_gives_its_state_and_checks(murph, github, name):
     assert "approved by grace." in state
 
 
+@pytest.mark.parametrize("question", ["What was the root cause of {}?", "Which customers asked for {}?"])
+def test_naming_a_pull_request_does_not_make_its_state_an_answer(murph, github, question):
+    github.add_pull(482, "Retry failed webhooks")
+
+    assert murph.ask(question.format(github.link("pull/482"))).outcome != "sent"
+
+
 def test_checks_that_changed_since_the_sync_are_read_afresh(murph, github):
     github.add_pull(482, "Retry failed webhooks")
     github.checks = [check("unit", "success")]
