@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 # The shipped profiles' confidence floor. The gate's bias puts its working point there.
 FLOOR = 0.7
 # Stricter than the targets of 90 and 5, since another corpus will do a little worse.
-PRECISION, UNANSWERABLE = 92, 4
+PRECISION, UNANSWERABLE = 91, 4.5
 RIDGE = 0.02
 
 

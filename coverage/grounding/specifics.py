@@ -9,7 +9,8 @@ _DOMAIN = re.compile(r"(?<![\w.-])(?:[\w-]{1,63}\.){1,8}[a-z]{2,24}\b(?:/[^\s<>(
 _FIGURE = re.compile(r"\w+(?:[.,:/-]\w+)*")
 _CODE = re.compile(r"(?<!`)`([^`\n]+)`(?!`)")
 _LIST_MARK = re.compile(r"^[\s>]*(?:\d{1,2}[.)]|[-*+])\s", re.MULTILINE)
-_NAME = re.compile(r"(?<=[\w,;)] )[^\W\d_]+")
+# A word with a digit in it, such as EC2, is a figure.
+_NAME = re.compile(r"(?<=[\w,;)] )[^\W\d_]+(?![^\W_])")
 # With the word that it denies.
 _NEGATION = re.compile(
     r"(?:\b(?:not(?! only)|no(?![,.])(?: longer)?|never|cannot|nobody|none|nothing|without|unable)|n['\u2019]t)\b"

@@ -80,3 +80,10 @@ def test_an_exporters_markup_need_not_be_copied(quote):
 
     assert problems_with("Use version 2.11 of the client.", quote, passage) == []
     assert problems_with("Use version 2.12 of the client.", quote, passage)
+
+
+def test_a_name_with_a_digit_is_checked_whole():
+    quote = "Builds run on EC2 with IPv6."
+
+    assert problems_with(quote, quote) == []
+    assert problems_with("Builds run on EC2 with IPv4.", quote)
