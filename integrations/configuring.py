@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from integrations import audit
 from integrations.database import write
 from integrations.errors import Conflict, MurphError
 from integrations.host import config, credentials, home
 from integrations.host.editing import Changes, edit
-from integrations.host.files import parse_yaml, read_text
+from integrations.host.files import parse_yaml, read_text, validate
 from integrations.runtime import CHECKS, Runtime
 
 # By name. None removes the secret.
@@ -23,6 +24,9 @@ class Proposal:
     secrets: Secrets
     before: str
     after: str
+
+    def settings(self) -> config.Config:
+        return validate(config.Config, parse_yaml(self.after, config.NAME), config.NAME)
 
     def runtime(self) -> Runtime:
         """Murph as it would be, to test connections with. Raises if it would not start."""
@@ -65,6 +69,12 @@ def problem() -> str:
     except MurphError as error:
         return str(error)
     return ""
+
+
+def written(section: str) -> Mapping[Any, Any]:
+    """A section as it stands in the file, which need not be valid."""
+    document = config.read_document()
+    return part if isinstance(document, dict) and isinstance(part := document.get(section), dict) else {}
 
 
 def config_text() -> str:

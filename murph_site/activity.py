@@ -1,0 +1,58 @@
+"""Runs as plain values, for the CLI and Murph Agent, and the filters that they share with the API."""
+
+from typing import Annotated, Any
+
+from ninja import FilterLookup, FilterSchema
+
+from coverage.models import Message, Outcome, Run
+from integrations.errors import NotFound
+from murph_site.api.fields import Id, Key, Moment
+
+
+class RunFilter(FilterSchema):
+    outcome: Outcome | None = None
+    verdict: Key | None = None
+    session: Id | None = None
+    workspace: Annotated[Key | None, FilterLookup("thread__channel__workspace")] = None
+    channel: Annotated[Key | None, FilterLookup("thread__channel__key")] = None
+    actor: Annotated[Key | None, FilterLookup("message__actor")] = None
+    search: Annotated[Key | None, FilterLookup("message__text__icontains")] = None
+    since: Annotated[Moment | None, FilterLookup("created_at__gte")] = None
+    until: Annotated[Moment | None, FilterLookup("created_at__lt")] = None
+
+
+def runs(filters: RunFilter, limit: int) -> list[dict[str, Any]]:
+    found = filters.filter(Run.objects.select_related("message", "thread__channel").defer("case"))
+    return [_summary(each) for each in found[:limit]]
+
+
+def run(run_id: int) -> dict[str, Any]:
+    if not (found := Run.objects.filter(pk=run_id).first()):
+        raise NotFound(f"There is no run {run_id}.")
+    action = getattr(found, "action", None)
+    return _summary(found) | {
+        "workspace": found.thread.channel.workspace,
+        "actor": found.message.actor,
+        "session": found.session_id,
+        "gate": found.gate,
+        "verdict": found.verdict or None,
+        "action": {"kind": action.kind, "state": action.state, "reason": action.reason} if action else None,
+        "text": action.text if action else None,
+        "citations": action.citations if action else [],
+        "retrieved": found.retrieved,
+        "cost": found.cost,
+        "events": list(found.events.values("at", "kind", "details")),
+    }
+
+
+def skipped(search: str, limit: int) -> list[dict[str, Any]]:
+    people = Message.objects.filter(from_bot=False, from_murph=False, deleted=False, text__icontains=search)
+    return [
+        {"at": each.sent_at, "channel": str(each.channel), "question": each.text, "reason": each.skip_reason}
+        for each in people.exclude(skip_reason="").select_related("channel").order_by("-pk")[:limit]
+    ]
+
+
+def _summary(found: Run) -> dict[str, Any]:
+    where = {"id": found.pk, "at": found.created_at, "channel": str(found.thread.channel)}
+    return where | {"outcome": found.outcome or None, "question": found.message.text, "reason": found.reason}

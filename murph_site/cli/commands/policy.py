@@ -1,0 +1,85 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from murph_site.cli import output
+from murph_site.cli.output import AsJson
+from murph_site.cli.startup import BY, start, tell
+
+app = typer.Typer(name="policy", help="Read, change and try policy profiles.", no_args_is_help=True)
+
+
+@app.command("list")
+def list_profiles(as_json: AsJson = False) -> None:
+    """Show the profiles."""
+    start(checked=False)
+    from coverage.models import Profile
+    from integrations import configuring
+
+    usual = configuring.written("policy").get("profile", "default")
+    rows = Profile.objects.values("name", "mode", "description")
+    output.table([{**row, "in_use": row["name"] == usual} for row in rows], as_json)
+
+
+@app.command()
+def show(name: str, as_json: AsJson = False) -> None:
+    """Print a profile as YAML, which `import` takes back."""
+    start(checked=False)
+    from coverage.policy import library, profiles
+
+    profile = profiles.named(name)
+    if as_json:
+        output.print_json({"name": name} | library.terms_of(profile).fields())
+    else:
+        print(library.export(profile), end="")
+
+
+@app.command("import")
+def import_profile(
+    file: Annotated[Path, typer.Argument(exists=True, dir_okay=False)],
+    name: Annotated[str, typer.Option(help="Default: the name in the file.")] = "",
+) -> None:
+    """Add or replace a profile from a YAML file."""
+    start(checked=False)
+    from coverage.policy import library
+    from integrations.host.files import read_text
+
+    tell(f"Saved the profile {library.import_yaml(read_text(file), by=BY, name=name, label=file.name)}.")
+
+
+@app.command()
+def use(name: str) -> None:
+    """Choose the profile of sessions that name none."""
+    start(checked=False)
+    from murph_site.setup import coverage
+
+    tell(coverage.set_policy(name, by=BY))
+
+
+@app.command()
+def delete(name: str) -> None:
+    """Delete a profile that no session has used."""
+    start()
+    from coverage.policy import library, profiles
+
+    library.delete(profiles.named(name), by=BY)
+
+
+@app.command("try")
+def try_message(
+    name: str,
+    message: str,
+    channel: Annotated[str, typer.Option(help="A channel's id, for rules that name one.")] = "",
+    external: Annotated[bool, typer.Option("--external", help="As if outsiders could read the channel.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Show what a profile would do with a message, gate by gate. Nothing is posted."""
+    start()
+    from coverage.policy import profiles
+    from coverage.preview import preview
+
+    seen = preview(profiles.named(name), message, channel=channel, external=external)
+    objections = [{"gate": each.gate, "outcome": each.outcome, "reason": each.reason} for each in seen.gates if each.outcome]
+    ruling = {"outcome": seen.ruling.outcome, "reason": seen.ruling.reason}
+    output.record(ruling | {"text": seen.case.text, "gates": objections}, as_json)

@@ -1,0 +1,87 @@
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from integrations.errors import MurphError, NotFound
+from murph_site.cli import asking, output
+from murph_site.cli.output import AsJson, Limit
+from murph_site.cli.startup import BY, start, tell
+
+if TYPE_CHECKING:
+    from coverage.models import Action
+
+app = typer.Typer(name="review", help="Approve, edit and reject the replies that wait.", no_args_is_help=True)
+
+Version = Annotated[int | None, typer.Option(help="The version that you read. With it, nothing is asked.")]
+
+
+@app.command("list")
+def list_reviews(limit: Limit = 50, as_json: AsJson = False) -> None:
+    """Show what waits, oldest first."""
+    start()
+    from review import decisions
+
+    output.table([_row(action) for action in decisions.waiting()[:limit]], as_json, empty="Nothing waits.")
+
+
+@app.command()
+def show(review: int, as_json: AsJson = False) -> None:
+    """Show a draft with its thread and its citations."""
+    output.record(_whole(_waiting(review)), as_json)
+
+
+@app.command()
+def approve(
+    review: int,
+    version: Version = None,
+    text: Annotated[str | None, typer.Option(help="Send this instead of the draft.")] = None,
+    remember: Annotated[bool, typer.Option("--remember", help="Save the answer as a source.")] = False,
+) -> None:
+    """Show a draft, ask, and send it."""
+    seen = _seen(review, version, "Send it?" if text is None else "Send your text instead?")
+    from murph_site import heartbeat
+    from review import decisions
+
+    decisions.approve(review, by=BY, seen_version=seen, text=text, remember=remember)
+    tell("Approved." if heartbeat.is_recent() else "Approved. It goes out once Murph runs: murph start")
+
+
+@app.command()
+def reject(review: int, version: Version = None) -> None:
+    """Show a draft, ask, and drop it."""
+    seen = _seen(review, version, "Reject it?")
+    from review import decisions
+
+    decisions.reject(review, by=BY, seen_version=seen)
+    tell("Rejected.")
+
+
+def _seen(review: int, version: int | None, question: str) -> int:
+    if version is not None:
+        start()
+        return version
+    output.record(shown := _whole(_waiting(review)), as_json=False)
+    if not asking.yes(question):
+        raise MurphError("Left as it was.")
+    return int(shown["version"])
+
+
+def _waiting(review: int) -> "Action":
+    start()
+    from review import decisions
+
+    if action := decisions.waiting().filter(pk=review).first():
+        return action
+    raise NotFound(f"No draft {review} waits. See: murph review list")
+
+
+def _row(action: "Action") -> dict[str, Any]:
+    run = action.run
+    where = {"id": action.pk, "version": action.version, "run": run.pk, "channel": str(run.thread.channel)}
+    return where | {"question": run.message.text, "text": action.text, "reason": action.reason}
+
+
+def _whole(action: "Action") -> dict[str, Any]:
+    thread = action.run.thread.messages.filter(deleted=False).values("actor", "text")
+    cited = [{key: each[key] for key in ("source", "document", "quote", "url")} for each in action.citations]
+    return _row(action) | {"thread": list(thread), "citations": cited}

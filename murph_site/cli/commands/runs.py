@@ -1,0 +1,60 @@
+from typing import Annotated, Literal
+
+import typer
+
+from murph_site.cli import output
+from murph_site.cli.moments import Since, Until, past
+from murph_site.cli.output import AsJson, Limit
+from murph_site.cli.startup import BY, start, tell
+
+app = typer.Typer(name="runs", help="See what became of each message, and why.", no_args_is_help=True)
+
+Search = Annotated[str | None, typer.Option(help="Words in the message.")]
+
+
+@app.command("list")
+def list_runs(
+    outcome: Literal["sent", "queued", "abstained", "blocked", "failed"] | None = None,
+    channel: Annotated[str | None, typer.Option(help="A channel's id.")] = None,
+    session: int | None = None,
+    search: Search = None,
+    since: Since = None,
+    until: Until = None,
+    limit: Limit = 20,
+    as_json: AsJson = False,
+) -> None:
+    """Show the newest runs."""
+    start(checked=False)
+    from murph_site import activity
+
+    wanted = {"outcome": outcome, "channel": channel, "session": session, "search": search}
+    filters = activity.RunFilter.model_construct(None, **wanted, since=past(since), until=past(until))
+    output.table(activity.runs(filters, limit), as_json)
+
+
+@app.command()
+def show(run: int, as_json: AsJson = False) -> None:
+    """Show a run's question, action, citations and events."""
+    start(checked=False)
+    from murph_site import activity
+
+    output.record(activity.run(run), as_json)
+
+
+@app.command()
+def skipped(search: Search = None, limit: Limit = 20, as_json: AsJson = False) -> None:
+    """Show the newest messages that started no run, each with its reason."""
+    start(checked=False)
+    from murph_site import activity
+
+    output.table(activity.skipped(search or "", limit), as_json)
+
+
+@app.command()
+def retry(run: int) -> None:
+    """Try a failed run again."""
+    start()
+    from coverage import retrying
+
+    retrying.retry(run, by=BY)
+    tell(f"Run {run} will be tried again.")

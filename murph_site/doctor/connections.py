@@ -1,0 +1,86 @@
+"""The model, the chat platforms, the sources and the plugins, each tried for real."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from pydantic import BaseModel
+
+from coverage import skills
+from integrations import spend
+from integrations.channels import checkup
+from integrations.errors import MurphError, ServiceError
+from integrations.host.config import PURPOSES, ModelConfig
+from integrations.index.status import TEST_SECONDS
+from integrations.pending import Pending
+from integrations.plugins import registry
+from integrations.providers.base import Request
+from integrations.runtime import Runtime
+from murph_site.doctor.findings import Finding, tried
+from murph_site.webhooks import delivery
+
+PLATFORMS = ("slack", "discord")
+
+
+class Ping(BaseModel):
+    ready: bool
+
+
+def findings(runtime: Runtime) -> Iterator[Finding]:
+    # They wait on their services side by side.
+    sources = {name: start_source_test(runtime, name) for name in runtime.config.sources if name in runtime.sources}
+    yield from _model(runtime)
+    for name in PLATFORMS:
+        yield from _platform(runtime, name)
+    yield from (tried(f"source {name}", test.result) for name, test in sources.items())
+    if not runtime.config.sources:
+        yield Finding("note", "sources", "There are none to answer from. Run: murph setup sources")
+    yield from (Finding("fault", "plugins", fault) for fault in [*registry.faults(), *runtime.left_out])
+    yield tried("skills", lambda: f"{len(skills.load())} loaded.")
+    yield from (tried(f"webhook {name}", partial(_webhook, name)) for name in runtime.config.webhooks)
+
+
+def test_model(runtime: Runtime) -> str:
+    """One short call to each model that is configured."""
+    purposes = {runtime.config.model.chosen_for(purpose): purpose for purpose in PURPOSES}
+    return " ".join(dict.fromkeys(_ping(runtime, chosen, purpose) for chosen, purpose in purposes.items()))
+
+
+def start_source_test(runtime: Runtime, name: str) -> Pending[str]:
+    if name not in runtime.sources:
+        raise MurphError(" ".join(runtime.left_out))
+    return Pending(name, runtime.sources[name].source.check, TEST_SECONDS)
+
+
+def _model(runtime: Runtime) -> Iterator[Finding]:
+    if runtime.over_cap():
+        yield Finding("note", "model", "Today's spend has reached model.daily_cap, so Murph works locally till midnight.")
+    else:
+        yield tried("model", partial(test_model, runtime))
+
+
+def _ping(runtime: Runtime, chosen: ModelConfig, purpose: str) -> str:
+    if not (model := runtime.model(purpose)):
+        return "Murph works locally, with no language model."
+    try:
+        model.complete(Request("check", "Say that you are ready.", "Ready?", Ping, lambda used: spend.record([used])))
+    except ServiceError as error:
+        mend = "Check the address, or try again." if error.retry else "Check the key and the model's name."
+        raise MurphError(f"{error} {mend}") from error
+    return f"{chosen.name} answers through {chosen.provider}."
+
+
+def _platform(runtime: Runtime, name: str) -> Iterator[Finding]:
+    watched = any(workspace.startswith(f"{name}:") for workspace in runtime.config.watch)
+    if name not in runtime.platforms:
+        if watched:
+            yield Finding("fault", name, f"Its channels are watched, but it has no token. Run: murph setup {name}")
+        return
+    diagnosis = checkup.diagnose(name, runtime.config, runtime.credentials)
+    yield from (Finding("fault", name, problem) for problem in diagnosis.problems)
+    if not diagnosis.problems:
+        yield Finding("ok", name, ", ".join(f"{each.name} ({each.key})" for each in diagnosis.workspaces))
+
+
+def _webhook(name: str) -> str:
+    delivery.signer(name)
+    return "It has its signing secret."

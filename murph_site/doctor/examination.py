@@ -1,0 +1,32 @@
+from collections.abc import Iterator
+
+from django.db import connection
+
+from integrations import configuring
+from integrations.errors import MurphError
+from murph_site import bootstrap
+from murph_site.doctor import connections, files, work
+from murph_site.doctor.findings import Finding, tried
+
+
+def examine() -> Iterator[Finding]:
+    """Each part needs the one before, so a broken database or configuration ends the examination."""
+    yield from (found := list(files.findings()))
+    yield (database := tried("database", _database))
+    if database.state == "fault":
+        return
+    try:
+        runtime = configuring.propose({}).runtime()
+    except MurphError as error:
+        if not any(str(error) == finding.text for finding in found):
+            yield Finding("fault", "configuration", str(error))
+        yield Finding("note", "connections", "Not tested until that is mended. A running Murph keeps its last good one.")
+        return
+    yield Finding("ok", "configuration", "Valid.")
+    yield from connections.findings(runtime)
+    yield from work.findings(runtime)
+
+
+def _database() -> str:
+    bootstrap.prepare_database()
+    return f"{connection.display_name}, up to date."

@@ -1,0 +1,21 @@
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+from integrations.errors import MurphError
+from integrations.secrets import mask
+
+
+@dataclass(frozen=True)
+class Finding:
+    # A note is worth knowing, and may be just what the operator wants.
+    state: Literal["ok", "note", "fault"]
+    subject: str
+    text: str
+
+
+def tried(subject: str, test: Callable[[], str]) -> Finding:
+    try:
+        return Finding("ok", subject, mask(test()))
+    except MurphError as error:
+        return Finding("fault", subject, mask(str(error)))

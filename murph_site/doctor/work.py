@@ -1,0 +1,100 @@
+"""Whether work gets done: the worker, the queues, the index and the sessions."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+
+from django.db.models import Count
+from django.utils import timezone
+from django.utils.timesince import timesince
+
+from coverage import sessions
+from coverage.models import Connection as ChatConnection
+from coverage.models import Outcome, Run, Schedule, Session
+from integrations.errors import MurphError
+from integrations.models import IndexedDocument, SourceStatus
+from integrations.runtime import Runtime
+from integrations.sources.base import Connection, Indexed
+from murph_site import control, heartbeat, status
+from murph_site.doctor.findings import Finding
+from murph_site.models import WebhookDelivery
+
+OVERDUE_SECONDS = 120
+SYNC_GRACE = timedelta(hours=1)
+
+
+def findings(runtime: Runtime) -> Iterator[Finding]:
+    yield (worker := _worker())
+    working = worker.state == "ok"
+    statuses = {each.name: each for each in SourceStatus.objects.all()}
+    for name, connection in runtime.sources.items():
+        if isinstance(connection.source, Indexed):
+            yield _index(connection, statuses.get(name), working=working)
+    if working:
+        for link in ChatConnection.objects.exclude(error=""):
+            yield Finding("fault", f"{link.name} connection", link.error)
+    yield from _coverage()
+    yield from _failures(runtime)
+
+
+def _worker() -> Finding:
+    server = control.running()
+    if not (heartbeat.is_recent() or (server and heartbeat.wait_for_next())):
+        if server:
+            return Finding("fault", "worker", "Murph runs, but does no work. Read `murph logs`, then: murph restart")
+        needed = Session.objects.unended().exists() or Schedule.objects.filter(enabled=True).exists()
+        text = "No worker is running, so nothing is answered. Run `murph start`, or `murph worker` and `murph scheduler`."
+        return Finding("fault" if needed or status.due_work()["Run"].size else "note", "worker", text)
+    if late := [f"{each.size} {kind}" for kind, each in status.due_work().items() if each.oldest_seconds > OVERDUE_SECONDS]:
+        return Finding("fault", "worker", f"It is behind, on these jobs: {', '.join(late)}. Add a `murph worker`.")
+    return Finding("ok", "worker", "Running.")
+
+
+def _index(connection: Connection, source: SourceStatus | None, *, working: bool) -> Finding:
+    subject, mend = f"index {connection.name}", f"Run: murph sources sync {connection.name}"
+    if source and source.error:
+        return Finding("fault", subject, f"The last sync failed. {source.error} {mend}")
+    if not (source and source.synced_at):
+        return Finding("note", subject, "It is being built." if working else f"It is not built yet. {mend}")
+    age = f"synced {timesince(source.synced_at)} ago".replace("\xa0", " ")
+    overdue = timezone.now() - source.synced_at > timedelta(minutes=connection.options.sync_minutes) + SYNC_GRACE
+    # Listing a service may take minutes, so only a local source is compared.
+    behind = _changed(connection, source) if connection.local else overdue
+    if behind:
+        return Finding("note" if working and not overdue else "fault", subject, f"It is stale: {age}. {mend}")
+    if source.unreadable:
+        return Finding("note", subject, f"{len(source.unreadable)} skipped, such as: {source.unreadable[0]}")
+    return Finding("ok", subject, f"{source.documents:,} documents, {age}.")
+
+
+def _changed(connection: Connection, source: SourceStatus) -> bool:
+    assert isinstance(connection.source, Indexed)
+    stored = dict(IndexedDocument.objects.filter(source=source.name).values_list("key", "version"))
+    try:
+        listed = dict(connection.source.listing())
+    except MurphError:
+        return False  # The source's own test reports it.
+    added = len(listed.keys() - stored.keys())
+    return added > len(source.unreadable) or any(listed.get(key) != version for key, version in stored.items())
+
+
+def _coverage() -> Iterator[Finding]:
+    if sessions.is_paused():
+        yield Finding("note", "coverage", "Murph is paused. Run: murph sessions resume")
+    active = list(Session.objects.active())
+    for session in active:
+        if not sessions.channels_of(session):
+            yield Finding("fault", "coverage", f"{session} covers no channel. Run: murph setup channels")
+    for schedule in Schedule.objects.filter(enabled=True).exclude(error=""):
+        yield Finding("fault", "coverage", f"{schedule} cannot open its session. {schedule.error}")
+    if not active:
+        yield Finding("note", "coverage", "No session is open now. To open one: murph sessions start for 8h")
+
+
+def _failures(runtime: Runtime) -> Iterator[Finding]:
+    failed = Run.objects.filter(outcome=Outcome.FAILED, created_at__gte=timezone.now() - timedelta(days=1))
+    if newest := failed.first():
+        yield Finding("note", "runs", f"{failed.count()} failed in the last day. Run {newest.pk}: {newest.reason}")
+    undelivered = WebhookDelivery.objects.filter(endpoint__in=runtime.config.webhooks).exclude(error="")
+    for name, count in undelivered.values_list("endpoint").annotate(Count("pk")).order_by():
+        mend = f"Mend the endpoint, then: murph webhooks retry {name}"
+        yield Finding("fault", f"webhook {name}", f"It has not taken {count} events. {mend}")

@@ -1,0 +1,82 @@
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from pydantic.fields import FieldInfo
+
+from integrations import configuring
+from integrations.configuring import Proposal
+from integrations.errors import MurphError, NotFound
+from integrations.host.files import suggest
+from integrations.index import sync
+from integrations.plugins.registry import registered
+from integrations.sources.base import SourceKind, SourceOptions
+from murph_site.doctor.connections import start_source_test
+
+# Beside those that a kind requires.
+WORTH_ASKING = {"web": ("search",), "mcp": ("url",)}
+HINTS = {
+    "path": "A folder on Murph's host",
+    "repos": "owner/name, with commas between",
+    "teams": "Team keys, with commas between",
+    "search": "brave or tavily",
+}
+
+
+def kinds() -> dict[str, SourceKind]:
+    found = {name: kind for name, kind in registered("register_sources").items() if not kind.standing}
+    return dict(sorted(found.items(), key=lambda each: (each[0] != "folder", each[0])))
+
+
+def kind_named(name: str) -> SourceKind:
+    if name not in kinds():
+        raise MurphError(f"'{name}' is not a kind of source. {suggest(name, list(kinds()))}")
+    return kinds()[name]
+
+
+def questions(kind: str) -> dict[str, FieldInfo]:
+    fields = kind_named(kind).options.model_fields
+    own = {name: field for name, field in fields.items() if name not in SourceOptions.model_fields}
+    return {name: field for name, field in own.items() if field.is_required() or name in WORTH_ASKING.get(kind, ())}
+
+
+def hint(name: str, field: FieldInfo) -> str:
+    return field.description or HINTS.get(name, "")
+
+
+def typed(kind: str, answers: Mapping[str, str]) -> dict[str, Any]:
+    """Options from what a person typed: a list has commas between its items, and an empty answer is left out."""
+    fields = kind_named(kind).options.model_fields
+    lists = {name for name, field in fields.items() if "list[" in str(field.annotation)}
+    given = {name: answer.strip() for name, answer in answers.items() if answer.strip()}
+    return {name: re.findall(r"[^,\s\[\]]+", text) if name in lists else text for name, text in given.items()}
+
+
+def propose(name: str, options: Mapping[str, Any], secrets: Mapping[str, str]) -> Proposal:
+    """Options that are not given stay as they are, so a source is never widened by leaving one out."""
+    if not re.fullmatch(r"[\w-]{1,64}", name):
+        raise MurphError("A source's name has up to 64 letters, digits, hyphens and underscores.")
+    if any("." in key or not key for key in options):
+        raise MurphError("An option's name has no dots.")
+    changes = {f"sources.{name}.{key}": value for key, value in options.items()}
+    return configuring.propose(changes, {key: secret for key, secret in secrets.items() if secret})
+
+
+def save(name: str, proposal: Proposal, *, by: str) -> str:
+    """Returns what the source's test found."""
+    found = start_source_test(proposal.runtime(), name).result()
+    configuring.commit(proposal, by=by)
+    _follow()
+    return found
+
+
+def remove(name: str, *, by: str) -> None:
+    if name not in (known := [str(each) for each in configuring.written("sources")]):
+        raise NotFound(f"There is no source named '{name}'. {suggest(name, known)}")
+    configuring.change({f"sources.{name}": None}, by=by)
+    _follow()
+
+
+def _follow() -> None:
+    if not configuring.problem():
+        sync.follow_config()
