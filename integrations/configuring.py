@@ -35,16 +35,19 @@ class Proposal:
             check(opened)
         return opened
 
-
-def change(changes: Changes, secrets: Secrets | None = None, *, by: str) -> None:
-    """Refuses a change that would stop a working Murph. One that is already broken may be mended a key at a time."""
-    with home.lock("config"):
-        proposal = propose(changes, secrets)
+    def check(self) -> None:
+        """Refuses what would stop a working Murph. One that is already broken may be mended a key at a time."""
         try:
-            proposal.runtime()
+            self.runtime()
         except MurphError:
             if not problem():
                 raise
+
+
+def change(changes: Changes, secrets: Secrets | None = None, *, by: str) -> None:
+    with home.lock("config"):
+        proposal = propose(changes, secrets)
+        proposal.check()
         _write(proposal, by)
 
 

@@ -5,7 +5,7 @@ from functools import partial
 
 from pydantic import BaseModel
 
-from coverage import skills
+from coverage.skills import files as skills
 from integrations import spend
 from integrations.channels import checkup
 from integrations.errors import MurphError, ServiceError
@@ -18,8 +18,6 @@ from integrations.runtime import Runtime
 from murph_site.doctor.findings import Finding, tried
 from murph_site.webhooks import delivery
 
-PLATFORMS = ("slack", "discord")
-
 
 class Ping(BaseModel):
     ready: bool
@@ -29,7 +27,7 @@ def findings(runtime: Runtime) -> Iterator[Finding]:
     # They wait on their services side by side.
     sources = {name: start_source_test(runtime, name) for name in runtime.config.sources if name in runtime.sources}
     yield from _model(runtime)
-    for name in PLATFORMS:
+    for name in checkup.PLATFORMS:
         yield from _platform(runtime, name)
     yield from (tried(f"source {name}", test.result) for name, test in sources.items())
     if not runtime.config.sources:
@@ -53,7 +51,9 @@ def start_source_test(runtime: Runtime, name: str) -> Pending[str]:
 
 def _model(runtime: Runtime) -> Iterator[Finding]:
     if runtime.over_cap():
-        yield Finding("note", "model", "Today's spend has reached model.daily_cap, so Murph works locally till midnight.")
+        yield Finding(
+            "note", "model", "Today's spend has reached model.daily_cap, so Murph works locally till midnight."
+        )
     else:
         yield tried("model", partial(test_model, runtime))
 

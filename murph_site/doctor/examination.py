@@ -20,7 +20,9 @@ def examine() -> Iterator[Finding]:
     except MurphError as error:
         if not any(str(error) == finding.text for finding in found):
             yield Finding("fault", "configuration", str(error))
-        yield Finding("note", "connections", "Not tested until that is mended. A running Murph keeps its last good one.")
+        yield Finding(
+            "note", "connections", "Not tested until that is mended. A running Murph keeps its last good one."
+        )
         return
     yield Finding("ok", "configuration", "Valid.")
     yield from connections.findings(runtime)

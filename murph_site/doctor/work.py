@@ -42,9 +42,13 @@ def _worker() -> Finding:
         if server:
             return Finding("fault", "worker", "Murph runs, but does no work. Read `murph logs`, then: murph restart")
         needed = Session.objects.unended().exists() or Schedule.objects.filter(enabled=True).exists()
-        text = "No worker is running, so nothing is answered. Run `murph start`, or `murph worker` and `murph scheduler`."
+        text = (
+            "No worker is running, so nothing is answered. Run `murph start`, or `murph worker` and `murph scheduler`."
+        )
         return Finding("fault" if needed or status.due_work()["Run"].size else "note", "worker", text)
-    if late := [f"{each.size} {kind}" for kind, each in status.due_work().items() if each.oldest_seconds > OVERDUE_SECONDS]:
+    if late := [
+        f"{each.size} {kind}" for kind, each in status.due_work().items() if each.oldest_seconds > OVERDUE_SECONDS
+    ]:
         return Finding("fault", "worker", f"It is behind, on these jobs: {', '.join(late)}. Add a `murph worker`.")
     return Finding("ok", "worker", "Running.")
 

@@ -5,13 +5,12 @@ from collections.abc import Mapping, Sequence
 from coverage.web_channel import WORKSPACE
 from integrations import configuring
 from integrations.channels import checkup
-from integrations.channels.base import Diagnosis, WorkspaceReport
+from integrations.channels.checkup import PLATFORMS, Diagnosis, WorkspaceReport
 from integrations.errors import MurphError, NotFound
 from integrations.host import config
 from integrations.host.credentials import Credentials
 from integrations.host.files import suggest
 from integrations.runtime import Runtime
-from murph_site.doctor.connections import PLATFORMS
 
 
 def secrets_of(platform: str, mode: str = "socket") -> list[str]:
@@ -74,7 +73,9 @@ def watch(workspace: WorkspaceReport, wanted: Sequence[str], *, internal: bool |
 def _key(workspace: WorkspaceReport, name: str) -> str:
     if workspace.key == WORKSPACE:
         return name
-    matches = [each.key for each in workspace.channels if name.casefold() in (each.key.casefold(), each.name.casefold())]
+    matches = [
+        each.key for each in workspace.channels if name.casefold() in (each.key.casefold(), each.name.casefold())
+    ]
     if len(matches) > 1:
         raise MurphError(f"Several channels are named '{name}'. Give one's id: {', '.join(matches)}.")
     if not matches:

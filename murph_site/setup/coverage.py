@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from coverage import sessions
+from coverage.drafting.error_rate import auto_send_notice
 from coverage.models import Mode, Schedule, Session
 from coverage.policy import profiles
 from coverage.scheduling import schedules
@@ -47,4 +48,5 @@ def set_schedule(when: str, now: str, workspace: str | None, *, name: str = SCHE
 def set_policy(name: str, *, by: str) -> str:
     profile = profiles.named(name)
     configuring.change({"policy.profile": profile.name}, by=by)
-    return f"Sessions that name no profile follow {profile.name}: {Mode(profile.mode).label.lower()}."
+    notice = auto_send_notice() if profile.mode == Mode.AUTO_SEND_LOW_RISK else ""
+    return f"Sessions that name no profile follow {profile.name}: {Mode(profile.mode).label.lower()}. {notice}".strip()

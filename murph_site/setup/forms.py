@@ -6,7 +6,7 @@ from django import forms
 
 from coverage.models import Profile, Schedule
 from integrations import runtime
-from integrations.channels.base import WorkspaceReport
+from integrations.channels.checkup import WorkspaceReport
 from integrations.errors import MurphError
 from integrations.plugins.registry import registered
 from murph_site.setup import channels, coverage, host_only, model, sources
@@ -60,7 +60,11 @@ class ModelForm(StepForm):
         provider, key, now = settings.pop("provider"), settings.pop("key"), self.config.model
         moved = settings["base_url"] and (provider, settings["base_url"].rstrip("/")) != (now.provider, now.base_url)
         # Otherwise this page would hand a stored key to any server.
-        if moved and not key and (provider == "bedrock" or runtime.current().credentials.get(model.KEYS.get(provider, ""))):
+        if (
+            moved
+            and not key
+            and (provider == "bedrock" or runtime.current().credentials.get(model.KEYS.get(provider, "")))
+        ):
             raise MurphError("A new address needs the key to be typed again.")
         return model.choose(provider, settings, key, by=by)
 
@@ -139,7 +143,9 @@ class SourceForm(StepForm):
         self.initial = {"name": "handbook" if self.kind == "folder" else self.kind}
         for name, field in sources.questions(self.kind).items():
             hint = sources.hint(name, field)
-            self.fields[f"option_{name}"] = forms.CharField(label=name.title(), required=field.is_required(), help_text=hint)
+            self.fields[f"option_{name}"] = forms.CharField(
+                label=name.title(), required=field.is_required(), help_text=hint
+            )
         for name in sources.kind_named(self.kind).secrets:
             self.fields[name] = secret_field(name, name)
         self.fields["public"] = forms.BooleanField(label="Guests and outsiders may see it", required=False)

@@ -17,7 +17,9 @@ class Step:
 def steps() -> list[Step]:
     config = runtime.current().config
     local = config.model.provider == "local"
-    model = "Local: Murph quotes passages, and needs no key" if local else f"{config.model.provider}: {config.model.name}"
+    model = (
+        "Local: Murph quotes passages, and needs no key" if local else f"{config.model.provider}: {config.model.name}"
+    )
     watched = "; ".join(f"{len(keys)} in {workspace}" for workspace, keys in config.watch.items() if keys)
     hours = "; ".join(Schedule.objects.filter(enabled=True).values_list("when", flat=True))
     cover = hours or ("A session is open" if Session.objects.unended().exists() else "")

@@ -1,23 +1,21 @@
+from dataclasses import asdict
+
 import typer
 
-from integrations.errors import MurphError
-from murph_site.cli.startup import start
+from murph_site.cli import output
+from murph_site.cli.output import AsJson
 
 app = typer.Typer()
 
 
 @app.command()
-def doctor() -> None:
-    """Check the set-up, and say how to mend what is wrong."""
-    start()
-    from integrations import runtime
+def doctor(as_json: AsJson = False) -> None:
+    """Test the set-up and its connections, and say how to mend what is wrong. Exits 1 on a fault."""
+    import django
 
-    print("ok    configuration and database")
-    well = True
-    for name, connection in runtime.current().sources.items():
-        try:
-            print(f"ok    source {name}: {connection.source.check()}")
-        except MurphError as error:
-            print(f"FAULT source {name}: {error}")
-            well = False
-    raise typer.Exit(0 if well else 1)
+    django.setup()  # No more than this: the examination reports a database that does not open.
+    from murph_site.doctor.examination import examine
+
+    findings = list(examine())
+    output.table([asdict(finding) for finding in findings], as_json)
+    raise typer.Exit(any(finding.state == "fault" for finding in findings))

@@ -80,6 +80,8 @@ def try_message(
     from coverage.preview import preview
 
     seen = preview(profiles.named(name), message, channel=channel, external=external)
-    objections = [{"gate": each.gate, "outcome": each.outcome, "reason": each.reason} for each in seen.gates if each.outcome]
+    objections = [
+        {"gate": each.gate, "outcome": each.outcome, "reason": each.reason} for each in seen.gates if each.outcome
+    ]
     ruling = {"outcome": seen.ruling.outcome, "reason": seen.ruling.reason}
     output.record(ruling | {"text": seen.case.text, "gates": objections}, as_json)

@@ -36,7 +36,9 @@ def start_session(
     """Cover channels for a while."""
     start()
     from coverage import sessions
-    from coverage.models import Session
+    from coverage.drafting.error_rate import auto_send_notice
+    from coverage.models import Mode, Session
+    from coverage.policy.profiles import policy_for
     from coverage.scheduling.times import parse_span
     from murph_site.setup.coverage import scope
 
@@ -45,6 +47,8 @@ def start_session(
     session = Session(**covered, starts_at=window.start, ends_at=window.end, mode=mode or "", away=away, handover=note)
     sessions.start(session, by=BY)
     output.record(_row(session), as_json)
+    if policy_for([session]).mode == Mode.AUTO_SEND_LOW_RISK and (notice := auto_send_notice()):
+        tell(notice)
     if sessions.is_paused():
         tell("Murph is paused. Run: murph sessions resume")
 

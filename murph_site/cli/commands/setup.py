@@ -47,7 +47,9 @@ def model(
     now, settings = configuring.written("model"), {"name": name, "base_url": base_url, "region": region}
     ask = provider is None and set(settings.values()) == {None}
     current = str(now.get("provider", "local"))
-    provider = asking.choice("Provider", sorted(registered("register_providers")), current) if ask else provider or current
+    provider = (
+        asking.choice("Provider", sorted(registered("register_providers")), current) if ask else provider or current
+    )
     questions = {"bedrock": ["name", "region"], "local": []}.get(provider, ["name", "base_url"]) if ask else []
     for key in questions:
         default = str(now.get(key) or "") if provider == current else ""
@@ -109,6 +111,7 @@ def sources(
 ) -> None:
     """Add or change a source, test it and index it. In a script, its key comes from its usual variable."""
     from integrations import configuring
+    from integrations.index import sync
     from murph_site.cli.commands.sources import sync_named
     from murph_site.setup import sources as step
 
@@ -126,7 +129,7 @@ def sources(
     options |= {} if public is None else {"public": public}
     secrets = {key: asking.secret(key, ask=ask) for key in step.kind_named(kind).secrets}
     tell(f"{name} works: {step.save(name, step.propose(name, {'kind': kind} | options, secrets), by=BY)}")
-    sync_named([name])
+    sync_named([name] if name in sync.indexed_sources() else [])
 
 
 @app.command()
