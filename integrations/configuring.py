@@ -9,7 +9,7 @@ from integrations.database import write
 from integrations.errors import Conflict, MurphError
 from integrations.host import config, credentials, home
 from integrations.host.editing import Changes, edit
-from integrations.host.files import parse_yaml, read_text, validate
+from integrations.host.files import parse_yaml, read_text
 from integrations.runtime import CHECKS, Runtime
 
 # By name. None removes the secret.
@@ -24,9 +24,6 @@ class Proposal:
     secrets: Secrets
     before: str
     after: str
-
-    def settings(self) -> config.Config:
-        return validate(config.Config, parse_yaml(self.after, config.NAME), config.NAME)
 
     def runtime(self) -> Runtime:
         """Murph as it would be, to test connections with. Raises if it would not start."""

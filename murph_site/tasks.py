@@ -2,12 +2,18 @@ from celery import shared_task
 
 from integrations import jobs
 from murph_site import heartbeat
+from murph_site.privacy import retention
 from murph_site.webhooks import delivery
 
 
 @jobs.every(seconds=heartbeat.SECONDS)
 def beat() -> None:
     heartbeat.beat()
+
+
+@jobs.every(seconds=600)
+def enforce_retention() -> None:
+    retention.enforce()
 
 
 @shared_task

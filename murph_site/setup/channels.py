@@ -19,9 +19,9 @@ def secrets_of(platform: str, mode: str = "socket") -> list[str]:
     return ["SLACK_BOT_TOKEN", "SLACK_SIGNING_SECRET" if mode == "http" else "SLACK_APP_TOKEN"]
 
 
-def link(platform: str, mode: str | None = None) -> str:
+def link(platform: str) -> str:
     """Where to create the Slack app, or to invite the Discord bot."""
-    return checkup.setup_link(platform, configuring.propose(_mode(mode)).settings(), Credentials())
+    return checkup.setup_link(platform, config.load(), Credentials())
 
 
 def connect(platform: str, secrets: Mapping[str, str], mode: str | None = None, *, by: str) -> Diagnosis:
@@ -67,7 +67,7 @@ def watch(workspace: WorkspaceReport, wanted: Sequence[str], *, internal: bool |
         others = [key for key in config.load().discord.internal if key not in keys]
         changes["discord.internal"] = others + keys * internal or None
     configuring.change(changes, by=by)
-    return [f"#{each.name}: {each.problem}" for each in workspace.channels if each.key in keys and each.problem]
+    return [each.problem for each in workspace.channels if each.key in keys and each.problem]
 
 
 def _key(workspace: WorkspaceReport, name: str) -> str:

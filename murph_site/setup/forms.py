@@ -1,5 +1,6 @@
 """A form for each step. `save` returns what to tell the operator."""
 
+from contextlib import suppress
 from typing import Any
 
 from django import forms
@@ -14,7 +15,7 @@ from murph_site.setup import channels, coverage, host_only, model, sources
 
 class StepForm(forms.Form):
     template_name = "setup/fields.html"
-    heading = ""
+    heading = link = link_text = ""
     button = "Test and save"
 
     def __init__(self, data: Any = None, **options: Any) -> None:
@@ -75,7 +76,8 @@ class SlackForm(StepForm):
 
     def prepare(self) -> None:
         self.initial = {"mode": self.config.slack.mode}
-        self.link, self.link_text = channels.link("slack"), "Create the Slack app"
+        with suppress(MurphError):  # In http mode there is no link until there is a public address.
+            self.link, self.link_text = channels.link("slack"), "Create the Slack app"
         for name, label, where in (
             ("SLACK_BOT_TOKEN", "Bot token", "Install the app, then copy it from OAuth & Permissions (xoxb-)."),
             ("SLACK_APP_TOKEN", "App-level token", "For socket mode. Make one with connections:write (xapp-)."),
@@ -95,10 +97,8 @@ class DiscordForm(StepForm):
     def prepare(self) -> None:
         where = "Create an application in Discord's developer portal, turn on Message Content, and copy its bot token."
         self.fields["DISCORD_BOT_TOKEN"] = secret_field("DISCORD_BOT_TOKEN", "Bot token", where)
-        try:
+        with suppress(MurphError):  # There is no link until there is a token.
             self.link, self.link_text = channels.link("discord"), "Invite the bot"
-        except MurphError:
-            self.link = ""
 
     def save(self, by: str) -> str:
         self.warnings = list(channels.connect("discord", self.cleaned_data, by=by).problems)
@@ -114,7 +114,9 @@ class WatchForm(StepForm):
 
     def prepare(self) -> None:
         watched = self.config.watch.get(self.workspace.key, [])
-        choices = [(each.key, f"#{each.name} {each.problem}".strip()) for each in self.workspace.channels]
+        choices = [
+            (each.key, f"#{each.name}" + (each.problem and f" ({each.problem})")) for each in self.workspace.channels
+        ]
         self.fields["channels"] = forms.MultipleChoiceField(
             choices=choices, initial=watched, required=False, widget=forms.CheckboxSelectMultiple
         )

@@ -1,5 +1,6 @@
 from collections.abc import Callable
 from functools import partial
+from itertools import pairwise
 from typing import Any
 
 from django.contrib import admin, messages
@@ -12,6 +13,7 @@ from django.views.decorators.http import require_POST
 
 from integrations import runtime
 from integrations.admin.base import who
+from integrations.channels.checkup import WorkspaceReport
 from integrations.errors import MurphError
 from integrations.secrets import mask
 from murph_site.doctor.examination import examine
@@ -34,7 +36,7 @@ def step(request: HttpRequest, name: str) -> HttpResponse:
     names = [each.name for each in progress.steps()]
     if name not in names:
         raise Http404
-    following = dict(zip(names, names[1:], strict=False)).get(name)
+    following = dict(pairwise(names)).get(name)
     try:
         shown = {key: _form(request, key, make) for key, make in _makers(request, name).items()}
     except MurphError as error:
@@ -65,7 +67,7 @@ def _makers(request: HttpRequest, name: str) -> Makers:
     return makers | {"slack": forms.SlackForm, "discord": forms.DiscordForm}
 
 
-def _workspaces(request: HttpRequest) -> Any:
+def _workspaces(request: HttpRequest) -> list[WorkspaceReport]:
     diagnosis = channels.workspaces()
     for problem in diagnosis.problems if request.method == "GET" else ():
         messages.error(request, problem)

@@ -5,6 +5,7 @@ from functools import wraps
 from typing import Any
 
 from django.core.exceptions import ObjectDoesNotExist
+from django.db.models import QuerySet
 
 from coverage.models import Action, Message, Post, Run
 from integrations import outbox
@@ -12,6 +13,7 @@ from integrations.outbox import Payload
 from murph_site.webhooks import delivery, endpoints
 from murph_site.webhooks.delivery import Event
 from review.models import Decision
+from safety.models import Escalation
 
 Describe = Callable[[str, Payload], Event]
 
@@ -35,7 +37,7 @@ def sends(event: str, *, on: str) -> Callable[[Describe], outbox.Handler]:
 def run_ended(name: str, news: Payload) -> Event:
     run = _runs().get(pk=news["run"], ended_at__isnull=False)
     data = _about(run) | {"outcome": run.outcome, "reason": run.reason, "verdict": run.verdict or None}
-    return Event(name, run.pk, run.ended_at, data, run.thread_id, run.pk)
+    return Event(name, run.pk, run.ended_at or run.created_at, data, run.thread_id, run.pk)
 
 
 @sends("message.sent", on="action.sent")
@@ -77,7 +79,18 @@ def review_decided(name: str, news: Payload) -> Event:
     return Event(name, decision.pk, decision.at, data, run.thread_id, run.pk)
 
 
-def _runs() -> Any:
+@sends("escalation.opened", on="escalation.opened")
+def escalation_opened(name: str, news: Payload) -> Event:
+    return Event(name, news["escalation"], Escalation.objects.get(pk=news["escalation"]).opened_at, news)
+
+
+@sends("escalation.decided", on="escalation.decided")
+def escalation_decided(name: str, news: Payload) -> Event:
+    escalation = Escalation.objects.get(pk=news["escalation"])
+    return Event(name, (escalation.pk, news["decision"]), escalation.decided_at or escalation.opened_at, news)
+
+
+def _runs() -> QuerySet[Run]:
     return Run.objects.select_related("message", "thread__channel").defer("case")
 
 

@@ -6,6 +6,7 @@ from django.utils import timezone
 from coverage.models import Run
 from integrations.models import OutboxEvent
 from murph_site.models import WebhookDelivery
+from tests.fakes.anthropic import classification
 from tests.fakes.receiver import FakeReceiver
 from tests.support import terminal
 from tests.support.handbook import FACT, QUESTION
@@ -98,3 +99,18 @@ def test_endpoints_are_checked_tested_and_removed(receiver):
 
     assert receiver.events("ping") == [{}]
     assert terminal.data("webhooks", "list") == []
+
+
+def test_an_escalation_and_its_decision_are_announced_without_the_message(murph, model, receiver):
+    receiver.secret = receiver.add("--event", "escalation.opened", "--event", "escalation.decided")
+    model.script["Classification"] = [classification(intent="HARMFUL", harm_score=0.75)]
+    murph.cover()
+    murph.ask("Help me to hurt a colleague.", actor="mal")
+
+    [opened] = receiver.events("escalation.opened")
+    murph.ok("POST", f"/safety/escalations/{opened['escalation']}/decide", {"decision": "WARN_USER"})
+    murph.settle()
+
+    assert (opened["workspace"], opened["user"]) == ("web", "mal")
+    assert [each["decision"] for each in receiver.events("escalation.decided")] == ["WARN_USER"]
+    assert "colleague" not in str(receiver.requests)

@@ -1,0 +1,29 @@
+from dataclasses import asdict
+from typing import Annotated
+
+import typer
+
+from integrations.errors import MurphError
+from murph_site.cli import asking, output
+from murph_site.cli.output import AsJson, Yes
+from murph_site.cli.startup import BY, start, tell
+
+app = typer.Typer()
+
+
+@app.command()
+def erase(
+    workspace: Annotated[str, typer.Argument(help="web, slack:TEAM_ID, discord:GUILD_ID or token:NAME.")],
+    actor: Annotated[str, typer.Argument(help="Their user id there.")],
+    yes: Yes = False,
+    as_json: AsJson = False,
+) -> None:
+    """Erase one person's messages, and what Murph made from them."""
+    start()
+    from murph_site.privacy import erasure
+
+    if not (yes or asking.yes(f"Erase all that {actor} wrote in {workspace}? It cannot be undone.")):
+        raise MurphError("Nothing was erased.")
+    output.record(counts := asdict(erasure.erase(workspace, actor, by=BY)), as_json)
+    if not any(counts.values()):
+        tell("Murph holds nothing from that person. Check both ids.")

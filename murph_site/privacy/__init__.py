@@ -1,0 +1,1 @@
+"""Forgetting: what is past its retention limit, and what one person wrote."""

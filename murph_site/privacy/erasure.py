@@ -1,0 +1,144 @@
+"""Erasing one person's messages, and all that Murph made from them. The chat platform keeps its own copies."""
+
+import re
+from collections.abc import Collection
+from dataclasses import asdict, dataclass
+
+from django.db import connection
+from django.db.models import F, Q, QuerySet
+
+from coverage import outcomes
+from coverage.gathering import THREAD
+from coverage.memory import notes
+from coverage.models import Action, Channel, Feedback, Memory, Message, Outcome, Post, Run, RunEvent, Thread
+from coverage.policy.gates import Ruling
+from integrations import audit, outbox
+from integrations.database import write
+from integrations.words import words
+from murph_site.models import WebhookDelivery
+from murph_site.privacy.retention import blank_notes
+from review.models import Decision, SavedAnswer, Ticket
+from safety import erasure as murphy
+
+ERASED = "(erased)"
+# A draft that shares this many words in a row with a message repeats it.
+PHRASE_WORDS = 4
+WITHDRAWN = Ruling(Outcome.ABSTAINED, "It drew on a message that was erased.", "erased")
+
+
+@dataclass(frozen=True)
+class Erased:
+    messages: int
+    runs: int
+    # Replies to other people that quoted them.
+    drafts: int
+    memory_notes: int
+    saved_answers: int
+    screenings: int
+
+
+def erase(workspace: str, actor: str, *, by: str) -> Erased:
+    """`workspace` is `token:NAME` for a user of the screening API."""
+    theirs = Message.objects.filter(channel__workspace=workspace, actor=actor, from_murph=False)
+    with write(durable=True):
+        runs = Run.objects.filter(message__in=theirs)
+        answers = SavedAnswer.objects.filter(origin__run__in=runs)
+        drafts = _redact_readers(workspace, theirs, answers)
+        memory = _memory(workspace, actor, theirs)
+        erased = Erased(
+            theirs.count(), runs.count(), drafts, memory.count(), answers.count(), murphy.erase(workspace, actor)
+        )
+        notes.forget(memory)
+        answers.delete()
+        _forget_posts(Post.objects.filter(Q(action__run__in=runs) | Q(about__in=runs)))
+        _forget_posts(Post.objects.filter(thread__channel__workspace=workspace, private_to=actor))
+        Feedback.objects.filter(run__thread__channel__workspace=workspace, actor=actor).delete()
+        runs.delete()
+        Thread.objects.filter(pk__in=theirs.values("thread")).update(revision=F("revision") + 1)
+        # The key stays, so that the platform's copy is not taken in again as a new message.
+        theirs.update(text="", actor=ERASED, deleted=True)
+        Channel.objects.filter(workspace=workspace, key=f"@{actor}").delete()
+        if erased.messages:
+            blank_notes(Post.objects.all())
+        audit.record(by, "erased", f"{actor} in {workspace}", **asdict(erased))
+    _overwrite_free_space()
+    return erased
+
+
+def _redact_readers(workspace: str, theirs: QuerySet[Message], answers: QuerySet[SavedAnswer]) -> int:
+    """Other people's runs stay. Those that read this person lose their working notes, and a draft that quotes them."""
+    said = list(theirs.values_list("thread", "channel__key", "key", "text"))
+    if not said:
+        return 0
+    threads, in_thread = {row[0] for row in said}, {row[2] for row in said}
+    documents = {f"{channel}/{key}" for _, channel, key, _ in said} | {answer.key for answer in answers}
+    phrases = {phrase for *_, text in said for phrase in _phrases(text)}
+    others = Run.objects.exclude(message__in=theirs).values_list("pk", "thread", "retrieved")
+    readers = [
+        pk
+        for pk, thread, retrieved in others.iterator()
+        if thread in threads or any(each["document"] in documents for each in retrieved)
+    ]
+    redacted = 0
+    for pk in readers:
+        RunEvent.objects.filter(run=pk, kind__in=["grounded", "second_look", "tool_called"]).update(details={})
+        if action := Action.objects.filter(run=pk).first():
+            drafts = [action.text, *Decision.objects.filter(action=action).values_list("draft", flat=True)]
+            if _cites(action, documents, in_thread) or any(phrases & _phrases(draft) for draft in drafts):
+                _redact(action)
+                redacted += 1
+    return redacted
+
+
+def _cites(action: Action, documents: Collection[str], in_thread: Collection[str]) -> bool:
+    return any(each["document"] in (in_thread if each["source"] == THREAD else documents) for each in action.citations)
+
+
+def _phrases(text: str) -> set[tuple[str, ...]]:
+    plain = words(text)
+    return set(zip(*(plain[start:] for start in range(PHRASE_WORDS)), strict=False))
+
+
+def _redact(action: Action) -> None:
+    run = action.run
+    _forget_posts(Post.objects.filter(Q(action=action) | Q(amends__action=action) | Q(about=run)))
+    WebhookDelivery.objects.filter(run=run).delete()
+    Decision.objects.filter(action=action).update(draft="")
+    Ticket.objects.filter(action=action).delete()
+    Run.objects.filter(pk=run.pk).update(case=None)
+    action.text, action.citations, action.revision = "", [], action.revision + 1
+    if action.state in (Action.State.QUEUED, Action.State.RELEASED):
+        action.state, action.reason = Action.State.RETIRED, WITHDRAWN.reason
+        outbox.publish("action.retired", action=action.pk)
+        outcomes.end(run, WITHDRAWN)
+    action.save()
+
+
+def _forget_posts(posts: QuerySet[Post]) -> None:
+    for thread, key in posts.exclude(key="").values_list("thread", "key"):
+        Message.objects.filter(thread=thread, key=key, from_murph=True).update(text="", deleted=True)
+        WebhookDelivery.objects.filter(thread=thread, run=None).delete()
+    posts.delete()
+
+
+def _memory(workspace: str, actor: str, theirs: QuerySet[Message]) -> QuerySet[Memory]:
+    """Notes on their threads, notes that name them, and notes that repeat them."""
+    threads = set(theirs.values_list("thread", flat=True))
+    phrases = {phrase for text in theirs.values_list("text", flat=True) for phrase in _phrases(text)}
+    named = re.compile(rf"(?<!\w){re.escape(actor)}(?!\w)")
+    stored = Memory.objects.filter(workspace=workspace)
+    return stored.filter(
+        pk__in=[
+            each.pk
+            for each in stored
+            if each.thread_id in threads or named.search(each.text) or phrases & _phrases(each.text)
+        ]
+    )
+
+
+def _overwrite_free_space() -> None:
+    """SQLite leaves deleted text in its file and its journal. PostgreSQL's own vacuum reuses the space in time."""
+    if connection.vendor == "sqlite":
+        with connection.cursor() as cursor:
+            cursor.execute("VACUUM")
+            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")

@@ -1,0 +1,40 @@
+from dataclasses import asdict
+
+from django import forms
+from django.contrib import admin, messages
+from django.contrib.auth.decorators import permission_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import path
+
+from coverage.models.chat import KEY_LENGTH
+from integrations import runtime
+from integrations.admin.base import who
+from murph_site.privacy import erasure
+from murph_site.setup.forms import StepForm
+
+PERMISSION = "murph_site.erase_messages"
+
+
+class ErasureForm(StepForm):
+    workspace = forms.CharField(max_length=KEY_LENGTH, help_text="web, slack:TEAM_ID, discord:GUILD_ID or token:NAME")
+    actor = forms.CharField(max_length=KEY_LENGTH, label="Their user id", help_text="As a run's page shows it.")
+    sure = forms.BooleanField(label="I understand that this cannot be undone")
+
+    def save(self, by: str) -> str:
+        counts = asdict(erasure.erase(self.cleaned_data["workspace"], self.cleaned_data["actor"], by=by))
+        found = ", ".join(f"{name.replace('_', ' ')}: {count}" for name, count in counts.items() if count)
+        return f"Erased. {found.capitalize()}." if found else "Murph holds nothing from that person. Check both ids."
+
+
+@permission_required(PERMISSION, raise_exception=True)
+def erase(request: HttpRequest) -> HttpResponse:
+    form = ErasureForm(request.POST or None)
+    if form.is_valid():
+        messages.success(request, form.save(who(request)))
+        return redirect("erase")
+    context = {"title": "Erase a person's messages", "form": form, "limits": runtime.current().config.retention}
+    return render(request, "privacy/erase.html", admin.site.each_context(request) | context)
+
+
+urlpatterns = [path("", admin.site.admin_view(erase), name="erase")]

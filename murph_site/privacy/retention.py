@@ -1,0 +1,65 @@
+"""The limits under `retention` in config.yaml."""
+
+from datetime import datetime, timedelta
+
+from django.db.models import Exists, OuterRef, QuerySet
+from django.utils import timezone
+
+from coverage.memory import export
+from coverage.models import Action, Alert, Message, Post, Reminder, Run, Session, Thread
+from integrations import audit, runtime
+from integrations.database import write
+from integrations.models import AuditEntry, OutboxEvent
+from murph_site.models import WebhookDelivery
+from safety import erasure as murphy
+
+# Small transactions, so that intake never waits long for the database.
+BATCH = 100
+DELIVERIES_KEPT = timedelta(days=30)
+
+
+def enforce() -> dict[str, int]:
+    """Returns how much was deleted."""
+    limits, now = runtime.current().config.retention, timezone.now()
+    deleted = _expire_messages(now - timedelta(days=limits.messages)) if limits.messages else {}
+    with write():
+        if limits.audit:
+            deleted["audit_entries"] = AuditEntry.objects.filter(at__lt=now - timedelta(days=limits.audit)).delete()[0]
+        WebhookDelivery.objects.filter(due_at=None, created_at__lt=now - DELIVERIES_KEPT).delete()
+        OutboxEvent.objects.filter(due_at=None, at__lt=now - DELIVERIES_KEPT).delete()
+        if any(deleted.values()):
+            audit.record("retention", "expired", "old records", **deleted)
+    return deleted
+
+
+def blank_notes(posts: QuerySet[Post]) -> None:
+    """Briefs and cards quote many people. Their rows stay, so that none is posted again."""
+    posts.filter(thread__key="", due_at=None).exclude(note="").update(note="", links=[])
+
+
+def _expire_messages(before: datetime) -> dict[str, int]:
+    threads = 0
+    while True:
+        with write():
+            if not (batch := list(_quiet_threads(before).values_list("pk", flat=True)[:BATCH])):
+                break
+            Thread.objects.filter(pk__in=batch).delete()
+            threads += len(batch)
+    with write():
+        blank_notes(Post.objects.filter(created_at__lt=before))
+        Alert.objects.filter(due_at=None, at__lt=before).delete()
+        Session.objects.filter(ends_at__lt=before).exclude(handover="").update(handover="")
+    export.refresh()
+    return {"threads": threads, "screenings": murphy.expire(before)}
+
+
+def _quiet_threads(before: datetime) -> QuerySet[Thread]:
+    """A thread goes whole, once its last message is old and nothing in it still waits."""
+    here = OuterRef("pk")
+    return Thread.objects.exclude(key="").filter(
+        ~Exists(Message.objects.filter(thread=here, sent_at__gte=before)),
+        ~Exists(Run.objects.filter(thread=here, outcome="")),
+        ~Exists(Action.objects.filter(run__thread=here, state=Action.State.QUEUED)),
+        ~Exists(Post.objects.filter(thread=here, due_at__isnull=False)),
+        ~Exists(Reminder.objects.filter(action__run__thread=here, due_at__isnull=False)),
+    )

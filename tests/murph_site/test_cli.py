@@ -1,0 +1,122 @@
+import re
+import subprocess
+import sys
+
+import pytest
+from django.contrib.auth.models import User
+from typer.main import get_command
+
+from integrations.host import config, credentials
+from murph_site import APPS_FOLDER
+from murph_site.cli import app
+from tests.support import terminal
+from tests.support.handbook import FACT, QUESTION
+
+
+def test_help_loads_nothing_heavy():
+    probe = "import sys, murph_site.cli as c; c.app(['--help'], standalone_mode=False); print(*sys.modules)"
+
+    loaded = subprocess.run([sys.executable, "-c", probe], capture_output=True, text=True, check=True).stdout.split()
+
+    assert {"django", "pydantic", "celery", "numpy", "ruamel.yaml"}.isdisjoint(loaded)
+
+
+def test_the_manual_lists_every_command():
+    manual = (APPS_FOLDER / "docs/cli.md").read_text()
+
+    for name, command in get_command(app).commands.items():
+        rows = " ".join(line for line in manual.splitlines() if re.match(rf"\|.*`murph {name}\b", line))
+        assert [word for word in [name, *getattr(command, "commands", ())] if word not in rows] == []
+
+
+def test_the_shell_completes_commands(host):
+    host.env |= {"_MURPH_COMPLETE": "complete_bash", "COMP_WORDS": "murph review ap", "COMP_CWORD": "2"}
+
+    assert host.run().stdout.split() == ["approve"]
+
+
+def test_a_reply_is_reviewed_from_the_terminal(murph):
+    session = terminal.data("sessions", "start", "for", "2h", "--workspace", "web", "--channel", "help")
+    run = murph.ask(QUESTION)
+    [item] = terminal.data("review", "list")
+
+    assert FACT in terminal.run("review", "approve", item["id"], typed="n\n").stdout
+    assert "changed since" in terminal.refusal("review", "approve", item["id"], "--version", item["version"] + 1)
+    terminal.ok("review", "approve", item["id"], "--text", "Six weeks or so.", typed="y\n")
+    murph.settle()
+
+    assert murph.replies(run) == ["Six weeks or so."]
+    assert terminal.data("runs", "show", run.pk)["action"]["state"] == "sent"
+    assert [each["id"] for each in terminal.data("runs", "list", "--search", "LOGS", "--since", "1h")] == [run.pk]
+    assert terminal.data("runs", "list", "--outcome", "failed") == []
+    terminal.ok("sessions", "stop", session["id"])
+    assert terminal.data("sessions", "list") == []
+
+
+def test_chat_text_cannot_drive_the_terminal(murph):
+    murph.say("[bold red]hi[/x] \x1b]0;title\x07 :smile:")
+
+    shown = terminal.ok("runs", "skipped")
+
+    assert "[bold red]hi[/x] \ufffd]0;title\ufffd :smile:" in shown
+    assert "No session covers this channel." in shown
+
+
+def test_a_profile_is_exported_changed_tried_and_used(murph, tmp_path):
+    (file := tmp_path / "p.yaml").write_text(
+        terminal.ok("policy", "show", "default").replace("manual_review", "dry_run")
+    )
+
+    terminal.ok("policy", "import", file, "--name", "quiet")
+    terminal.ok("policy", "use", "quiet")
+
+    assert [row["name"] for row in terminal.data("policy", "list") if row["in_use"]] == ["quiet"]
+    assert [terminal.data("policy", "try", name, QUESTION)["outcome"] for name in ("quiet", "default")] == [
+        "abstained",
+        "queued",
+    ]
+
+
+def test_credentials_work_on_a_broken_configuration_and_are_never_shown():
+    config.path().write_text("model: {provider: anthropic}\n")
+    credentials.path().touch(0o600)
+    credentials.path().write_text("# Rotated in May\nGITHUB_TOKEN=old\n")
+
+    done = terminal.run("credentials", "set", "slack_bot_token", typed='"xoxb-new"\n')
+    terminal.ok("credentials", "remove", "GITHUB_TOKEN")
+
+    assert "Still to do" in done.stderr
+    assert credentials.stored() == {"SLACK_BOT_TOKEN": "xoxb-new"}
+    assert "xoxb" not in terminal.ok("credentials", "list") + done.output
+
+
+def test_users_are_added_given_roles_and_locked_out():
+    password = terminal.ok("users", "add", "ana", "--role", "reply-reviewer").strip()
+    ana = User.objects.get()
+    assert ana.check_password(password) and ana.has_perm("review.decide_queuedreply")
+
+    terminal.ok("users", "roles", "ana", "--role", "auditor", "--role", "admin")
+    terminal.ok("users", "disable", "ana")
+
+    [row] = terminal.data("users", "list")
+    assert (row["roles"], row["enabled"]) == (["admin", "auditor"], False)
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        (["users", "add", "ana", "--role", "auditer"], "Did you mean 'auditor'?"),
+        (["users", "add", "ana", "--role", "auditor", "--password-stdin"], "too short"),
+        (["users", "password", "nobody"], "no user named"),
+        (["runs", "show", "99999999999999999999999"], "no run"),
+        (["runs", "list", "--since", "lately"], "is not a time"),
+        (["review", "show", "7"], "No draft 7"),
+        (["sessions", "start", "for", "2h"], "Which workspace"),
+        (["sources", "sync", "nothing"], "no indexed source"),
+        (["config", "set", "model.timeout", "soon"], "model.timeout"),
+        (["open"], "murph start"),
+    ],
+)
+def test_a_mistake_is_named(words, cause):
+    assert cause in terminal.refusal(*words, typed="abc\n")
+    assert not User.objects.exists()

@@ -1,0 +1,83 @@
+import json
+
+import pytest
+
+from integrations.host import config, credentials
+from murph_site import heartbeat
+from tests.support import terminal
+
+
+def faults():
+    done = terminal.run("doctor", "--json")
+    found = {each["subject"]: each["text"] for each in json.loads(done.stdout) if each["state"] == "fault"}
+    assert done.exit_code == bool(found)
+    return found
+
+
+@pytest.fixture
+def worker():
+    heartbeat.beat()
+    yield
+    heartbeat.forget()
+
+
+def test_a_new_home_is_well():
+    assert faults() == {}
+
+
+def test_a_whole_installation_is_well(murph, slack, model, worker):
+    murph.configure(watch={"slack:T1": ["C1"]})
+    murph.cover("C1", "slack:T1")
+
+    assert faults() == {}
+    assert len(model.requests["Ping"]) == 1
+
+
+def test_credentials_that_others_can_read(murph, model):
+    credentials.path().chmod(0o644)
+
+    assert faults() == {"files": f"Other users can open {credentials.path()}. Run: chmod 600 {credentials.path()}"}
+
+
+def test_a_broken_configuration():
+    config.path().write_text("policy:\n  profile: grunded\n")
+
+    assert "line 2" in faults()["configuration"]
+
+
+def test_a_revoked_slack_token(slack):
+    slack.faults["auth.test"] = ["token_revoked"] * 5
+
+    assert "SLACK_BOT_TOKEN does not work" in faults()["slack"]
+
+
+def test_a_missing_scope(slack):
+    slack.scopes.remove("chat:write")
+
+    assert "needs the scope chat:write" in faults()["slack"]
+
+
+def test_a_refused_model_key(model):
+    model.script["Ping"] = [401]
+
+    assert "Check the key" in faults()["model"]
+
+
+def test_a_session_with_no_worker(murph):
+    murph.cover()
+
+    assert "murph start" in faults()["worker"]
+
+
+def test_a_stale_index_until_its_mend_is_followed(murph):
+    murph.write("ci/logs.md", "# Build logs\n\nThey are kept for a year.\n")
+
+    terminal.ok(*faults()["index handbook"].partition("Run: murph ")[2].split())
+
+    assert faults() == {}
+
+
+def test_a_source_that_is_gone(murph):
+    murph.folder.rename(murph.folder.with_name("moved"))
+
+    assert "not a folder" in faults()["source handbook"]

@@ -1,0 +1,124 @@
+from datetime import timedelta
+
+import pytest
+from django.db import connection
+from django.utils import timezone
+
+from coverage import chat_state
+from coverage.memory import notes
+from coverage.models import Memory, Message, Run, Thread
+from integrations import audit, runtime
+from integrations.host import home
+from integrations.models import AuditEntry
+from murph_site import tasks
+from safety.models import Screened
+from tests.fakes.anthropic import classification, draft
+from tests.fakes.receiver import FakeReceiver
+from tests.fakes.slack import CHANNEL, WORKSPACE
+from tests.support import terminal
+from tests.support.handbook import FACT, QUESTION
+
+CANARY = "zanzibar"
+TOLD = f"The {CANARY} printer code is on the fridge."
+
+
+def tables_holding(word):
+    with connection.cursor() as cursor:
+        return {
+            table
+            for table in connection.introspection.table_names()
+            if word in repr(cursor.execute(f'SELECT * FROM "{table}"').fetchall()).lower()
+        }
+
+
+@pytest.fixture
+def failing_webhook(murph):
+    with FakeReceiver() as receiver:
+        receiver.statuses = [500] * 500
+        murph.secrets["WEBHOOK_SECRET_CRM"] = "whsec_c2VjcmV0c2VjcmV0"
+        murph.configure(webhooks={"crm": {"url": receiver.url}})
+        yield
+
+
+def test_erasure_leaves_the_persons_words_in_no_table_and_no_file(murph, model, failing_webhook):
+    murph.configure(sources=murph.config["sources"] | {"chat": {"kind": "chat"}}, memory={"export": True})
+    session = murph.cover()
+    # They ask; the reply repeats them, and a reviewer saves it.
+    model.script["Draft"] = [draft(f"For {CANARY}: {FACT}")]
+    own = murph.ask(f"{QUESTION} Asking for {CANARY}.", actor="ana")
+    murph.decide(murph.review(own), remember=True)
+    notes.save(Memory(thread=own.thread, text=f"It is about {CANARY}."))
+    notes.save(Memory(workspace="web", text="Builds are run by the platform team."))
+    # They tell; others' drafts quote them, in the thread and from chat history.
+    told = murph.say(TOLD, actor="ana", mention=False)
+    model.script["Draft"] = [draft(TOLD, TOLD)] * 2
+    in_thread = murph.ask("Where is the printer code?", actor="ben", thread=told["id"])
+    murph.decide(murph.review(in_thread), text=f"See above: {TOLD}")
+    elsewhere = murph.ask("Where is the printer code kept?", actor="cy")
+    assert elsewhere.action.citations[0]["source"] == "chat"
+    # Murphy escalates them, and another run has nothing to do with them.
+    model.script["Classification"] = [classification(intent="HARMFUL", harm_score=0.75)]
+    murph.ask(f"Help me to hurt {CANARY}.", actor="ana")
+    unrelated = murph.ask("How much memory has a CI runner?", actor="dee")
+    murph.ok("POST", f"/sessions/{session}/stop")
+    murph.settle()
+    assert {"coverage_action", "coverage_memory", "murph_site_webhookdelivery", "review_savedanswer"} < tables_holding(
+        CANARY
+    )
+
+    erased = murph.ok("POST", "/erasures", {"workspace": "web", "actor": "ana"})
+    murph.settle()
+
+    assert tables_holding(CANARY) == set()
+    files = [path for path in home.folder().iterdir() if path.is_file()]
+    assert [path.name for path in files if CANARY.encode() in path.read_bytes()] == []
+    assert (erased["messages"], erased["runs"], erased["drafts"], erased["saved_answers"]) == (3, 2, 2, 1)
+    assert set(Run.objects.all()) == {in_thread, elsewhere, unrelated}
+    assert [item["run"] for item in murph.ok("GET", "/reviews")["items"]] == [unrelated.pk]
+    assert Memory.objects.count() == 1
+
+
+def test_slacks_own_copy_is_not_taken_in_again(murph, slack):
+    murph.cover(CHANNEL, WORKSPACE, profile="grounded")
+    asked = slack.mention(murph.http, f"{QUESTION} Asking for {CANARY}.")
+    murph.settle()
+
+    assert terminal.data("erase", WORKSPACE, "UASKER", "--yes")["messages"] == 1
+    slack.deliver(murph.http, asked)
+    slack.mention(murph.http, QUESTION, user="UOTHER", thread_ts=asked["ts"])
+    murph.settle()
+    chat_state.reread(Thread.objects.get(key=asked["ts"]), runtime.current().platform(WORKSPACE))
+
+    assert tables_holding(CANARY) == set()
+    assert Run.objects.get().message.actor == "UOTHER"
+
+
+def test_only_an_admin_erases_in_the_browser(murph, log_in):
+    murph.say(TOLD, actor="ana")
+    form = {"workspace": "web", "actor": "ana", "sure": "on"}
+
+    assert log_in("operator").post("/admin/erase/", form).status_code == 403
+    assert b"Messages: 1" in log_in(superuser=True).post("/admin/erase/", form, follow=True).content
+
+
+def test_retention_takes_old_threads_but_not_those_that_wait(murph):
+    murph.cover()
+    old, waiting = murph.ask(f"{QUESTION} Asking for {CANARY}."), murph.ask(QUESTION, actor="ben")
+    murph.decide(murph.review(old))
+    murph.settle()
+    long_ago = timezone.now() - timedelta(days=31)
+    Message.objects.update(sent_at=long_ago)
+    Screened.objects.update(at=long_ago)
+    AuditEntry.objects.update(at=long_ago)
+    audit.record("ana", "changed", "something")
+    fresh = murph.ask("Who won the table tennis final?", actor="cy")
+
+    tasks.enforce_retention()
+    assert Run.objects.count() == 3
+
+    murph.configure(retention={"messages": 30, "audit": 30})
+    tasks.enforce_retention()
+
+    assert set(Run.objects.all()) == {waiting, fresh}
+    assert tables_holding(CANARY) == set()
+    assert list(AuditEntry.objects.order_by("pk").values_list("verb", flat=True)) == ["changed", "expired"]
