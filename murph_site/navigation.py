@@ -18,4 +18,8 @@ def sidebar(request: HttpRequest) -> list[dict[str, Any]]:
             link = reverse(f"admin:{page.opts.app_label}_{page.opts.model_name}_changelist")
             item = {"title": menu.title, "icon": menu.icon, "link": link}
             groups[menu.group].append(item | {"counts": bool(menu.count), "count": menu.count and menu.count()})
+    if request.user.has_perm("murph_site.change_setup"):
+        groups["Set up"].insert(0, {"title": "Guided set-up", "icon": "rocket_launch", "link": reverse("setup")})
+    if request.user.has_perm("murph_site.erase_messages"):
+        groups["Access"].append({"title": "Erasure", "icon": "ink_eraser", "link": reverse("erase")})
     return [{"title": group, "items": items} for group, items in groups.items() if items]

@@ -1,5 +1,5 @@
 from django.contrib import admin
-from django.urls import path
+from django.urls import include, path
 from django.views.generic import RedirectView
 
 from coverage import ingress
@@ -11,6 +11,8 @@ urlpatterns = [
     path("healthz", health.healthz),
     path("metrics", metrics.view),
     path("api/v1/", api.urls),
+    path("admin/setup/", include("murph_site.setup.pages")),
+    path("admin/erase/", include("murph_site.privacy.pages")),
     path("admin/", admin.site.urls),
     path("<slug:name>/events", ingress.events),
 ]

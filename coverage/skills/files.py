@@ -51,12 +51,16 @@ def folder() -> Path:
 
 
 def load() -> list[Skill]:
+    return [read(path, name) for name, path in paths().items()]
+
+
+def paths() -> dict[str, Path]:
     """Every skill. A file in the operator's folder replaces a registered skill of its name."""
-    paths: dict[str, Path] = registered("register_skills")
+    found: dict[str, Path] = registered("register_skills")
     with suppress(FileNotFoundError):
         own = (path for path in sorted(folder().iterdir()) if path.suffix.lower() == ".md")
-        paths = paths | {path.stem: path for path in own if path.name[0] not in "._" and path.stem.upper() != "README"}
-    return [read(path, name) for name, path in paths.items()]
+        found = found | {path.stem: path for path in own if path.name[0] not in "._" and path.stem.upper() != "README"}
+    return found
 
 
 def read(path: Path, name: str = "") -> Skill:
@@ -73,7 +77,10 @@ def _changed_at(path: Path) -> tuple[int, int]:
 
 @lru_cache(maxsize=1024)
 def _read(name: str, path: Path, changed_at: object) -> Skill:
-    text = read_text(path)
+    return parse(name, read_text(path), path)
+
+
+def parse(name: str, text: str, path: Path) -> Skill:
     if not (matter := _FRONT_MATTER.match(text)):
         raise MurphError(f"{path} must begin with front matter: a line '---', a 'description: ...', and '---' again.")
     # With its opening line, so that errors name the right line of the file.

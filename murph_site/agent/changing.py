@@ -91,7 +91,7 @@ def _skill(given: Text) -> Change:
     if not re.fullmatch(r"[A-Za-z0-9][\w-]{0,63}", name := given.name.removesuffix(".md")):
         raise MurphError("A skill's name has letters, digits, hyphens and underscores.")
     path = skills.folder() / f"{name}.md"
-    skills.parse(name, given.text, path.name)
+    skills.parse(name, given.text, path)
 
     def apply(by: str) -> None:
         path.parent.mkdir(mode=0o700, exist_ok=True)

@@ -24,6 +24,8 @@ class Token(models.Model):
 
     class Meta:
         verbose_name = "API token"
+        # No role has these: the first reaches the host's files, and the second cannot be undone.
+        permissions = [("change_setup", "Can set Murph up"), ("erase_messages", "Can erase a person's messages")]
         constraints = [
             models.UniqueConstraint(
                 fields=["name"], condition=models.Q(revoked_at=None), name="one_live_token_per_name"

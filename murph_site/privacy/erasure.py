@@ -17,6 +17,7 @@ from integrations.database import write
 from integrations.words import words
 from murph_site.models import WebhookDelivery
 from murph_site.privacy.retention import blank_notes
+from review.answers import SOURCE as SAVED
 from review.models import Decision, SavedAnswer, Ticket
 from safety import erasure as murphy
 
@@ -71,13 +72,14 @@ def _redact_readers(workspace: str, theirs: QuerySet[Message], answers: QuerySet
     if not said:
         return 0
     threads, in_thread = {row[0] for row in said}, {row[2] for row in said}
-    documents = {f"{channel}/{key}" for _, channel, key, _ in said} | {answer.key for answer in answers}
+    documents = {f"{channel}/{key}" for _, channel, key, _ in said}
+    saved = [{"source": SAVED, "document": str(answer.pk)} for answer in answers]
     phrases = {phrase for *_, text in said for phrase in _phrases(text)}
     others = Run.objects.exclude(message__in=theirs).values_list("pk", "thread", "retrieved")
     readers = [
         pk
         for pk, thread, retrieved in others.iterator()
-        if thread in threads or any(each["document"] in documents for each in retrieved)
+        if thread in threads or any(each["document"] in documents or each in saved for each in retrieved)
     ]
     redacted = 0
     for pk in readers:
@@ -126,14 +128,12 @@ def _memory(workspace: str, actor: str, theirs: QuerySet[Message]) -> QuerySet[M
     threads = set(theirs.values_list("thread", flat=True))
     phrases = {phrase for text in theirs.values_list("text", flat=True) for phrase in _phrases(text)}
     named = re.compile(rf"(?<!\w){re.escape(actor)}(?!\w)")
+
+    def is_theirs(note: Memory) -> bool:
+        return bool(note.thread_id in threads or named.search(note.text) or phrases & _phrases(note.text))
+
     stored = Memory.objects.filter(workspace=workspace)
-    return stored.filter(
-        pk__in=[
-            each.pk
-            for each in stored
-            if each.thread_id in threads or named.search(each.text) or phrases & _phrases(each.text)
-        ]
-    )
+    return stored.filter(pk__in=[note.pk for note in stored if is_theirs(note)])
 
 
 def _overwrite_free_space() -> None:

@@ -1,16 +1,25 @@
+from typing import Annotated
+
 from django.db.models import QuerySet
 from django.http import HttpRequest
-from ninja import Field, Router, Schema
+from ninja import Field, FilterLookup, FilterSchema, Query, Router, Schema
 from ninja.pagination import paginate
 
 from coverage.models import Action
 from murph_site.api.auth import Needs, who
-from murph_site.api.fields import Body, Text
+from murph_site.api.fields import Body, Id, Key, Text
 from murph_site.models import Scope
 from review import decisions, freshness
 from review.models import Decision
 
 router = Router(tags=["reviews"], auth=Needs(Scope.REVIEW))
+
+
+class ReviewFilter(FilterSchema):
+    run: Id | None = None
+    session: Annotated[Id | None, FilterLookup("run__session")] = None
+    workspace: Annotated[Key | None, FilterLookup("run__thread__channel__workspace")] = None
+    channel: Annotated[Key | None, FilterLookup("run__thread__channel__key")] = None
 
 
 class ReviewOut(Schema):
@@ -43,8 +52,8 @@ class DecisionOut(Schema):
 
 @router.get("/reviews", response=list[ReviewOut], auth=Needs(Scope.REVIEW, Scope.READ))
 @paginate
-def list_reviews(request: HttpRequest) -> QuerySet[Action]:
-    return decisions.waiting()
+def list_reviews(request: HttpRequest, filters: Query[ReviewFilter]) -> QuerySet[Action]:
+    return filters.filter(decisions.waiting())
 
 
 @router.post("/reviews/{int:review_id}/approve", response=DecisionOut)

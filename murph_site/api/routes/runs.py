@@ -4,11 +4,12 @@ from typing import Any
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
-from ninja import Router
+from ninja import Query, Router
 from ninja.pagination import paginate
 from pydantic import BaseModel, ConfigDict, field_validator
 
 from coverage.models import Outcome, Run
+from murph_site.activity import RunFilter
 from murph_site.api.auth import Needs
 from murph_site.models import Scope
 
@@ -77,8 +78,8 @@ def _runs() -> QuerySet[Run]:
 
 @router.get("/runs", response=list[RunOut])
 @paginate
-def list_runs(request: HttpRequest, outcome: Outcome | None = None) -> QuerySet[Run]:
-    return _runs().filter(outcome=outcome) if outcome else _runs()
+def list_runs(request: HttpRequest, filters: Query[RunFilter]) -> QuerySet[Run]:
+    return filters.filter(_runs())
 
 
 @router.get("/runs/{int:run_id}", response=RunOut)

@@ -7,14 +7,14 @@ from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from ninja import Router, Schema, Status
 from ninja.pagination import paginate
-from pydantic import AwareDatetime, Field
+from pydantic import Field
 
 from coverage import sessions
 from coverage.models import Mode, Schedule, Session
 from coverage.policy import profiles
 from integrations.errors import MurphError, NotFound
 from murph_site.api.auth import Needs, who
-from murph_site.api.fields import Body, Key, Text
+from murph_site.api.fields import Body, Key, Moment, Text
 from murph_site.models import Scope
 
 router = Router(tags=["sessions"], auth=Needs(Scope.SESSIONS))
@@ -40,8 +40,8 @@ class ScopeIn(Body):
 
 
 class NewSession(ScopeIn):
-    starts_at: AwareDatetime = Field(default_factory=lambda: timezone.now())
-    ends_at: AwareDatetime
+    starts_at: Moment = Field(default_factory=lambda: timezone.now())
+    ends_at: Moment
     handover: Text = ""
     handover_public: bool = False
 
