@@ -23,6 +23,10 @@ class Migration(migrations.Migration):
             ],
             options={
                 "verbose_name": "API token",
+                "permissions": [
+                    ("change_setup", "Can set Murph up"),
+                    ("erase_messages", "Can erase a person's messages"),
+                ],
                 "constraints": [
                     models.UniqueConstraint(
                         condition=models.Q(("revoked_at", None)), fields=("name",), name="one_live_token_per_name"

@@ -30,7 +30,7 @@ class Stop:
         self.reason, self.content = reason, list(content)
 
 
-def tool_call(name, **arguments):
+def tool_call(name, /, **arguments):
     return Stop("tool_use", {"type": "tool_use", "id": "toolu_1", "name": name, "input": arguments})
 
 
@@ -45,6 +45,7 @@ class FakeAnthropic(FakeServer):
 
     def __init__(self):
         self.usual = {"Draft": draft(), "Review": review(), "Classification": classification()}
+        self.usual["Ping"] = {"ready": True}
         self.script, self.requests, self.unexpected = defaultdict(list), defaultdict(list), []
 
     @property

@@ -46,13 +46,13 @@ def test_a_broken_configuration():
 
 
 def test_a_revoked_slack_token(slack):
-    slack.faults["auth.test"] = ["token_revoked"] * 5
+    slack.revoked.add(slack.secrets["SLACK_BOT_TOKEN"])
 
     assert "SLACK_BOT_TOKEN does not work" in faults()["slack"]
 
 
 def test_a_missing_scope(slack):
-    slack.scopes.remove("chat:write")
+    slack.scopes = slack.scopes.replace("chat:write,", "")
 
     assert "needs the scope chat:write" in faults()["slack"]
 

@@ -52,10 +52,10 @@ def test_erasure_leaves_the_persons_words_in_no_table_and_no_file(murph, model, 
     # They tell; others' drafts quote them, in the thread and from chat history.
     told = murph.say(TOLD, actor="ana", mention=False)
     model.script["Draft"] = [draft(TOLD, TOLD)] * 2
-    in_thread = murph.ask("Where is the printer code?", actor="ben", thread=told["id"])
-    murph.decide(murph.review(in_thread), text=f"See above: {TOLD}")
     elsewhere = murph.ask("Where is the printer code kept?", actor="cy")
     assert elsewhere.action.citations[0]["source"] == "chat"
+    in_thread = murph.ask("Where is the printer code?", actor="ben", thread=told["id"])
+    murph.decide(murph.review(in_thread), text=f"See above: {TOLD}")
     # Murphy escalates them, and another run has nothing to do with them.
     model.script["Classification"] = [classification(intent="HARMFUL", harm_score=0.75)]
     murph.ask(f"Help me to hurt {CANARY}.", actor="ana")
