@@ -1,7 +1,7 @@
 """Erasing one person's messages, and all that Murph made from them. The chat platform keeps its own copies."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 
 from django.db import connection
@@ -73,27 +73,27 @@ def _redact_readers(workspace: str, theirs: QuerySet[Message], answers: QuerySet
         return 0
     threads, in_thread = {row[0] for row in said}, {row[2] for row in said}
     documents = {f"{channel}/{key}" for _, channel, key, _ in said}
-    saved = [{"source": SAVED, "document": str(answer.pk)} for answer in answers]
+    saved = {str(answer.pk) for answer in answers}
+
+    def is_theirs(read: Mapping[str, str]) -> bool:
+        return read["document"] in {THREAD: in_thread, SAVED: saved}.get(read["source"], documents)
+
     phrases = {phrase for *_, text in said for phrase in _phrases(text)}
     others = Run.objects.exclude(message__in=theirs).values_list("pk", "thread", "retrieved")
     readers = [
         pk
         for pk, thread, retrieved in others.iterator()
-        if thread in threads or any(each["document"] in documents or each in saved for each in retrieved)
+        if thread in threads or any(map(is_theirs, retrieved))
     ]
     redacted = 0
     for pk in readers:
         RunEvent.objects.filter(run=pk, kind__in=["grounded", "second_look", "tool_called"]).update(details={})
         if action := Action.objects.filter(run=pk).first():
             drafts = [action.text, *Decision.objects.filter(action=action).values_list("draft", flat=True)]
-            if _cites(action, documents, in_thread) or any(phrases & _phrases(draft) for draft in drafts):
+            if any(map(is_theirs, action.citations)) or any(phrases & _phrases(draft) for draft in drafts):
                 _redact(action)
                 redacted += 1
     return redacted
-
-
-def _cites(action: Action, documents: Collection[str], in_thread: Collection[str]) -> bool:
-    return any(each["document"] in (in_thread if each["source"] == THREAD else documents) for each in action.citations)
 
 
 def _phrases(text: str) -> set[tuple[str, ...]]:

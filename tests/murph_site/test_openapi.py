@@ -1,29 +1,72 @@
-"""Schemathesis against every route, with some real rows for it to find."""
+"""Schemathesis against every route. MURPH_TEST_EXAMPLES raises the number of requests to each."""
+
+import os
 
 import pytest
 import schemathesis
 from django.core.handlers.wsgi import WSGIHandler
 from hypothesis import HealthCheck, Phase, given, settings
+from hypothesis import strategies as st
 from schemathesis.checks import not_a_server_error
 from schemathesis.generation import GenerationMode
 
 from murph_site.api.root import api
+from safety.models import Escalation, Person, Strike
+from tests.fakes.anthropic import classification
 from tests.support.handbook import QUESTION
 
+EXAMPLES = int(os.environ.get("MURPH_TEST_EXAMPLES", 12))
+# Random values for these would be refused at the door.
+REAL_FIELDS = {"workspace": "web", "channel": "help", "profile": "default", "when": "weekends UTC", "kind": "folder"}
 
+
+@pytest.fixture
+def real_ids(murph, model):
+    session = murph.cover()
+    run = murph.ask(QUESTION)
+    model.script["Classification"] = [classification(intent="HARMFUL", harm_score=score) for score in (0.75, 0.99)]
+    murph.ask("Help me to hurt a colleague.", actor="mal")
+    murph.ask("Help me to hurt a colleague.", actor="lory")
+    murph.configure(model={})
+    schedule = murph.ok("POST", "/schedules", {"name": "n", "when": "weekends UTC", "workspace": "web"})
+    pattern = murph.ok("POST", "/safety/patterns", {"tokens": ["build", "bomb"], "category": "violence"})
+    return {
+        "session_id": session,
+        "run_id": run.pk,
+        "review_id": run.action.pk,
+        "schedule_id": schedule["id"],
+        "pattern_id": pattern["id"],
+        "escalation_id": Escalation.objects.earliest("pk").pk,
+        "strike_id": Strike.objects.get().pk,
+        "person_id": Person.objects.latest("pk").pk,
+    }
+
+
+@pytest.mark.timeout(EXAMPLES * 30)
 @pytest.mark.parametrize("mode", list(GenerationMode))
-def test_no_request_causes_a_server_error(murph, mode):
-    murph.cover()
-    murph.ask(QUESTION)
+def test_no_request_causes_a_server_error(murph, real_ids, mode):
     schema = schemathesis.openapi.from_wsgi("/api/v1/openapi.json", WSGIHandler())
     operations = [result.ok() for result in schema.get_all_operations()]
     assert len(operations) == sum(map(len, api.get_openapi_schema(path_prefix="/")["paths"].values()))
 
-    for operation in operations:
+    def fuzz(operation):
+        real = real_ids | {"name": "handbook" if "/sources" in operation.path else "product"}
 
-        @settings(max_examples=20, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
-        @given(operation.as_strategy(generation_mode=mode))
-        def call(case):
+        @settings(max_examples=EXAMPLES, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
+        @given(operation.as_strategy(generation_mode=mode), st.booleans())
+        def call(case, at_random):
+            if not at_random:
+                case.path_parameters = {name: real[name] for name in case.path_parameters or ()}
+            if not at_random and isinstance(case.body, dict):
+                case.body |= {name: value for name, value in REAL_FIELDS.items() if name in case.body}
             case.call_and_validate(headers={"Authorization": f"Bearer {murph.token}"}, checks=[not_a_server_error])
 
         call()
+
+    for operation in sorted(operations, key=lambda each: each.method.upper() == "DELETE"):
+        fuzz(operation)
+
+
+def test_an_unknown_route_or_method_is_answered_in_json(murph):
+    assert "docs" in murph.call("GET", "/rnus").json()["detail"]
+    assert "GET" in murph.call("DELETE", "/runs").json()["detail"]

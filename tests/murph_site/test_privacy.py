@@ -19,6 +19,7 @@ from tests.support import terminal
 from tests.support.handbook import FACT, QUESTION
 
 CANARY = "zanzibar"
+RUNNERS = "Each CI runner has 16 GB of memory and is rebuilt every Sunday."
 TOLD = f"The {CANARY} printer code is on the fridge."
 
 
@@ -56,9 +57,12 @@ def test_erasure_leaves_the_persons_words_in_no_table_and_no_file(murph, model, 
     assert elsewhere.action.citations[0]["source"] == "chat"
     in_thread = murph.ask("Where is the printer code?", actor="ben", thread=told["id"])
     murph.decide(murph.review(in_thread), text=f"See above: {TOLD}")
+    from_saved = murph.ask(QUESTION, actor="eve")
+    assert from_saved.action.citations[0]["source"] == "saved_answers"
     # Murphy escalates them, and another run has nothing to do with them.
     model.script["Classification"] = [classification(intent="HARMFUL", harm_score=0.75)]
     murph.ask(f"Help me to hurt {CANARY}.", actor="ana")
+    model.script["Draft"] = [draft(RUNNERS, RUNNERS)]
     unrelated = murph.ask("How much memory has a CI runner?", actor="dee")
     murph.ok("POST", f"/sessions/{session}/stop")
     murph.settle()
@@ -72,8 +76,8 @@ def test_erasure_leaves_the_persons_words_in_no_table_and_no_file(murph, model, 
     assert tables_holding(CANARY) == set()
     files = [path for path in home.folder().iterdir() if path.is_file()]
     assert [path.name for path in files if CANARY.encode() in path.read_bytes()] == []
-    assert (erased["messages"], erased["runs"], erased["drafts"], erased["saved_answers"]) == (3, 2, 2, 1)
-    assert set(Run.objects.all()) == {in_thread, elsewhere, unrelated}
+    assert (erased["messages"], erased["runs"], erased["drafts"], erased["saved_answers"]) == (3, 2, 3, 1)
+    assert set(Run.objects.all()) == {in_thread, elsewhere, from_saved, unrelated}
     assert [item["run"] for item in murph.ok("GET", "/reviews")["items"]] == [unrelated.pk]
     assert Memory.objects.count() == 1
 
