@@ -21,6 +21,8 @@ def as_json(get_response: View) -> View:
         if status not in DETAILS or not request.path.startswith("/api/") or "json" in response["Content-Type"]:
             return response
         allowed = {"Allow": response["Allow"]} if "Allow" in response else {}
-        return JsonResponse({"detail": DETAILS[status].format(allow=allowed.get("Allow"))}, status=status, headers=allowed)
+        return JsonResponse(
+            {"detail": DETAILS[status].format(allow=allowed.get("Allow"))}, status=status, headers=allowed
+        )
 
     return middleware

@@ -72,7 +72,7 @@ def _redact_readers(workspace: str, theirs: QuerySet[Message], answers: QuerySet
     if not said:
         return 0
     threads, in_thread = {row[0] for row in said}, {row[2] for row in said}
-    documents = {f"{channel}/{key}" for _, channel, key, _ in said}
+    documents = {f"{workspace}/{channel}/{key}" for _, channel, key, _ in said}
     saved = {str(answer.pk) for answer in answers}
 
     def is_theirs(read: Mapping[str, str]) -> bool:
@@ -80,11 +80,7 @@ def _redact_readers(workspace: str, theirs: QuerySet[Message], answers: QuerySet
 
     phrases = {phrase for *_, text in said for phrase in _phrases(text)}
     others = Run.objects.exclude(message__in=theirs).values_list("pk", "thread", "retrieved")
-    readers = [
-        pk
-        for pk, thread, retrieved in others.iterator()
-        if thread in threads or any(map(is_theirs, retrieved))
-    ]
+    readers = [pk for pk, thread, retrieved in others.iterator() if thread in threads or any(map(is_theirs, retrieved))]
     redacted = 0
     for pk in readers:
         RunEvent.objects.filter(run=pk, kind__in=["grounded", "second_look", "tool_called"]).update(details={})
