@@ -1,7 +1,6 @@
 """Keeps the index in step with the sources, rereading only what changed."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from uuid import uuid4
 
 from django.utils import timezone
@@ -138,9 +137,14 @@ def _list(source: Indexed) -> tuple[dict[str, str], Incomplete]:
 def _read(source: Indexed, key: str) -> Document | None:
     if key != storable(key):
         raise MurphError(f"The name {key!a} is not UTF-8. Rename it.")
-    with suppress(NotFound):
+    try:
         return source.read(key)
-    return None
+    except NotFound:
+        return None
+    except MurphError:
+        raise
+    except Exception as error:
+        raise ServiceError(str(explained(error, key)), retry=False) from error
 
 
 def _replace(name: str, key: str, document: Document | None) -> None:

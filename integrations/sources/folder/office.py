@@ -26,7 +26,7 @@ def pdf(path: Path) -> tuple[str, str]:
                 raise MurphError(f"{path} has over {MAX_PAGES} pages. Split it.")
             pages = [page.get_textpage().get_text_range() for page in document]
     except pypdfium2.PdfiumError as error:
-        raise MurphError(f"{path} is damaged, has a password or is not a PDF. Save it again with none.") from error
+        raise MurphError(f"{path} is damaged, has a password or is not a PDF. Export it again.") from error
     if not (text := "\n\n".join(map(_paragraphs, pages)).strip()):
         raise MurphError(f"{path} holds no text, so it may be a scan. Run text recognition on it.")
     # A PDF's own title is too often that of the template or the printer driver.

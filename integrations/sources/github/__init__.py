@@ -8,6 +8,7 @@ import time
 from collections.abc import Iterator
 from fnmatch import fnmatch
 from functools import partial
+from itertools import islice
 from typing import Annotated
 from urllib.parse import quote, unquote, urlsplit
 
@@ -25,6 +26,7 @@ from integrations.sources.github.issues import read_issue
 from integrations.sources.links import identifiers, keywords, links, without_links
 
 FOUND = 3
+MAX_NUMBERS = 10
 # A query may hold five operators.
 SEARCHED_REPOSITORIES = 6
 REPOSITORY_SECONDS = 60
@@ -93,7 +95,7 @@ class GitHub:
                     f"{name}#{found['number']}" if found["number"] else f"{name}@{found['ref']}/{found['path']}"
                 )
         prose = without_links(text)
-        for found in _TYPED.finditer(prose):
+        for found in islice(_TYPED.finditer(prose), MAX_NUMBERS):
             keys += [f"{name}#{found['number']}" for name in self._meant(found["repo"], prose)]
         return [key for key in keys if self._allows(key)]
 

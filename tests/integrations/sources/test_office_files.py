@@ -100,3 +100,13 @@ def test_an_unreadable_subfolder_is_reported_and_not_forgotten(murph, monkeypatc
 
     assert murph.sync().unreadable == [f"Cannot read {murph.folder}/ci: Permission denied."]
     assert indexed("handbook") == {"ci/logs.md", "ci/runners.md", "people/bands.md"}
+
+
+def test_a_file_that_breaks_its_parser_does_not_stop_the_sync(murph):
+    murph.write("deep.html", "<div>" * 5000)
+    murph.write("later.md", FACT)
+
+    status = murph.sync()
+
+    assert (status.error, status.documents) == ("", 5)
+    assert status.unreadable[0].startswith("deep.html")
