@@ -21,9 +21,12 @@ from review import likeness
 from review.models import SavedAnswer
 
 SOURCE = "saved_answers"
-# The cosine from which an answer is worth offering. It replaces a document only from `likeness.ALIKE`.
-RELATED = 0.55
-OFFERED = 2
+# Cosines with the question. From the first, an answer stands in for the passage that it corrects. Only from the
+# second is it preferred to other documents: questions on build logs and on audit logs are 0.72 alike.
+RELATED, SAME = 0.45, 0.85
+OFFERED = 3
+# Questions this alike differ only in their wording.
+REPEATED = 0.95
 Reach = SavedAnswer.Reach
 
 
@@ -102,7 +105,7 @@ class SavedAnswers:
         if not answers:
             return []
         scores = (vectors @ embed_question(query)).reshape(-1, 2).max(axis=1)
-        related = [at for at in (-scores).argsort() if scores[at] >= RELATED and _reaches(answers[at], place)]
+        related = [at for at in (-scores).argsort() if scores[at] >= RELATED and _reaches(answers[at], place)][:20]
         # Of two answers to one question, the later is the correction.
         kept = [at for at in related if not any(_replaces(vectors, other, at) for other in related)]
         return [_evidence(answers[at], float(scores[at])) for at in kept[:OFFERED]]
@@ -125,7 +128,7 @@ class SavedAnswers:
 
 
 def _replaces(vectors: Floats, newer: int, older: int) -> bool:
-    return newer < older and float(vectors[2 * newer] @ vectors[2 * older]) >= 0.95
+    return newer < older and float(vectors[2 * newer] @ vectors[2 * older]) >= REPEATED
 
 
 def _reaches(answer: SavedAnswer, place: Place) -> bool:
@@ -140,7 +143,6 @@ def _is_public(answer: SavedAnswer) -> bool:
 
 
 def _evidence(answer: SavedAnswer, score: float) -> Evidence:
-    corrects = tuple(Corrected(**each) for each in answer.corrects) if score >= likeness.ALIKE else ()
     return Evidence(
         SOURCE,
         str(answer.pk),
@@ -148,6 +150,6 @@ def _evidence(answer: SavedAnswer, score: float) -> Evidence:
         answer.text,
         heading=answer.question,
         public=_is_public(answer),
-        preferred=True,
-        corrects=corrects,
+        preferred=score >= SAME,
+        corrects=tuple(Corrected(**each) for each in answer.corrects),
     )

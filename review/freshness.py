@@ -63,12 +63,12 @@ def recheck(action: Action) -> None:
     with write():
         if not Ticket.objects.filter(pk=action.pk, next_check_at__lte=now).update(next_check_at=now + interval):
             return
-    rereading.reread(action, strict=False)
     thread = action.run.thread
     try:
+        rereading.reread(action, strict=False)
         chat_state.reread(thread, runtime.current().platform(thread.channel.workspace))
     except MurphError as error:
-        logger.info("Could not read the thread of run %s again: %s", action.run_id, error)
+        logger.info("Could not check the draft of run %s again: %s", action.run_id, error)
         return
     with write():
         Ticket.objects.filter(pk=action.pk).update(checked_at=now)

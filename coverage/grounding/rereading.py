@@ -11,6 +11,7 @@ from typing import Any
 
 from django.db.models import F
 
+from coverage import chat_state
 from coverage.gathering import THREAD
 from coverage.grounding.checks import find_quote
 from coverage.models import Action
@@ -18,7 +19,7 @@ from integrations import database, live, runtime
 from integrations.errors import MurphError, NotFound
 from integrations.reading import Reader, start
 from integrations.secrets import mask
-from integrations.sources.base import Corrected, Evidence, Keyed, Searchable
+from integrations.sources.base import Corrected, Evidence, Keyed, Place, Searchable
 from integrations.words import holds
 
 Citation = dict[str, Any]
@@ -26,8 +27,12 @@ Citation = dict[str, Any]
 
 def reread(action: Action, *, strict: bool) -> str:
     """Returns why the evidence is stale, if it is. Only when `strict` does a source that fails to answer count."""
-    corrected = list(_corrections(action)) if action.citations else []
-    marked = [_marked(action, citation, corrected, strict) for citation in action.citations]
+    if not action.citations:
+        return ""
+    channel = action.run.thread.channel
+    place = chat_state.place(channel, runtime.current().platform(channel.workspace))
+    corrected = list(_corrections(action, place))
+    marked = [_marked(action, place, citation, corrected, strict) for citation in action.citations]
     if marked != action.citations:
         with database.write():
             unchanged = Action.objects.filter(pk=action.pk, revision=action.revision, state=action.state)
@@ -40,13 +45,13 @@ def stale_reason(citations: list[Citation]) -> str:
     return next((str(citation["stale"]) for citation in citations if citation.get("stale")), "")
 
 
-def _marked(action: Action, citation: Citation, corrected: list[Corrected], strict: bool) -> Citation:
+def _marked(action: Action, place: Place, citation: Citation, corrected: list[Corrected], strict: bool) -> Citation:
     fresh = {name: value for name, value in citation.items() if name != "stale"}
     title = citation["title"] or citation["document"]
     if any(each.overlaps(citation["source"], citation["document"], citation["quote"]) for each in corrected):
         return fresh | {"stale": f"A reviewer has since corrected what \u201c{title}\u201d says here."}
     try:
-        texts = [Evidence("", "", "", mask(text)) for text in _texts(action, citation)]
+        texts = [Evidence("", "", "", mask(text)) for text in _texts(action, place, citation)]
     except NotFound:
         return fresh | {"stale": f"\u201c{title}\u201d is gone, or may no longer be read here."}
     except MurphError as error:
@@ -56,9 +61,9 @@ def _marked(action: Action, citation: Citation, corrected: list[Corrected], stri
     return fresh
 
 
-def _corrections(action: Action) -> Iterator[Corrected]:
+def _corrections(action: Action, place: Place) -> Iterator[Corrected]:
     """What a new run would now be told to leave out, unless the draft already gives the correction."""
-    place, question = action.run.thread.channel.place, action.run.message.text
+    question = action.run.message.text
     for connection in runtime.current().sources_for(place).values():
         if connection.local and isinstance(connection.source, Searchable):
             with suppress(MurphError):
@@ -66,7 +71,7 @@ def _corrections(action: Action) -> Iterator[Corrected]:
                 yield from (wrong for each in found if not holds(action.text, each.text) for wrong in each.corrects)
 
 
-def _texts(action: Action, citation: Citation) -> Iterator[str]:
+def _texts(action: Action, place: Place, citation: Citation) -> Iterator[str]:
     """What the cited document says now. Nothing, where there is no way to ask."""
     name, key, thread = citation["source"], citation["document"], action.run.thread
     if name == THREAD:
@@ -82,5 +87,5 @@ def _texts(action: Action, citation: Citation) -> Iterator[str]:
         yield read.document.markdown
         yield from (piece.text for piece in read.pieces)
     elif isinstance(connection.source, Searchable):
-        found = start(connection, partial(connection.source.search, citation["quote"], thread.channel.place)).result()
+        found = start(connection, partial(connection.source.search, citation["quote"], place)).result()
         yield from (each.text for each in found if each.document == key)

@@ -49,6 +49,16 @@ def test_a_saved_answer_outranks_the_document_that_it_corrects_until_it_expires(
     assert FACT in draft(murph)
 
 
+def test_a_correction_replaces_its_own_passage_and_no_other(murph):
+    murph.write("ops/audit.md", "# Audit logs\n\nAudit logs are kept for 7 years.\n")
+    murph.sync()
+    murph.cover()
+    correct(murph, "Build logs are kept for 9 days.")
+
+    assert "7 years" in draft(murph, "How long are audit logs kept?")
+    assert "45" not in draft(murph, "what's the retention for CI logs")
+
+
 def test_a_correction_makes_other_drafts_of_the_old_passage_stale(murph):
     murph.cover()
     same, other = murph.ask("For how long do we keep build logs?"), murph.ask("Where do visitors park?")
