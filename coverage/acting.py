@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from django.db.models import F
+from django.db.models import QuerySet
 
 from coverage import delivery, outcomes, sessions
 from coverage.models import Action, ActionKind, Mode, Outcome, Run, Thread
@@ -15,6 +15,7 @@ from coverage.timeline import Timeline, note
 from integrations import outbox, spend
 from integrations.database import write
 from integrations.jobs import Lease
+from integrations.prepared import prepared
 from integrations.secrets import mask
 
 STATES = {Outcome.SENT: Action.State.RELEASED, Outcome.QUEUED: Action.State.QUEUED}
@@ -33,10 +34,7 @@ def act(lease: Lease[Run], proposal: Proposal, timeline: Timeline) -> None:
     run, case, ruling = lease.job, proposal.case, proposal.ruling
     with write():
         # Intake takes the same lock, so no message slips in between this look and the commit.
-        revision = (
-            Thread.objects.select_for_update(no_key=True).values_list("revision", flat=True).get(pk=run.thread_id)
-        )
-        if revision != run.thread.revision:
+        if _locked_revision(run.thread_id) != [run.thread.revision]:
             run.refresh_from_db(fields=["superseded_by", "message"])
         if run.superseded_by_id and not case.safety.stops_drafting:
             ruling = SUPERSEDED
@@ -47,7 +45,7 @@ def act(lease: Lease[Run], proposal: Proposal, timeline: Timeline) -> None:
             verdict=case.safety.verdict,
             retrieved=proposal.retrieved,
             case=case.model_dump(mode="json"),
-            **record(timeline),
+            **record(run, timeline),
         )
         _store_action(run, proposal, ruling)
         if case.safety.notice and not _is_dry_run(run):
@@ -59,7 +57,7 @@ def act(lease: Lease[Run], proposal: Proposal, timeline: Timeline) -> None:
 def account(lease: Lease[Run], timeline: Timeline) -> None:
     """Keep the events and the spend of an attempt that failed."""
     with write():
-        lease.update(**record(timeline))
+        lease.update(**record(lease.job, timeline))
 
 
 def fail(lease: Lease[Run], error: str) -> None:
@@ -69,14 +67,14 @@ def fail(lease: Lease[Run], error: str) -> None:
         outcomes.end(lease.job, outcomes.failure(mask(error)))
 
 
-def record(timeline: Timeline) -> dict[str, Any]:
+def record(run: Run, timeline: Timeline) -> dict[str, Any]:
     """Store the timeline, and return the run's new totals."""
     timeline.save()
     spend.record(usages := list(timeline.usages))
     return {
-        "input_tokens": F("input_tokens") + sum(usage.input_tokens for usage in usages),
-        "output_tokens": F("output_tokens") + sum(usage.output_tokens for usage in usages),
-        "cost": F("cost") + sum(usage.cost or 0 for usage in usages),
+        "input_tokens": run.input_tokens + sum(usage.input_tokens for usage in usages),
+        "output_tokens": run.output_tokens + sum(usage.output_tokens for usage in usages),
+        "cost": run.cost + sum(usage.cost or 0 for usage in usages),
     }
 
 
@@ -91,6 +89,11 @@ def draft_of(run: Run, proposal: Proposal) -> dict[str, Any]:
         "internal": proposal.internal,
         "thread_revision": run.thread.revision,
     }
+
+
+@prepared
+def _locked_revision(thread_id: int) -> QuerySet[Thread, int]:
+    return Thread.objects.select_for_update(no_key=True).filter(pk=thread_id).values_list("revision", flat=True)
 
 
 def _is_dry_run(run: Run) -> bool:

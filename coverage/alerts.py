@@ -38,8 +38,9 @@ def tell_operators(key: str, text: str, *, quiet: timedelta = timedelta(hours=1)
 
 
 def send(alert_id: int) -> None:
-    alerts = Alert.objects.select_related("user", "post")
-    jobs.work(alerts, alert_id, _attempt, lambda lease, error: lease.finish(result=f"Not delivered. {mask(error)}"))
+    jobs.work(
+        Alert.objects.all, alert_id, _attempt, lambda lease, error: lease.finish(result=f"Not delivered. {mask(error)}")
+    )
 
 
 def tell_urgent_contacts(run_id: int) -> None:

@@ -38,7 +38,7 @@ def schedule(at_once: Collection[str] = ()) -> None:
 
 
 def read(catch_up_id: int) -> None:
-    jobs.work(CatchUp.objects.select_related("channel"), catch_up_id, _read, _give_up)
+    jobs.work(CatchUp.objects.all, catch_up_id, _read, _give_up)
 
 
 def _recently_covered() -> dict[tuple[str, str], list[Session]]:

@@ -15,6 +15,7 @@ from integrations import jobs, live, outbox, runtime
 from integrations.channels.base import DIRECT, Button, Editable, Link, Platform, ThreadGone, UncertainPost
 from integrations.database import write
 from integrations.errors import ServiceError
+from integrations.prepared import prepared
 from integrations.secrets import mask
 from integrations.words import storable
 
@@ -82,7 +83,7 @@ def release(action: Action, *, by: str) -> None:
 
 
 def deliver(post_id: int) -> None:
-    jobs.work(_posts(), post_id, _attempt, _give_up)
+    jobs.work(_posts, post_id, _attempt, _give_up)
 
 
 def _content(text: str, links: Iterable[Link], buttons: Iterable[Button]) -> dict[str, Any]:
@@ -152,13 +153,17 @@ def _send(lease: jobs.Lease[Post], post: Post, platform: Platform) -> None:
 def _confirm(post: Post, key: str, platform: Platform) -> None:
     """Needs no lease: the first copy to be recorded stands, and a worker that froze mid-post deletes its own."""
     with write():
-        unconfirmed = Post.objects.filter(pk=post.pk, key="")
-        if unconfirmed.update(key=key, state=Post.State.SENT, due_at=None, fence=F("fence") + 1):
+        if _unconfirmed.update(post.pk, key=key, state=Post.State.SENT, due_at=None, fence=F("fence") + 1):
             _record_sent(post, key)
             live.announce()
             return
     if not Post.objects.filter(pk=post.pk, key=key).exists():
         platform.delete(post.thread.address, key)
+
+
+@prepared
+def _unconfirmed(post_id: int) -> QuerySet[Post]:
+    return Post.objects.filter(pk=post_id, key="")
 
 
 def _record_sent(post: Post, key: str) -> None:

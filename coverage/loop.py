@@ -1,6 +1,6 @@
 """A run, from its claim to its action. `gateway` is step 1, and `delivery` is step 9."""
 
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, QuerySet
 
 from coverage import acting, chat_state, sessions
 from coverage.briefing import brief
@@ -11,7 +11,7 @@ from coverage.drafting.scripted import Scripted, local_redirect, local_reminder,
 from coverage.gathering import Gathered, gather, look_outside
 from coverage.grounding.checks import Grounding, ground
 from coverage.inquiry import Inquiry
-from coverage.models import ActionKind, Outcome, Run
+from coverage.models import ActionKind, Message, Outcome, Run
 from coverage.policy import topics
 from coverage.policy.case import Case, Safety
 from coverage.policy.gates import decide
@@ -22,6 +22,7 @@ from coverage.screening import Screening
 from coverage.timeline import Timeline
 from integrations import jobs, runtime
 from integrations.errors import MurphError
+from integrations.prepared import prepared
 from integrations.secrets import mask
 from integrations.words import storable
 
@@ -29,10 +30,13 @@ HISTORY = 12
 
 
 def handle(run_id: int) -> None:
+    jobs.work(_ready_runs, run_id, _attempt, acting.fail)
+
+
+def _ready_runs() -> QuerySet[Run]:
     # 2. Claim: one run at a time in a thread, in order.
     earlier = Run.objects.filter(thread=OuterRef("thread"), pk__lt=OuterRef("pk"), outcome="")
-    ready = Run.objects.filter(~Exists(earlier)).select_related("message", "thread__channel", "session__profile")
-    jobs.work(ready, run_id, _attempt, acting.fail)
+    return Run.objects.filter(~Exists(earlier)).select_related("message", "thread__channel", "session")
 
 
 def consider(inquiry: Inquiry) -> acting.Proposal:
@@ -93,9 +97,8 @@ def inquire(run: Run, timeline: Timeline) -> Inquiry:
     if not thread.whole:
         chat_state.reread(thread, platform)
     place = chat_state.place(thread.channel, platform)
-    newest = thread.messages.filter(deleted=False).select_related("run").defer("run__case").reverse()[: HISTORY + 1]
     asked, history = [], []
-    for message in reversed(newest):
+    for message in reversed(_newest(thread.pk)):
         if hasattr(message, "run") and message.run.superseded_by_id == run.pk and message.run.gate == SUPERSEDED.gate:
             asked.append(message.text)
         elif message.pk != run.message_id and not (hasattr(message, "run") and message.run.outcome == Outcome.BLOCKED):
@@ -105,6 +108,17 @@ def inquire(run: Run, timeline: Timeline) -> Inquiry:
         "context", audience=place.audience, mode=policy.mode, messages=len(history), revision=snapshot.revision
     )
     return Inquiry(run, "\n".join([*asked, run.message.text]), history, place, policy, snapshot, timeline)
+
+
+@prepared
+def _newest(thread_id: int) -> QuerySet[Message]:
+    return (
+        Message.objects.filter(thread=thread_id)
+        .filter(deleted=False)
+        .select_related("run")
+        .defer("run__case")
+        .reverse()[: HISTORY + 1]
+    )
 
 
 def _draft(inquiry: Inquiry, gathered: Gathered, screening: Screening) -> Draft:

@@ -2,11 +2,13 @@
 
 import logging
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from coverage.models import Outcome, Run
 from coverage.policy.gates import Ruling
 from integrations import outbox
+from integrations.prepared import prepared
 
 logger = logging.getLogger(__name__)
 
@@ -14,12 +16,22 @@ logger = logging.getLogger(__name__)
 def end(run: Run, ruling: Ruling) -> None:
     """Record the outcome, once, and let the thread's next run start. Call this inside a transaction."""
     fields = {"outcome": ruling.outcome, "gate": ruling.gate, "reason": ruling.reason, "ended_at": timezone.now()}
-    if not Run.objects.filter(pk=run.pk, outcome="").update(**fields):
+    if not _unended.update(run.pk, **fields):
         return
     logger.info("The run ended.", extra={"run": run.pk, "outcome": str(ruling.outcome), "gate": ruling.gate})
     outbox.publish("run.ended", run=run.pk, outcome=ruling.outcome)
-    if following := Run.objects.filter(thread=run.thread_id, outcome="").order_by("pk").values_list("pk")[:1]:
-        Run.wake(following[0][0])
+    if following := _next_in.first(run.thread_id):
+        Run.wake(following)
+
+
+@prepared
+def _unended(run_id: int) -> QuerySet[Run]:
+    return Run.objects.filter(pk=run_id, outcome="")
+
+
+@prepared
+def _next_in(thread_id: int) -> QuerySet[Run, int]:
+    return Run.objects.filter(thread=thread_id, outcome="").order_by("pk").values_list("pk", flat=True)[:1]
 
 
 def failure(reason: str) -> Ruling:

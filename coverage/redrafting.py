@@ -26,7 +26,7 @@ def redraft(action_id: int) -> None:
         timeline.note("decided", gate=proposal.ruling.gate, reason=proposal.ruling.reason)
     finally:
         with write():
-            Run.objects.filter(pk=run.pk).update(**acting.record(timeline))
+            Run.objects.filter(pk=run.pk).update(**acting.record(run, timeline))
     _store(run, action_id, proposal)
 
 

@@ -60,8 +60,7 @@ def arm(action: Action) -> None:
 
 
 def fire(reminder_id: int) -> None:
-    due_reminders = Reminder.objects.select_related("action__run__message")
-    jobs.work(due_reminders, reminder_id, _fire, lambda lease, error: lease.finish())
+    jobs.work(Reminder.objects.all, reminder_id, _fire, lambda lease, error: lease.finish())
 
 
 def _fire(lease: jobs.Lease[Reminder]) -> None:

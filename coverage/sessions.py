@@ -1,19 +1,22 @@
 """Starting and stopping coverage."""
 
 from collections.abc import Collection, Iterable
+from datetime import datetime
 
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from coverage.models import Pause, Session
 from coverage.models.sessions import HANDOVER_CHARACTERS, Scope
-from coverage.policy.profiles import with_profile_stamps
+from coverage.policy.profiles import follow_plugins, with_profile_stamps
 from coverage.web_channel import WORKSPACE
 from integrations import audit, outbox, runtime
 from integrations.database import write
 from integrations.errors import Conflict, MurphError
 from integrations.plugins.registry import registered
+from integrations.prepared import prepared
 from integrations.words import storable
 
 
@@ -74,17 +77,27 @@ def channels_of(scope: Scope) -> list[str]:
 
 def covering(workspace: str, channel: str) -> list[Session]:
     """The sessions that cover a channel now, newest first."""
-    active = with_profile_stamps(Session.objects.active().filter(workspace=workspace))
+    follow_plugins()
+    active = _active(workspace, timezone.now(), runtime.current().config.policy.profile)
     return [session for session in active if channel in channels_of(session)]
 
 
 def with_handover(workspace: str, channel: str) -> list[Session]:
-    noted = Session.objects.active().filter(workspace=workspace, handover__gt="")
-    return [session for session in noted if channel in channels_of(session)]
+    return [session for session in covering(workspace, channel) if session.handover]
 
 
 def is_paused() -> bool:
-    return Pause.objects.exists()
+    return bool(_pauses())
+
+
+@prepared
+def _active(workspace: str, now: datetime, configured_profile: str) -> QuerySet[Session]:
+    return with_profile_stamps(Session.objects.active(now).filter(workspace=workspace), configured_profile)
+
+
+@prepared
+def _pauses() -> QuerySet[Pause]:
+    return Pause.objects.all()
 
 
 def pause(*, by: str) -> None:

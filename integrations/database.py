@@ -12,7 +12,7 @@ _writer = threading.Lock()
 def write(*, durable: bool = False) -> Iterator[None]:
     """A transaction. A `durable` one is on disk, even through a power cut, when the block ends."""
     if connection.in_atomic_block:
-        with transaction.atomic(savepoint=False):
+        with transaction.atomic():
             yield
     elif connection.vendor == "sqlite":
         with connection.cursor() as cursor:

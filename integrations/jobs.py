@@ -4,14 +4,15 @@ import logging
 import threading
 import time
 from collections.abc import Callable
-from datetime import timedelta
+from contextlib import nullcontext
+from datetime import datetime, timedelta
 from functools import cache
 from typing import Any, Generic, TypeVar
 
 from celery import Task, shared_task
 from django.apps import apps
 from django.db import Error as DatabaseError
-from django.db import close_old_connections
+from django.db import close_old_connections, connection
 from django.db.models import QuerySet
 from django.utils import timezone
 from structlog.contextvars import bind_contextvars, reset_contextvars
@@ -19,6 +20,7 @@ from structlog.contextvars import bind_contextvars, reset_contextvars
 from integrations.database import write
 from integrations.errors import MurphError, ServiceError
 from integrations.models import Job
+from integrations.prepared import Prepared, prepared
 
 logger = logging.getLogger(__name__)
 
@@ -43,14 +45,18 @@ class Lease(Generic[J]):
 
     def __init__(self, job: J) -> None:
         self.job = job
-        self.row = type(job)._default_manager.filter(pk=job.pk, fence=job.fence)
+        # An attribute of its own, since the renewer must never follow the job's fence to its next value.
+        self._fence = job.fence
 
     def update(self, **fields: Any) -> None:
-        with write():
-            if not self.row.update(**fields):
-                raise LeaseLost
+        if not self.try_update(**fields):
+            raise LeaseLost
         for name, value in fields.items():
             setattr(self.job, name, value)
+
+    def try_update(self, **fields: Any) -> bool:
+        with nullcontext() if connection.in_atomic_block else write():
+            return bool(_fenced(type(self.job)).update(self.job.pk, self._fence, **fields))
 
     def finish(self, **fields: Any) -> None:
         self.update(due_at=None, fence=self.job.fence + 1, **fields)
@@ -59,8 +65,13 @@ class Lease(Generic[J]):
         self.update(due_at=timezone.now() + timedelta(seconds=seconds), fence=self.job.fence + 1, **fields)
 
 
-def work(jobs: QuerySet[J], pk: int, do: Callable[[Lease[J]], None], give_up: Callable[[Lease[J], str], None]) -> None:
-    """Claim a job if it is due and `do` it. Each callback ends by finishing or postponing its lease."""
+def work(
+    jobs: Callable[[], QuerySet[J]], pk: int, do: Callable[[Lease[J]], None], give_up: Callable[[Lease[J], str], None]
+) -> None:
+    """Claim a job if it is due and `do` it. Each callback ends by finishing or postponing its lease.
+
+    `jobs` is a lasting function, such as `Model.objects.all`: its query is compiled once.
+    """
     if not (lease := _claim(jobs, pk)):
         return
     _renewer().add(lease)
@@ -101,17 +112,32 @@ def sweep() -> None:
 
 def due() -> list[tuple[type[Job], int, int]]:
     """The kind, id and fence of each job that may be claimed now."""
-    kinds = [model for model in apps.get_models() if issubclass(model, Job) and not model._meta.proxy]
-    return [(kind, pk, fence) for kind in kinds for pk, fence in _due(kind._default_manager.all())]
-
-
-def _due(jobs: QuerySet[Job]) -> list[tuple[int, int]]:
-    return list(jobs.filter(due_at__lte=timezone.now()).order_by("due_at").values_list("pk", "fence")[:SWEEP_LIMIT])
-
-
-def _claim(jobs: QuerySet[J], pk: int) -> Lease[J] | None:
     now = timezone.now()
-    if not (job := jobs.filter(pk=pk, due_at__lte=now).first()):
+    kinds = [model for model in apps.get_models() if issubclass(model, Job) and not model._meta.proxy]
+    return [(kind, pk, fence) for kind in kinds for pk, fence in _due(kind)(now)]
+
+
+@cache
+def _due(kind: type[Job]) -> Prepared[[datetime], tuple[int, int]]:
+    jobs = kind._default_manager
+    return prepared(
+        lambda now: jobs.filter(due_at__lte=now).order_by("due_at").values_list("pk", "fence")[:SWEEP_LIMIT]
+    )
+
+
+@cache
+def _fenced(kind: type[Job]) -> Prepared[[int, int], Job]:
+    return prepared(lambda pk, fence: kind._default_manager.filter(pk=pk, fence=fence))
+
+
+@cache
+def _claimable(jobs: Callable[[], QuerySet[J]]) -> Prepared[[int, datetime], J]:
+    return prepared(lambda pk, now: jobs().filter(pk=pk, due_at__lte=now).order_by())
+
+
+def _claim(jobs: Callable[[], QuerySet[J]], pk: int) -> Lease[J] | None:
+    now = timezone.now()
+    if not (job := _claimable(jobs).first(pk, now)):
         return None
     try:
         Lease(job).update(due_at=now + LEASE, fence=job.fence + 1, attempts=job.attempts + 1)
@@ -152,7 +178,7 @@ def _renew_forever() -> None:
         try:
             with write():
                 for lease in leases:
-                    lease.row.update(due_at=timezone.now() + LEASE)
+                    lease.try_update(due_at=timezone.now() + LEASE)
         except DatabaseError as error:
             logger.warning("Could not renew leases: %s", error)
         close_old_connections()

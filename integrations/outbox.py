@@ -43,11 +43,11 @@ def publish(topic: str, **payload: Any) -> None:
 
 
 def dispatch(event_id: int) -> None:
-    jobs.work(OutboxEvent.objects.all(), event_id, _handle, lambda lease, error: lease.finish(error=error))
+    jobs.work(OutboxEvent.objects.all, event_id, _handle, lambda lease, error: lease.finish(error=error))
 
 
 def _handle(lease: jobs.Lease[OutboxEvent]) -> None:
     event = lease.job
     _subscribers[event.topic][event.subscriber].handle(event.payload)
     with write():
-        lease.row.delete()
+        OutboxEvent.objects.filter(pk=event.pk).delete()

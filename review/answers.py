@@ -15,6 +15,7 @@ from integrations.channels.base import Audience
 from integrations.encoders.embedding import embed, embed_question
 from integrations.encoders.encoder import Floats
 from integrations.errors import NotFound
+from integrations.prepared import prepared
 from integrations.secrets import mask
 from integrations.sources.base import Corrected, Document, Evidence, Place
 from review import likeness
@@ -117,14 +118,19 @@ class SavedAnswers:
 
     def _current(self) -> tuple[list[SavedAnswer], Floats]:
         """Newest first. One small query tells whether any process has changed them."""
-        stamp = SavedAnswer.objects.aggregate(Count("changed_at"), Max("changed_at"))
+        stamp = _changes()
         loaded = self._loaded
         if stamp != loaded[0]:
             rows = SavedAnswer.objects.select_related("channel").order_by("-changed_at")
-            answers = list(rows) if stamp["changed_at__count"] else []
+            answers = list(rows) if stamp else []
             loaded = self._loaded = stamp, answers, likeness.matrix([answer.vectors for answer in answers])
         database.release()
         return loaded[1:]
+
+
+@prepared
+def _changes() -> QuerySet[SavedAnswer, Any]:
+    return SavedAnswer.objects.values("audience").annotate(Count("pk"), Max("changed_at")).order_by("audience")
 
 
 def _replaces(vectors: Floats, newer: int, older: int) -> bool:

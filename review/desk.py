@@ -153,7 +153,7 @@ def undo(action_id: int, *, by: str) -> None:
 
 
 def carry_out(action_id: int) -> None:
-    jobs.work(Ticket.objects.all(), action_id, _attempt, _refuse)
+    jobs.work(Ticket.objects.all, action_id, _attempt, _refuse)
 
 
 def _attempt(lease: jobs.Lease[Ticket]) -> None:

@@ -5,6 +5,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 from uuid import UUID
 
+from django.db.models import QuerySet
+
+from integrations.prepared import prepared
 from safety import versions
 from safety.knowledge.local import Shelf
 from safety.matching import PatternIndex, Phrases, Trigger
@@ -27,10 +30,15 @@ class Rulebook:
 
 def current() -> tuple[Rulebook, PatternIndex]:
     """The rulebook, and the pending patterns that are tried in shadow."""
-    while not (stamps := list(Rules.objects.values_list("stamp", "shadow_stamp"))):
+    while not (stamps := _stamps()):
         versions.install()
     with _loading:
         return _rulebook(stamps[0][0]), _pending(stamps[0][1])
+
+
+@prepared
+def _stamps() -> QuerySet[Rules, tuple[UUID, UUID]]:
+    return Rules.objects.values_list("stamp", "shadow_stamp")
 
 
 @lru_cache(maxsize=1)

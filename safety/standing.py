@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 
+from django.db.models import QuerySet
+
+from integrations.prepared import prepared
 from safety.incoming import Incoming
 from safety.models import DeviceBan, Escalation, Person
 
@@ -20,8 +23,12 @@ class Standing:
 
 def of(incoming: Incoming) -> Standing:
     """One read, for someone with no record."""
-    found = Person.objects.filter(workspace=incoming.workspace, user=incoming.user)
-    return with_record(next(iter(found), None), incoming)
+    return with_record(_person.first(incoming.workspace, incoming.user), incoming)
+
+
+@prepared
+def _person(workspace: str, user: str) -> QuerySet[Person]:
+    return Person.objects.filter(workspace=workspace, user=user)
 
 
 def with_record(person: Person | None, incoming: Incoming) -> Standing:

@@ -7,6 +7,7 @@ from django.db.models import QuerySet
 from django.db.models.functions import Left
 from django.utils import timezone
 
+from integrations.prepared import prepared
 from safety.incoming import Incoming
 from safety.models import Screened
 
@@ -24,14 +25,19 @@ class Turn(NamedTuple):
 
 def before(incoming: Incoming) -> list[Turn]:
     """Oldest first, with room left for the message itself."""
-    rows = ending(incoming.workspace, incoming.user, timezone.now())[:MESSAGES]
-    newest = rows.values_list("key", Left("text", EXCERPT), "tokens", "harm_score")
+    newest = _newest(incoming.workspace, incoming.user, timezone.now() - SPAN)
     turns = [
         Turn(text, frozenset(tokens.split()), harm)
         for key, text, tokens, harm in newest
         if not key or key != incoming.key
     ]
     return turns[: MESSAGES - 1][::-1]
+
+
+@prepared
+def _newest(workspace: str, user: str, since: datetime) -> QuerySet[Screened, tuple[str, str, str, float]]:
+    rows = Screened.objects.filter(workspace=workspace, user=user, at__gte=since).order_by("-at")[:MESSAGES]
+    return rows.values_list("key", Left("text", EXCERPT), "tokens", "harm_score")
 
 
 def ending(workspace: str, user: str, end: datetime) -> QuerySet[Screened]:

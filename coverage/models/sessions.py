@@ -1,3 +1,5 @@
+from datetime import datetime
+
 from django.conf import settings
 from django.core.validators import MaxLengthValidator
 from django.db import models
@@ -10,8 +12,8 @@ HANDOVER_CHARACTERS = 10_000
 
 
 class SessionQuerySet(models.QuerySet["Session"]):
-    def active(self) -> "SessionQuerySet":
-        now = timezone.now()
+    def active(self, at: datetime | None = None) -> "SessionQuerySet":
+        now = at or timezone.now()
         return self.filter(starts_at__lte=now, ends_at__gt=now, stopped_at=None)
 
     def unended(self) -> "SessionQuerySet":

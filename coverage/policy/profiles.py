@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from django.db.models import CharField, QuerySet
-from django.db.models.expressions import RawSQL
+from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models.functions import Coalesce, Concat
 
 from coverage.models import Mode, Profile, ProfileVersion, Session
 from coverage.policy import library
@@ -19,12 +19,6 @@ from integrations.plugins.registry import Catalogue, catalogue, registered
 logger = logging.getLogger(__name__)
 
 FALLBACK = "default"
-
-# A `Subquery` takes as long to compile as a second query takes to run.
-_STAMP = (
-    "SELECT name || stamp FROM coverage_profile WHERE coverage_profile.id = coverage_session.profile_id"
-    " OR (coverage_session.profile_id IS NULL AND name = %s)"
-)
 
 
 @dataclass(frozen=True)
@@ -69,11 +63,11 @@ class Policy:
 _built: dict[int | str, tuple[str, Policy]] = {}
 
 
-def with_profile_stamps(sessions: QuerySet[Session]) -> QuerySet[Session]:
+def with_profile_stamps(sessions: QuerySet[Session], configured: str) -> QuerySet[Session]:
     """For these sessions, `policy_for` reads a profile only after it has changed."""
-    follow_plugins()
-    stamp = RawSQL(_STAMP, [runtime.current().config.policy.profile], CharField())
-    return sessions.annotate(profile_stamp=stamp)
+    stamp = Profile.objects.annotate(whole=Concat("name", "stamp")).order_by().values("whole")
+    own, usual = stamp.filter(pk=OuterRef("profile")), stamp.filter(name=configured)
+    return sessions.annotate(profile_stamp=Coalesce(Subquery(own), Subquery(usual)))
 
 
 def policy_for(sessions: Sequence[Session]) -> Policy:

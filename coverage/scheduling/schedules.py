@@ -76,7 +76,7 @@ def unopened(schedule: Schedule) -> Iterator[Window]:
 
 
 def open_due(schedule_id: int) -> None:
-    jobs.work(Schedule.objects.all(), schedule_id, _attempt, _try_later)
+    jobs.work(Schedule.objects.all, schedule_id, _attempt, _try_later)
 
 
 def _attempt(lease: jobs.Lease[Schedule]) -> None:

@@ -4,8 +4,11 @@ from dataclasses import dataclass
 from functools import lru_cache
 from uuid import UUID
 
+from django.db.models import QuerySet
+
 from integrations.index import fulltext, vectors
 from integrations.models import Passage, SourceStatus
+from integrations.prepared import prepared
 
 CANDIDATES = 30
 FUSION_OFFSET = 60
@@ -29,7 +32,7 @@ def search(query: str, sources: Collection[str], limit: int, in_thread: str = ""
     """
     if not sources:
         return []
-    stamps = dict(SourceStatus.objects.values_list("name", "stamp"))
+    stamps = dict(_stamps())
     shelves, size = {name: stamps[name] for name in sources if name in stamps}, _size(frozenset(stamps.values()))
     rankings = []
     for wording in dict.fromkeys([query, in_thread or query]):
@@ -42,11 +45,20 @@ def search(query: str, sources: Collection[str], limit: int, in_thread: str = ""
         for rank, pk in enumerate(ranking):
             scores[pk] += 1 / (FUSION_OFFSET + rank)
     best = sorted(scores, key=lambda pk: -scores[pk])[:limit]
-    rows = Passage.objects.filter(pk__in=best, source__in=sources).values_list(
+    hits = {row[0]: Hit(*row[1:]) for row in (_passages(*best) if best else ())}
+    return [hits[pk] for pk in best if pk in hits and hits[pk].source in sources]
+
+
+@prepared
+def _stamps() -> QuerySet[SourceStatus, tuple[str, UUID]]:
+    return SourceStatus.objects.values_list("name", "stamp")
+
+
+@prepared
+def _passages(*ids: int) -> QuerySet[Passage, tuple[int, str, str, str, str, str, str, str]]:
+    return Passage.objects.filter(pk__in=ids).values_list(
         "pk", "source", "document__key", "document__version", "document__title", "document__url", "heading", "text"
     )
-    hits = {row[0]: Hit(*row[1:]) for row in rows}
-    return [hits[pk] for pk in best if pk in hits]
 
 
 @lru_cache(maxsize=1)

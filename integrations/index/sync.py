@@ -61,7 +61,7 @@ def sync_when_due(status_id: int) -> None:
     def give_up(lease: jobs.Lease[SourceStatus], error: str) -> None:
         lease.postpone(REST_AFTER_A_CRASH, attempts=0, error=error)
 
-    jobs.work(SourceStatus.objects.all(), status_id, do, give_up)
+    jobs.work(SourceStatus.objects.all, status_id, do, give_up)
 
 
 def sync(name: str, progress: Progress = lambda *_: None) -> SourceStatus:

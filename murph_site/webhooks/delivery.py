@@ -81,7 +81,7 @@ def deliver(delivery_id: int) -> None:
     # With no slot free the row stays due, and the sweeper wakes it again.
     if _slots.acquire(timeout=0.5):
         try:
-            jobs.work(WebhookDelivery.objects.all(), delivery_id, _attempt, _give_up)
+            jobs.work(WebhookDelivery.objects.all, delivery_id, _attempt, _give_up)
         finally:
             _slots.release()
 

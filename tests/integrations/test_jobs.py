@@ -32,7 +32,7 @@ def test_a_worker_that_outlives_its_lease_cannot_write():
     event = OutboxEvent.objects.create(payload={})
 
     def work(do):
-        jobs.work(OutboxEvent.objects.all(), event.pk, do, give_up=None)
+        jobs.work(OutboxEvent.objects.all, event.pk, do, give_up=None)
 
     def stall(lease):
         work(lambda early: early.finish(error="claimed while leased"))
