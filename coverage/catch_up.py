@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
 from django.db.models import F
 from django.utils import timezone
@@ -22,6 +23,11 @@ LOOKBACK = timedelta(days=7)
 OVERLAP = timedelta(minutes=1)
 # An event may take this long, with Slack's second retry.
 IN_TRANSIT = timedelta(seconds=90)
+
+
+class _Missed(NamedTuple):
+    sent_at: datetime
+    for_murph: bool
 
 
 def schedule(at_once: Collection[str] = ()) -> None:
@@ -80,8 +86,7 @@ def _read(lease: jobs.Lease[CatchUp]) -> None:
     lease.finish(read_until=now, error="")
 
 
-def _take_in(channel: Channel, found: list[ChatMessage], since: datetime, covering: list[Session]) -> list[datetime]:
-    """Returns when each missed message of a session was written."""
+def _take_in(channel: Channel, found: list[ChatMessage], since: datetime, covering: list[Session]) -> list[_Missed]:
     stored = dict(channel.messages.filter(sent_at__gte=since).values_list("key", "text"))
     threads, missed = defaultdict(list), []
     for message in (each for each in found if not each.from_murph):
@@ -94,18 +99,20 @@ def _take_in(channel: Channel, found: list[ChatMessage], since: datetime, coveri
         with write(durable=True):
             for message in messages:
                 then = [session for session in covering if session.starts_at <= message.sent_at < _end(session)]
-                gateway.accept(message, then)
-                missed += [message.sent_at] * (bool(then) and not message.from_bot)
+                receipt = gateway.accept(message, then)
+                if then and not message.from_bot:
+                    missed.append(_Missed(message.sent_at, for_murph=message.mentions_murph or bool(receipt.run)))
     return sorted(missed)
 
 
-def _account_for(workspace: str, missed: list[datetime]) -> None:
-    """Put each missed message in its blind period. One that has none shows a period that nobody noticed."""
+def _account_for(workspace: str, missed: list[_Missed]) -> None:
+    """Put each missed message in its blind period. A question that has none shows one that nobody noticed."""
     row = connections.serving(workspace) if missed else None
-    for sent_at in missed:
+    for sent_at, for_murph in missed:
         known = BlindPeriod.objects.filter(workspace=workspace, started_at__lte=sent_at, ended_at__gte=sent_at)
         with write():
-            if not (period := known.first()):
+            # Other talk proves nothing: it was not kept if its channel was added to the session later.
+            if not (period := known.first()) and for_murph:
                 if row and row.connected_at and sent_at < row.connected_at:
                     period = connections.record_blindness(workspace, sent_at, connections.NOT_RUNNING)
                 elif timezone.now() - sent_at > IN_TRANSIT:

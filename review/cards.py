@@ -13,7 +13,7 @@ from integrations.channels.base import DIRECT, Answer, Audience, Button, Form, I
 from integrations.database import write
 from integrations.errors import Conflict, MurphError
 from integrations.secrets import mask
-from review import decisions
+from review import decisions, freshness
 
 PERMISSION = "review.decide_queuedreply"
 TO_REVIEWERS = "direct"
@@ -111,6 +111,7 @@ def _card(action: Action, question_url: str, *, in_full: bool) -> Card:
     newest = list(later.reverse()[:LATER_MESSAGES])[::-1]
     parts = [f"**A question waits in {action.run.thread.channel}.** {action.reason}", _quote(question)]
     parts += ["**Since then**", *map(_quote, newest)] if newest else []
+    parts += [f"**It may no longer fit.** {stale}"] if (stale := freshness.staleness(action)) else []
     parts += ["**Draft**", action.text] if action.text else []
     sources = dict.fromkeys(
         Link(f"Source: {each['title'] or each['document']}", each["url"]) for each in action.citations

@@ -30,6 +30,7 @@ class BlindPeriodAdmin(ReadOnlyAdmin):
 @admin.register(Alert)
 class AlertAdmin(ReadOnlyAdmin):
     menu = Menu("Set up", "Alerts", "notifications", 62)
-    list_display = fields = ["text", "user", "at", "result"]
+    list_display = ["text", "user", "at", "result"]
+    fields = ["text", "user", "at", "result"]
     list_select_related = ["user"]
     empty_text = "Nothing has gone wrong. To hear if it does, add your chat account or email address under People."

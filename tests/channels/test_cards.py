@@ -68,6 +68,7 @@ def test_a_card_cannot_approve_a_thread_that_it_did_not_show(murph, platform, re
 
     [card] = platform.posts_at(reviews)
     assert "Ninety, since last week." in platform.text(card)
+    assert "may no longer fit" in platform.text(card)
     assert "rejected" in platform.click(card, "Reject", REVIEWER)
 
 

@@ -98,6 +98,20 @@ def test_events_that_all_arrived_leave_no_blind_period(murph, platform, later):
     assert not BlindPeriod.objects.exists()
 
 
+def test_a_channel_that_joins_a_session_late_raises_no_alarm(murph, in_slack, later):
+    in_slack.link(REVIEWER, "operator")
+    murph.cover(workspace=in_slack.workspace, channels=[], profile="grounded")
+    in_slack.say("Morning.", mention=False)
+    in_slack.say(QUESTION)
+    murph.configure(watch={in_slack.workspace: [in_slack.channel]})
+
+    tasks.watch_connections()
+    murph.settle()
+
+    assert Message.objects.count() == 2
+    assert not (Run.objects.exists() or BlindPeriod.objects.exists() or Alert.objects.exists())
+
+
 def test_a_failed_read_leaves_the_time_unread(murph, in_slack, later):
     in_slack.link(REVIEWER, "operator")
     in_slack.cover(profile="grounded")

@@ -3,7 +3,7 @@ import threading
 import pytest
 from django.db.backends.signals import connection_created
 
-from coverage import delivery
+from coverage import connections, delivery
 from coverage.models import Connection, Message, Post, Run
 from tests.channels.chats import ASKER, TEAMMATE, listening
 from tests.fakes.discord import BOT, CHANNEL, FORUM, OTHER_ROLE, OWN_ROLE, PRIVATE_THREAD, WORKSPACE
@@ -86,6 +86,14 @@ def test_nothing_is_missed_across_a_lost_connection(murph, in_discord, resumable
     assert [login["op"] for login in fake.logins] == [2, 6 if resumable else 2]
     assert ("history" in fake.calls) != resumable
     assert len(in_discord.said(question["id"])) == 1
+
+
+def test_a_gateway_that_has_gone_silent_is_replaced(in_discord):
+    connections.found_silent(WORKSPACE)
+
+    in_discord.wait_until_heard()
+
+    eventually(lambda: [login["op"] for login in in_discord.fake.logins] == [2, 2])
 
 
 def test_a_missing_intent_is_explained_and_not_retried_at_once(murph, discord):

@@ -86,6 +86,8 @@ class Connection:
         elif kind in ("GUILD_CREATE", "GUILD_UPDATE"):
             self._guilds[data["id"]] = data.get("name", "")
             self._beat()
+        elif kind == "GUILD_DELETE" and not data.get("unavailable"):
+            self._guilds.pop(data["id"], None)
         elif kind == "RESUMED":
             self._beat()
         elif kind == "INTERACTION_CREATE":

@@ -14,10 +14,11 @@ FIELD = "text"
 
 def render(message: Outgoing) -> Json:
     parts = _parts(message.text)
-    first, *rest = [*map(_section, parts), *_trimmings(message)]
+    blocks = [*map(_section, parts), *_trimmings(message)]
+    blocks[0]["block_id"] = f"{MARKER}:{message.marker}"
     return {
         "text": parts[0],
-        "blocks": [first | {"block_id": f"{MARKER}:{message.marker}"}, *rest],
+        "blocks": blocks,
         "metadata": {"event_type": MARKER, "event_payload": {"id": message.marker}},
         "parse": "none",
         "unfurl_links": False,
