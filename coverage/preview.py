@@ -7,7 +7,7 @@ from django.db.models import Q
 
 from coverage.models import Channel, Outcome, Profile
 from coverage.policy.case import Case
-from coverage.policy.gates import GATES, Ruling, decide
+from coverage.policy.gates import GATES, Ruling, decide, second_look
 from coverage.policy.profiles import Policy
 from coverage.rehearsal import rehearse
 from coverage.web_channel import WORKSPACE
@@ -44,8 +44,11 @@ def preview(
     answers: list[GateAnswer] = []
     for gate in GATES:
         ruling = gate(case, policy)
+        unasked = "Not asked: only a model's draft that would be sent gets one." * (
+            gate is second_look and not case.second_look
+        )
         decides = bool(ruling) and not any(answer.decides for answer in answers)
         answers.append(
-            GateAnswer(gate.__name__, ruling.outcome if ruling else None, ruling.reason if ruling else "", decides)
+            GateAnswer(gate.__name__, ruling.outcome if ruling else None, ruling.reason if ruling else unasked, decides)
         )
     return Preview(decide(case, policy), answers, case, proposal.citations)

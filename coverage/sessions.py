@@ -1,7 +1,7 @@
 """Starting and stopping coverage."""
 
 from collections.abc import Collection, Iterable
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
@@ -19,6 +19,8 @@ from integrations.plugins.registry import registered
 from integrations.prepared import prepared
 from integrations.words import storable
 
+HORIZON = timedelta(days=36_525)
+
 
 def start(session: Session, *, by: str, reviewers: Iterable[User] = ()) -> Session:
     session.started_by = by
@@ -34,11 +36,13 @@ def start(session: Session, *, by: str, reviewers: Iterable[User] = ()) -> Sessi
 def check(session: Session) -> None:
     if session.ends_at <= timezone.now():
         raise MurphError("The session's end is in the past.")
-    session.handover = storable(session.handover).strip()
+    if max(abs(moment - timezone.now()) for moment in (session.starts_at, session.ends_at)) > HORIZON:
+        raise MurphError("A session must start and end within a hundred years of now.")
     check_scope(session, unchecked=["started_by"])
 
 
 def check_scope(scope: Scope, unchecked: Collection[str] = ()) -> None:
+    scope.handover = storable(scope.handover).strip()
     platforms = registered("register_channels")
     platform, _, team = scope.workspace.partition(":")
     if platform not in platforms or (platform == WORKSPACE) == bool(team):

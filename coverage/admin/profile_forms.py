@@ -1,3 +1,4 @@
+import textwrap
 from typing import Any
 
 from django import forms
@@ -25,7 +26,7 @@ SAMPLE_RULE = "- channels: [customers]\n  intents: [status, decision]\n  then: r
 
 class RulesField(forms.CharField):
     def prepare_value(self, value: Any) -> Any:
-        return (library.as_yaml(value) if value else "") if isinstance(value, list) else value
+        return (textwrap.dedent(library.as_yaml(value)) if value else "") if isinstance(value, list) else value
 
     def clean(self, value: Any) -> Any:
         with as_form_error():

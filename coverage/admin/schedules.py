@@ -9,7 +9,7 @@ from django.utils import timezone
 from django.utils.html import format_html_join
 from unfold.widgets import UnfoldAdminTextInputWidget
 
-from coverage.admin.scope import HOW, WHERE, WHO, ScopeForm, as_form_error, channel_list
+from coverage.admin.scope import HANDOVER, HOW, WHERE, WHO, ScopeForm, as_form_error, channel_list
 from coverage.models import Schedule
 from coverage.scheduling import schedules
 from coverage.scheduling.times import show
@@ -30,6 +30,9 @@ class ScheduleForm(ScopeForm):
     when = forms.CharField(widget=UnfoldAdminTextInputWidget, help_text=f"Such as: {EXAMPLE}")
     days_off = DaysField(required=False, help_text="The team is off, so Murph covers all day: '24-26 Dec, 1 Jan'.")
     skipped_days = DaysField(required=False, help_text="Murph covers nothing on these days.")
+
+    class Meta:
+        help_texts = {"handover": "For the next session to open, and no later one. Murph can cite it in its channels."}
 
     def clean_when(self) -> str:
         with as_form_error():
@@ -52,8 +55,8 @@ class ScheduleAdmin(ModelAdmin):
     readonly_fields = ["windows"]
 
     def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> Any:
-        when = ["when", ("days_off", "skipped_days"), *(["windows"] if obj else [])]
-        return [(None, {"fields": ["name", "enabled"]}), ("When", {"fields": when}), WHERE, WHO, HOW]
+        when = ["when", "days_off", "skipped_days", *(["windows"] if obj else [])]
+        return [(None, {"fields": ["name", "enabled"]}), ("When", {"fields": when}), HANDOVER, WHERE, WHO, HOW]
 
     def save_model(self, request: HttpRequest, obj: Schedule, form: Any, change: bool) -> None:
         schedules.save(obj, by=who(request), reviewers=form.cleaned_data["reviewers"])

@@ -15,8 +15,9 @@ from integrations.admin.base import ListField
 from integrations.errors import MurphError
 
 WHERE = ("Where", {"fields": ["workspace", "channels"]})
-WHO = ("Who", {"fields": ["away", ("away_actor", "urgent_contact"), "reviewers"]})
-HOW = ("Policy", {"fields": [("profile", "mode")]})
+HANDOVER = ("Handover", {"fields": ["handover", "handover_public"]})
+WHO = ("Who", {"fields": ["away", "away_actor", "urgent_contact", "reviewers"]})
+HOW = ("Policy", {"fields": ["profile", "mode"]})
 
 
 class ScopeForm(forms.ModelForm[Any]):

@@ -13,13 +13,12 @@ from django.views.decorators.http import require_POST
 from unfold.widgets import UnfoldAdminTextInputWidget
 
 from coverage import sessions
-from coverage.admin.scope import HOW, WHERE, WHO, ScopeForm, as_form_error, channel_list
+from coverage.admin.scope import HANDOVER, HOW, WHERE, WHO, ScopeForm, as_form_error, channel_list
 from coverage.models import Session
 from coverage.scheduling.times import parse_end, parse_time, show
 from integrations import runtime
 from integrations.admin.base import Menu, ModelAdmin, who
 
-HANDOVER = ("Handover", {"fields": ["handover", "handover_public"]})
 FIXED = ["status", "workspace", "covers", "starts", "ends", "away", "reviewers", "profile", "mode", "started_by"]
 
 
@@ -72,7 +71,7 @@ class SessionAdmin(ModelAdmin):
     def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> Any:
         if obj:
             return [HANDOVER, ("Session", {"fields": FIXED})]
-        return [WHERE, ("When", {"fields": [("start", "end")]}), HANDOVER, WHO, HOW]
+        return [WHERE, ("When", {"fields": ["start", "end"]}), HANDOVER, WHO, HOW]
 
     def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
         return FIXED if obj else []

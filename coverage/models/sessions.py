@@ -33,6 +33,13 @@ class Scope(models.Model):
     urgent_contact = models.CharField(
         max_length=KEY_LENGTH, blank=True, help_text="The chat user id of someone who can be reached."
     )
+    handover = models.TextField(
+        "handover note",
+        blank=True,
+        validators=[MaxLengthValidator(HANDOVER_CHARACTERS)],
+        help_text="What Murph should know. It can cite this in the session's channels until the session ends.",
+    )
+    handover_public = models.BooleanField("outsiders may see the note", default=False)
 
     class Meta:
         abstract = True
@@ -44,13 +51,6 @@ class Session(Scope):
     starts_at = models.DateTimeField(default=timezone.now)
     ends_at = models.DateTimeField(db_index=True)
     stopped_at = models.DateTimeField(null=True, blank=True, editable=False)
-    handover = models.TextField(
-        "handover note",
-        blank=True,
-        validators=[MaxLengthValidator(HANDOVER_CHARACTERS)],
-        help_text="What Murph should know. It can cite this in the session's channels until the session ends.",
-    )
-    handover_public = models.BooleanField("outsiders may see the note", default=False)
     schedule = models.ForeignKey(
         "Schedule", models.SET_NULL, null=True, blank=True, editable=False, related_name="sessions"
     )

@@ -18,6 +18,7 @@ from integrations.database import write
 LEAD = timedelta(minutes=1)
 RETRY_SECONDS = 60
 SCOPE = ("workspace", "channels", "profile_id", "mode", "away", "away_actor", "urgent_contact")
+NOTE = ("handover", "handover_public")
 TERMS = (*SCOPE, "when", "days_off", "skipped_days", "enabled")
 
 
@@ -47,7 +48,8 @@ def save(schedule: Schedule, *, by: str, reviewers: Iterable[User] | None = None
         opened = _advance(jobs.Lease(schedule))
         for old in replaced:
             if opened and old.handover and (old.workspace, old.channels) == (opened.workspace, opened.channels):
-                sessions.set_handover(opened, old.handover, by=by, public=old.handover_public)
+                public = old.handover_public and (opened.handover_public or not opened.handover)
+                sessions.set_handover(opened, f"{old.handover}\n\n{opened.handover}", by=by, public=public)
         for session in schedule.sessions.unended():
             session.reviewers.set(schedule.reviewers.all())
     return schedule
@@ -93,9 +95,9 @@ def _advance(lease: jobs.Lease[Schedule]) -> Session | None:
     if window.start - LEAD > timezone.now():
         _sleep_until(lease, window.start, schedule.opened_until)
         return None
-    # Only tests the fence, so that a session that is refused leaves the lease fit for a retry.
-    lease.update(error="")
-    session = Session(schedule=schedule, starts_at=window.start, ends_at=window.end, **_terms(schedule, SCOPE))
+    session = Session(schedule=schedule, starts_at=window.start, ends_at=window.end, **_terms(schedule, SCOPE + NOTE))
+    # The note is for one session. This also tests the fence, but leaves it, so a refused session can be tried again.
+    lease.update(handover="", handover_public=False)
     sessions.start(session, by=f"schedule:{schedule.name}", reviewers=schedule.reviewers.all())
     _sleep_until(lease, next(coming).start, window.end)
     return session

@@ -16,6 +16,12 @@ from integrations.errors import MurphError
 Shape = TypeVar("Shape", bound=BaseModel)
 Keys = Sequence[str | int]
 
+_SLIPS = {
+    "\t": " Indent with spaces, not tabs.",
+    "\u00a0": " A no-break space is on or above that line: retype the spaces.",
+    "```": " Remove the ``` lines.",
+}
+
 
 class Strict(BaseModel):
     """A mapping that a person wrote: unknown keys are errors, and a key left empty takes its default."""
@@ -45,7 +51,9 @@ def parse_yaml(text: str, name: str) -> Any:
     except MarkedYAMLError as error:
         line = error.problem_mark.line + 1
         opened = f" ({error.context}, from line {error.context_mark.line + 1})" if error.context_mark else ""
-        raise MurphError(f"{name}, line {line}: {error.problem}{opened}.") from error
+        faulty = "".join(text.split("\n")[max(line - 2, 0) : line])
+        mend = next((advice for slip, advice in _SLIPS.items() if slip in faulty), "")
+        raise MurphError(f"{name}, line {line}: {error.problem}{opened}.{mend}") from error
     except (YAMLError, ValueError, TypeError, RecursionError) as error:
         raise MurphError(f"{name} is not valid YAML: {error}") from error
 

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -8,7 +9,7 @@ from hypothesis import strategies as st
 from coverage.models import ActionKind, Mode, Outcome, Post, Profile, Run, Session
 from coverage.policy import intents, library
 from coverage.policy.case import Case, Safety, SecondLook
-from coverage.policy.gates import decide
+from coverage.policy.gates import GATES, decide
 from coverage.policy.profiles import Policy, policy_for
 from coverage.policy.terms import Effect, Rule
 from integrations.errors import MurphError
@@ -206,6 +207,9 @@ def test_a_profile_as_people_type_it_means_the_same():
         ("name: a\nconfidence_floor: .nan", "confidence_floor"),
         ("name: a\nblocked_topics: ['?']", "no word"),
         ("name: a\nmode: dry_run\nmode: auto_send_low_risk", "duplicate key"),
+        ("name: a\nrules:\n\t- then: review", "not tabs"),
+        ("name:\u00a0a\nmode: dry_run", "no-break space"),
+        ("```yaml\nname: a\n```", "Remove the ``` lines"),
         ("mode: dry_run", "needs a name"),
         ("# nothing", "is empty"),
         ("#" * 200_000, "over 100,000"),
@@ -278,3 +282,10 @@ def test_a_preview_shows_each_gates_answer_and_leaves_no_trace(murph, log_in, ni
     page = log_in("operator").post(f"{PROFILES}{Profile.objects.get(name='nights').pk}/preview/", sample)
     assert b"blocks this topic: board meeting" in page.content
     assert not Run.objects.exists()
+
+
+def test_the_manuals_profile_imports_and_its_table_names_every_gate():
+    manual = (Path(__file__).parents[2] / "docs/policy.md").read_text()
+
+    assert len(library.parse(manual.split("```yaml")[1].split("```")[0]).rules) == 2
+    assert [gate.__name__ for gate in GATES if f"| `{gate.__name__}` |" not in manual] == []

@@ -22,6 +22,12 @@ def test_a_future_session_covers_nothing_until_it_starts(murph):
     assert murph.say(QUESTION)["run"]
 
 
+def test_a_session_at_the_end_of_the_calendar_is_refused(murph):
+    response = murph.call("POST", "/sessions", {"workspace": "web", "ends_at": "9999-12-31T23:59:00-12:00"})
+
+    assert (response.status_code, Session.objects.count()) == (422, 0)
+
+
 def test_where_sessions_overlap_the_stricter_policy_applies(murph):
     murph.cover(profile="yolo")
     strict = murph.cover(profile="default")

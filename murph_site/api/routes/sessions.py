@@ -29,6 +29,8 @@ class ScopeIn(Body):
     away: Key | None = None
     away_actor: Key | None = None
     urgent_contact: Key | None = None
+    handover: Text = ""
+    handover_public: bool = False
 
     def fields(self) -> dict[str, Any]:
         """As the model holds them."""
@@ -42,8 +44,6 @@ class ScopeIn(Body):
 class NewSession(ScopeIn):
     starts_at: Moment = Field(default_factory=lambda: timezone.now())
     ends_at: Moment
-    handover: Text = ""
-    handover_public: bool = False
 
 
 class Handover(Body):
@@ -60,6 +60,8 @@ class ScopeOut(Schema):
     away: str
     away_actor: str
     urgent_contact: str
+    handover: str
+    handover_public: bool
 
     @staticmethod
     def resolve_channels(scope: Session | Schedule) -> list[str]:
@@ -78,8 +80,6 @@ class SessionOut(ScopeOut):
     status: str
     starts_at: datetime
     ends_at: datetime
-    handover: str
-    handover_public: bool
     schedule: int | None
 
     @staticmethod

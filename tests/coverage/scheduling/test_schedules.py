@@ -55,6 +55,15 @@ def test_a_question_is_answered_under_a_schedule(murph):
     assert murph.ask(QUESTION).outcome == "sent"
 
 
+def test_a_note_left_on_a_schedule_goes_to_its_next_session_alone(murph, travel):
+    murph.ok("POST", "/schedules", NIGHTS | {"handover": "The freeze lasts until Friday."})
+
+    travel("01 18:00")
+    travel("02 18:00")
+
+    assert [session.handover for session in Session.objects.order_by("pk")] == ["The freeze lasts until Friday.", ""]
+
+
 def test_two_schedulers_open_a_window_once(murph, travel):
     schedule = murph.ok("POST", "/schedules", NIGHTS)["id"]
     travel("01 18:00", work=False)
