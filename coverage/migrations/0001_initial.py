@@ -358,6 +358,16 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "handover",
+                    models.TextField(
+                        blank=True,
+                        help_text="What Murph should know. It can cite this in the session's channels until the session ends.",
+                        validators=[django.core.validators.MaxLengthValidator(10000)],
+                        verbose_name="handover note",
+                    ),
+                ),
+                ("handover_public", models.BooleanField(default=False, verbose_name="outsiders may see the note")),
+                (
                     "due_at",
                     models.DateTimeField(blank=True, default=django.utils.timezone.now, editable=False, null=True),
                 ),
@@ -431,9 +441,6 @@ class Migration(migrations.Migration):
                         blank=True, help_text="The chat user id of someone who can be reached.", max_length=200
                     ),
                 ),
-                ("starts_at", models.DateTimeField(default=django.utils.timezone.now)),
-                ("ends_at", models.DateTimeField(db_index=True)),
-                ("stopped_at", models.DateTimeField(blank=True, editable=False, null=True)),
                 (
                     "handover",
                     models.TextField(
@@ -444,6 +451,9 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("handover_public", models.BooleanField(default=False, verbose_name="outsiders may see the note")),
+                ("starts_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("ends_at", models.DateTimeField(db_index=True)),
+                ("stopped_at", models.DateTimeField(blank=True, editable=False, null=True)),
                 ("started_by", models.CharField(editable=False, max_length=200)),
                 (
                     "profile",
