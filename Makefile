@@ -2,13 +2,16 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: demo test lint install ministack
+.PHONY: demo test bench lint install ministack
 
 demo: $(INSTALLED)
 	$(BIN)/murph demo $(ARGS)
 
 test: $(INSTALLED)
 	$(BIN)/pytest -n auto --maxprocesses 4 $(ARGS)
+
+bench: $(INSTALLED)
+	$(BIN)/python -m benchmarks.loop
 
 # These load Django's settings, which would otherwise touch ~/.murph.
 lint: export MURPH_HOME := $(CURDIR)/.venv/lint-home

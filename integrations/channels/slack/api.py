@@ -3,10 +3,10 @@
 import ssl
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from http.client import HTTPException
 from typing import Any
 
+from django.utils.functional import cached_property
 from slack_sdk import WebClient
 from slack_sdk.errors import SlackApiError
 from slack_sdk.web import SlackResponse
