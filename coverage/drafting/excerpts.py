@@ -16,6 +16,7 @@ BLOCK_CHARACTERS = 1000
 MAX_EXCERPTS = 8
 
 _LEANS_BACK = re.compile(r"(?:It|Its|They|Their|This|These|That|Those|He|She|However|Otherwise|Instead|Then)\b")
+_LABEL = re.compile(r"(?:\*\*|__)[^\n]{1,60}(?:\*\*|__)|[^\W\d_][^\d\s:.!]*(?: [^\d\s:.!]+){0,2}")
 _ITEM = re.compile(r"\n(?=(?:[-*+]|\d{1,3}[.)]) )")
 
 
@@ -39,12 +40,22 @@ class _Unit:
     is_sentence: bool
     head: str
 
+    @property
+    def asks(self) -> bool:
+        return self.text.rstrip("*_").endswith("?") and "\n" not in self.text
+
+    @property
+    def announces(self) -> bool:
+        """A question, an introduction or a label, which says nothing without what follows it."""
+        return self.asks or (self.is_sentence and (self.text.endswith(":") or bool(_LABEL.fullmatch(self.text))))
+
 
 def excerpts(passage: str) -> list[Excerpt]:
     """At least one, in the passage's order. They overlap."""
     passage = re.sub(r"\r\n?", "\n", passage)
     units = list(_units(passage))
     spans = list(dict.fromkeys(_span(units, at) for at in range(len(units))))
+    spans = [(first, last) for first, last in spans if not units[last].announces]
     widest = [(a, b) for a, b in spans if not any(c <= a and b <= d and (a, b) != (c, d) for c, d in spans)]
     if len(widest) > MAX_EXCERPTS:
         # Too many to weigh: take only those without which some unit would be in none.
@@ -62,13 +73,19 @@ def _span(units: list[_Unit], at: int) -> tuple[int, int]:
     first = last = at
     if at and not (units[at].head or units[at - 1].head) and _belong_together(units[at - 1], units[at]):
         first -= 1
-    while last + 1 < len(units) and units[last + 1].head == units[first].head:
-        size = len(plain(" ".join(unit.text for unit in units[first : last + 2])))
-        introduced = units[last].text.endswith(":") and size <= PROSE_CHARACTERS + BLOCK_CHARACTERS
-        if (size > PROSE_CHARACTERS or last - first + 1 >= MAX_UNITS) and not introduced:
-            break
+    while last + 1 < len(units) and units[last + 1].head == units[first].head and _takes_next(units, first, last):
         last += 1
+    while last > first and units[last].announces:
+        last -= 1
     return first, last
+
+
+def _takes_next(units: list[_Unit], first: int, last: int) -> bool:
+    size = len(plain(" ".join(unit.text for unit in units[first : last + 2])))
+    stated = sum(not unit.announces for unit in units[first : last + 1])
+    if not stated or units[last].text.endswith(":"):
+        return size <= PROSE_CHARACTERS + BLOCK_CHARACTERS
+    return size <= PROSE_CHARACTERS and stated < MAX_UNITS and not units[last + 1].asks
 
 
 def _belong_together(before: _Unit, unit: _Unit) -> bool:

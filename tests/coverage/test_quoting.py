@@ -161,3 +161,11 @@ def test_the_error_rate_is_shown_only_for_the_local_provider(murph):
     murph.configure(model={"provider": "openai", "name": "llama", "base_url": "http://127.0.0.1:9/v1"})
 
     assert auto_send_notice() == ""
+
+
+def test_a_question_or_a_label_is_quoted_with_what_follows_it():
+    entries = ["Can guests park?\n\nYes, on level 2.", "Is there a bike rack?\n\nIt is by the loading bay."]
+
+    found = excerpts("\n\n".join([*entries, "**Lockers**"]))
+
+    assert [excerpt.text for excerpt in found] == entries
