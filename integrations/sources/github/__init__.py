@@ -90,14 +90,16 @@ class GitHub:
         keys = []
         for link in links(text):
             found = _LINKED.match(unquote(link.path)) if link.hostname in (self._host, f"www.{self._host}") else None
-            if found and (name := self._allowed.get(found["repo"].lower())):
+            if found:
+                name = self._allowed.get(found["repo"].lower(), found["repo"])
                 keys.append(
                     f"{name}#{found['number']}" if found["number"] else f"{name}@{found['ref']}/{found['path']}"
                 )
         prose = without_links(text)
         for found in islice(_TYPED.finditer(prose), MAX_NUMBERS):
             keys += [f"{name}#{found['number']}" for name in self._meant(found["repo"], prose)]
-        return [key for key in keys if self._allows(key)]
+        # Another repository's issue is never read. It is still named, so that none of ours stands in for it.
+        return sorted((key for key in keys if self._allows(key) or "#" in key), key=self._allows, reverse=True)
 
     def find(self, query: str) -> list[str]:
         if self._options.code and (names := keywords(" ".join(identifiers(query)))):
@@ -144,7 +146,8 @@ class GitHub:
         """A bare number is in the repositories that the text mentions, or else in any."""
         short = {name: name.partition("/")[2].lower() for name in self._options.repos}
         if typed and typed.lower() not in ("pr", "issue"):
-            return [name for name in short if typed.lower() in (name.lower(), short[name])]
+            ours = [name for name in short if typed.lower() in (name.lower(), short[name])]
+            return ours or ([typed] if "/" in typed else [])
         said = {word.rstrip(".") for word in re.findall(r"[\w.-]+", prose.lower())}
         return [name for name in short if short[name] in said] or list(short)
 

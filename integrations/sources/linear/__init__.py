@@ -22,6 +22,7 @@ from integrations.sources.linear.content import issue_document, project_document
 from integrations.sources.links import keywords, links, without_links
 
 _ISSUE = re.compile(r"(?<![^\W_])([A-Z0-9]+)-([1-9][0-9]{0,8})\b", re.IGNORECASE)
+_TEAM_LIKE = re.compile(r"(?!(?:AES|CVE|GPT|ISO|PEP|RFC|RSA|SHA|SOC|TLS|UTF)$)[A-Z]{2,5}")
 _LINKED = re.compile(r"/[^/]+/(?:issue/(?P<issue>[^/]+)|(?P<kind>project|document)/(?:[^/]*-)?(?P<slug>\w+))")
 
 
@@ -57,8 +58,11 @@ class Linear:
     def references(self, text: str) -> list[str]:
         paths = [_LINKED.match(link.path) for link in links(text) if link.hostname == "linear.app"]
         typed = " ".join([*(path["issue"] or "" for path in paths if path), without_links(text)])
-        issues = [found[0].upper() for found in _ISSUE.finditer(typed) if found[1].upper() in self._teams]
-        return issues + [f"{path['kind']}/{path['slug']}" for path in paths if path and path["kind"]]
+        keys = list(_ISSUE.finditer(typed))
+        issues = [key[0].upper() for key in keys if key[1].upper() in self._teams]
+        # Another team's issue is never read. It is still named, so that none of ours stands in for it.
+        foreign = [key[0] for key in keys if _TEAM_LIKE.fullmatch(key[1]) and key[1] not in self._teams]
+        return issues + [f"{path['kind']}/{path['slug']}" for path in paths if path and path["kind"]] + foreign
 
     def find(self, query: str) -> list[str]:
         if not (term := keywords(query)):

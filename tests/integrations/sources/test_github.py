@@ -55,11 +55,14 @@ def test_a_follow_up_is_about_the_pull_request_named_earlier(murph, github):
     assert "merged, on 2026-11-03" in murph.ask("Is that pull request merged yet?", thread=thread).action.text
 
 
-def test_a_missing_number_is_not_answered_with_another(murph, github):
+@pytest.mark.parametrize("name", ["#999", "acme/secret#481", "LINK"])
+def test_a_missing_or_closed_off_number_is_not_answered_with_another(murph, github, name):
+    name = name.replace("LINK", github.link("pull/481", "acme/secret"))
     github.add_pull(481, "Retry failed uploads")
     murph.sync("github")
 
-    assert murph.ask("What is the status of pull request #999?").outcome == "abstained"
+    assert murph.ask(f"What is the status of pull request {name}?").outcome == "abstained"
+    assert github.paths("secret") == []
 
 
 def test_a_token_that_may_not_read_checks_says_so(github):
@@ -142,8 +145,11 @@ def test_a_query_cannot_widen_the_search(github):
 
 def test_only_allowed_documents_can_be_named(attach, github):
     attach("github", repos=["acme/api", "acme/web"])
-    refused = [github.link("issues/1", "acme/secret"), github.link("blob/main/%2e%2e/%2e%2e/secret/contents/a.md")]
-    refused += [github.link("blob/main/.env"), "acme/secret#1", "colour #00ff00", "https://example.com/a#12"]
+    refused = [
+        github.link("blob/main/a.md", "acme/secret"),
+        github.link("blob/main/%2e%2e/%2e%2e/secret/contents/a.md"),
+    ]
+    refused += [github.link("blob/main/.env"), "colour #00ff00", "https://example.com/a#12"]
 
     assert source("github").references(" ".join(refused)) == []
     assert source("github").references("Is #5 done?") == ["acme/api#5", "acme/web#5"]

@@ -58,11 +58,20 @@ def test_other_teams_cannot_be_named(linear):
 
     keys = source("linear").references(f"SEC-1, UTF-8, {project['url']} {document['url']}")
 
-    assert keys == ["project/b2", "document/d3"]
+    assert keys == ["project/b2", "document/d3", "SEC-1"]
     assert source("linear").find("findings") == source("linear").find("hole") == []
-    for key in [*keys, "SEC-1"]:
+    for key in keys:
         with pytest.raises(NotFound):
             source("linear").read(key)
+
+
+def test_another_teams_issue_is_not_answered_with_ours(murph, linear):
+    linear.add_issue("ENG-123", "Fix the login loop")
+    murph.sync("linear")
+    linear.requests.clear()
+
+    assert murph.ask("What is the status of issue SEC-123?").outcome == "abstained"
+    assert linear.requests == []
 
 
 def test_a_late_comment_answers(murph, linear):
