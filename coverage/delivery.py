@@ -173,6 +173,7 @@ def _record_sent(post: Post, key: str) -> None:
         said = Message(channel_id=thread.channel_id, thread=thread, key=key, actor=MURPH, text=text, from_murph=True)
         said.signature = outgoing.signature(action) if action else ""
         Message.objects.bulk_create([said], ignore_conflicts=True)
+        outbox.publish("post.sent", post=post.pk, workspace=thread.channel.workspace)
     if action:
         Action.objects.filter(pk=action.pk).update(state=Action.State.SENT)
         note(action.run_id, "sent", message=key)
@@ -197,7 +198,7 @@ def _revise(lease: jobs.Lease[Post], original: Post, platform: Platform) -> None
         platform.delete(post.thread.address, key := original.key)
     with write():
         lease.finish(state=Post.State.SENT)
-        live.announce()
+        outbox.publish("post.changed", post=post.pk, workspace=post.thread.channel.workspace)
         Post.objects.filter(pk=original.pk).update(key=key)
         signature = outgoing.signature(original.action, corrected=True) if original.action else ""
         stored = post.thread.messages.filter(key=original.key)

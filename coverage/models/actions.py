@@ -84,3 +84,7 @@ class Post(Job):
 
     def __str__(self) -> str:
         return f"Post {self.pk}"
+
+    def log_fields(self) -> dict[str, int]:
+        run = self.action.run_id if self.action else self.about_id
+        return super().log_fields() | ({"run": run} if run else {})

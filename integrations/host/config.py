@@ -101,7 +101,13 @@ class EmailConfig(Strict):
 
 
 WebhookEvent = Literal[
-    "run.ended", "message.sent", "review.queued", "review.decided", "escalation.opened", "escalation.decided"
+    "run.ended",
+    "message.sent",
+    "message.changed",
+    "review.queued",
+    "review.decided",
+    "escalation.opened",
+    "escalation.decided",
 ]
 
 

@@ -40,21 +40,27 @@ def run_ended(name: str, news: Payload) -> Event:
     return Event(name, run.pk, run.ended_at or run.created_at, data, run.thread_id, run.pk)
 
 
-@sends("message.sent", on="action.sent")
+@sends("message.sent", on="post.sent")
 def message_sent(name: str, news: Payload) -> Event:
-    post = Post.objects.select_related("thread__channel", "action__run__message").get(action=news["action"])
+    post = Post.objects.select_related("thread__channel", "action__run__message").get(pk=news["post"])
     said = Message.objects.get(channel=post.thread.channel_id, key=post.key)
-    run = post.action.run if post.action else None
-    data = vars(post.thread.address) | {
-        "run": run.pk if run else None,
-        "in_reply_to": run.message.key if run else None,
+    data = _where(post) | {
         "id": said.key,
         "kind": post.action.kind if post.action else "note",
         "text": said.text,
+        "signature": said.signature,
         "citations": post.action.citations if post.action else [],
         "private_to": post.private_to or None,
     }
-    return Event(name, post.marker, said.sent_at, data, post.thread_id, run.pk if run else None)
+    return Event(name, post.marker, said.sent_at, data, post.thread_id, data["run"])
+
+
+@sends("message.changed", on="post.changed")
+def message_changed(name: str, news: Payload) -> Event:
+    change = Post.objects.get(pk=news["post"])
+    original = Post.objects.exclude(thread__key="").get(amendments=change)
+    data = _where(original) | {"id": original.key, "text": change.note or None}
+    return Event(name, change.marker, change.created_at, data, change.thread_id, data["run"])
 
 
 @sends("review.queued", on="action.queued")
@@ -96,3 +102,8 @@ def _runs() -> QuerySet[Run]:
 
 def _about(run: Run) -> dict[str, Any]:
     return vars(run.thread.address) | {"run": run.pk, "in_reply_to": run.message.key, "actor": run.message.actor}
+
+
+def _where(post: Post) -> dict[str, Any]:
+    run = post.action.run if post.action else None
+    return vars(post.thread.address) | {"run": run and run.pk, "in_reply_to": run and run.message.key}

@@ -110,8 +110,8 @@ def test_by_the_browser_alone(host, workspace, page):
     )
 
     question = ask(workspace)
-    page.get_by_role("link", name=told("Review queue")).first.click()
-    page.get_by_role("link", name=QUESTION).first.click()
+    page.get_by_role("link", name=told("Review desk")).first.click()
+    expect(page.get_by_text(QUESTION).first).to_be_visible()
     press("Approve")
 
     assert_answered(workspace, question)

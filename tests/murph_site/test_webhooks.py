@@ -3,6 +3,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from coverage import delivery
 from coverage.models import Run
 from integrations.models import OutboxEvent
 from murph_site.models import WebhookDelivery
@@ -35,6 +36,20 @@ def test_a_web_integrator_gets_the_review_and_the_reply_without_polling(murph, r
     assert [(each["run"], each["outcome"]) for each in receiver.events("run.ended")] == [(run.pk, "queued")]
     assert [each["verb"] for each in receiver.events("review.decided")] == ["approved"]
     assert set(WebhookDelivery.objects.values_list("state", "body")) == {("delivered", "")}
+
+
+def test_notes_and_retractions_reach_the_integrator_too(murph, receiver):
+    receiver.secret = receiver.add()
+    murph.cover(profile="grounded")
+    murph.ask("Can you give me access to the build logs?")
+    run = murph.ask(QUESTION)
+
+    delivery.retract(run.action.post)
+    murph.settle()
+
+    note, reply = receiver.events("message.sent")
+    assert (note["kind"], note["run"], reply["run"]) == ("note", None, run.pk)
+    assert [(each["id"], each["text"]) for each in receiver.events("message.changed")] == [(reply["id"], None)]
 
 
 def test_an_event_that_no_endpoint_wants_costs_no_row(murph, receiver):
