@@ -39,6 +39,12 @@ def screening_of(run: Run) -> dict[str, Any]:
     return run.events.filter(kind="screened").values_list("details", flat=True).last() or {}
 
 
+def holding_gate(run: Run) -> str:
+    """A redraft or a last check may have had a later word than the run."""
+    rulings = run.events.filter(kind__in=["decided", "withdrawn"]).values_list("details__gate", flat=True)
+    return str(rulings.last() or run.gate)
+
+
 def exhibits(citations: list[dict[str, Any]]) -> list[Exhibit]:
     """Each quote among the words around it, where the index has them."""
     wanted = [

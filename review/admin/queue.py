@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern
 
-from coverage.admin.exhibits import conversation, exhibits, screening_of
+from coverage.admin.exhibits import conversation, exhibits, holding_gate, screening_of
 from coverage.models import Action
 from integrations.admin.base import Menu, who
 from integrations.admin.pages import PageAdmin, as_id, reporting, require
@@ -101,6 +101,7 @@ def _item(request: HttpRequest, action: Action) -> dict[str, Any]:
         "stale": freshness.staleness(action) if waits else "",
         "thread": conversation(action.run.thread, action.run.message_id),
         "exhibits": exhibits(action.citations),
+        "gate": holding_gate(action.run),
         "screening": screening_of(action.run),
         "text": edit or action.text,
         "edited": bool(edit),

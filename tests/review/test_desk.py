@@ -181,12 +181,13 @@ def test_a_recheck_that_finds_nothing_leaves_the_version_alone(murph, run):
     assert Ticket.objects.get().checked_at and murph.decide(item).status_code == 200
 
 
-def test_a_deleted_document_stops_an_approved_reply_until_it_is_approved_again(murph, run):
+def test_a_deleted_document_stops_an_approved_reply_until_it_is_approved_again(murph, run, ann):
     murph.decide(murph.review(run))
     (murph.folder / "ci/logs.md").unlink()
     murph.settle()
 
-    assert murph.replies(run) == [] and "is gone" in murph.review(run)["reason"]
+    assert murph.replies(run) == [] and "is gone" in ann.open()
+    assert ann.shown(".desk-why .m-badge")[0] == "Evidence"
 
     murph.decide(murph.review(run))
     murph.settle()
