@@ -6,9 +6,11 @@ from pathlib import Path
 
 import numpy as np
 
+from integrations.encoders.encoder import Floats
+
 WATCH = 0.30
 ESCALATE = 0.60
-LOGIT_LIMIT = 4.0  # Training smooths the labels, so the logits level off here.
+LOGIT_LIMIT = 4.6  # Training smooths the labels, so the logits level off here.
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,9 @@ class Scale:
     @classmethod
     def read(cls, path: Path) -> "Scale":
         return cls(**json.loads(path.read_bytes()))
+
+    def worst(self, logits: Floats) -> float:
+        return max(self.score(concern, intent) for concern, intent in logits)
 
     def score(self, concern: float, intent: float) -> float:
         """Concern decides whether a message is flagged, and intent how far above that it goes."""

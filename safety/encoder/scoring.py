@@ -7,14 +7,15 @@ from integrations.encoders.encoder import Floats, load
 from safety.encoder.scale import Scale
 
 MODEL = replace(embedding.MODEL, adapter=Path(__file__).with_name("adapter.safetensors"))
-SCALE = Scale.read(Path(__file__).with_name("scale.json"))
+SCALE_FILE = Path(__file__).with_name("scale.json")
+SCALE = Scale.read(SCALE_FILE)
 WINDOW = 126
 OVERLAP = 30
 
 
 def harm_score(text: str) -> float:
     """From 0 to 1, for the worst part of the text. 0.30 is worth watching and 0.60 worth escalating."""
-    return max(SCALE.score(concern, intent) for concern, intent in logits(MODEL, text))
+    return SCALE.worst(logits(MODEL, text))
 
 
 def warm_up() -> None:
