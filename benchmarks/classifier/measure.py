@@ -17,7 +17,7 @@ from safety import arc
 from safety.encoder import scoring
 from safety.encoder.scale import ESCALATE, WATCH
 
-SUSTAINED = 0.30  # The default of the rule `sustained_at`.
+SUSTAINED = 0.45  # The default of the rule `sustained_at`.
 FILLER_MESSAGES = 30
 
 Score = Callable[[str], float]
