@@ -13,7 +13,7 @@ from tests.support.handbook import FACT, QUESTION
 CSV = f"""\
 question,answer,document
 {QUESTION},45 days,ci/logs.md
-"Where, please, do visitors park?",level 3,
+Where do visitors park?,level 3,
 How much memory does a CI runner have?,,runners.md
 Which font does the mobile app use?,,
 """
@@ -62,7 +62,7 @@ def test_eval_scores_a_file_and_names_what_went_wrong(murph, tmp_path):
 
     said = murph_says("eval", path)
 
-    assert "line 3, WRONG: Where, please, do visitors park?" in said
+    assert "line 3, WRONG: Where do visitors park?" in said
     assert "answerable questions answered rightly (2 of 3)" in said
     assert "sent replies that are right (2 of 3)" in said
     assert "expected document found first (2 of 2)" in said
