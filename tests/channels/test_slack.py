@@ -33,6 +33,15 @@ def test_whatever_a_person_says_counts(murph, slack, subtype, runs):
     assert Run.objects.count() == runs
 
 
+def test_an_edit_is_taken_when_only_the_earlier_version_has_the_timestamp(in_slack):
+    key = in_slack.say(QUESTION)
+    versions = {"message": {"user": ASKER, "text": "Never mind."}, "previous_message": in_slack.find(key)}
+
+    in_slack.deliver({"type": "message", "subtype": "message_changed", "channel": CHANNEL, **versions})
+
+    assert Message.objects.get().text == "Never mind."
+
+
 def test_a_wrong_signature_is_refused(murph, slack):
     assert slack.deliver(murph.http, slack.write(QUESTION), secret="guess") == 401
 

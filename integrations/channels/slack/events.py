@@ -29,7 +29,7 @@ def translate(envelope: Json, bot: Bot) -> ChatEvent:
     if subtype in ("message_changed", "message_replied"):
         changed = event["message"]
         text = None if is_tombstone(changed) else plain_text(changed, bot)
-        return MessageChanged(bot.workspace, channel, changed["ts"], text)
+        return MessageChanged(bot.workspace, channel, changed.get("ts") or event["previous_message"]["ts"], text)
     message = chat_message(event, channel, bot)
     if event.get("channel_type") == "im":
         return replace(message, direct=True)
