@@ -44,7 +44,7 @@ def run_ended(name: str, news: Payload) -> Event:
 def message_sent(name: str, news: Payload) -> Event:
     post = Post.objects.select_related("thread__channel", "action__run__message").get(pk=news["post"])
     said = Message.objects.get(channel=post.thread.channel_id, key=post.key)
-    data = _where(post) | {
+    data: Payload = _where(post) | {
         "id": said.key,
         "kind": post.action.kind if post.action else "note",
         "text": said.text,
@@ -59,7 +59,7 @@ def message_sent(name: str, news: Payload) -> Event:
 def message_changed(name: str, news: Payload) -> Event:
     change = Post.objects.get(pk=news["post"])
     original = Post.objects.exclude(thread__key="").get(amendments=change)
-    data = _where(original) | {"id": original.key, "text": change.note or None}
+    data: Payload = _where(original) | {"id": original.key, "text": change.note or None}
     return Event(name, change.marker, change.created_at, data, change.thread_id, data["run"])
 
 

@@ -1,10 +1,13 @@
 """Each step, through both of its doors."""
 
+import json
+
 import pytest
 
 from coverage.models import Schedule, Session
 from integrations.host import config, credentials
 from tests.fakes.anthropic import FakeAnthropic
+from tests.fakes.discord import FakeDiscord
 from tests.fakes.slack import FakeSlack
 from tests.support import terminal
 
@@ -49,6 +52,18 @@ def test_a_script_sets_everything_up_and_the_comments_stay(anthropic, unconnecte
     assert terminal.data("sources", "list")[0]["documents"] == 1
     assert credentials.stored().keys() == {"ANTHROPIC_API_KEY", "SLACK_BOT_TOKEN", "SLACK_APP_TOKEN"}
     assert not any(secret in written for secret in credentials.stored().values())
+
+
+def test_discord_is_connected_and_its_channels_marked_as_internal():
+    with FakeDiscord() as discord:
+        config.path().write_text(json.dumps({"discord": {"api_url": discord.config["discord"]["api_url"]}}))
+
+        done = terminal.run("setup", "discord", typed=f"{discord.secrets['DISCORD_BOT_TOKEN']}\n\nhelp\ny\n")
+
+    assert "oauth2/authorize" in done.error
+    [(workspace, [channel])] = config.load().watch.items()
+    assert workspace.startswith("discord:")
+    assert config.load().discord.internal == [channel]
 
 
 def test_a_step_whose_test_fails_saves_nothing(anthropic, unconnected_slack, admin):

@@ -1,4 +1,4 @@
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -27,8 +27,8 @@ def list_runs(
     start(checked=False)
     from murph_site import activity
 
-    wanted = {"outcome": outcome, "channel": channel, "session": session, "search": search}
-    filters = activity.RunFilter.model_construct(None, **wanted, since=past(since), until=past(until))
+    wanted: dict[str, Any] = {"outcome": outcome, "channel": channel, "session": session, "search": search}
+    filters = activity.RunFilter.model_construct(**wanted, since=past(since), until=past(until))
     output.table(activity.runs(filters, limit), as_json)
 
 
