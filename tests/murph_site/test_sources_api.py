@@ -25,6 +25,7 @@ def test_what_fails_its_test_or_belongs_to_the_host_is_not_saved(murph):
         "not a folder": {"kind": "folder", "path": "/no/such"},
         "Did you mean 'folder'": {"kind": "foldr"},
         "sources.x.command can be set only": {"kind": "mcp", "command": ["sh"], "tools": ["a"]},
+        "sources.x.credential can be set only": {"kind": "notion", "credential": "SLACK_BOT_TOKEN"},
         "sources.x.api_url can be set only": {"kind": "notion", "api_url": "http://127.0.0.1:9"},
     }
 
