@@ -13,6 +13,9 @@ app = typer.Typer(
     help="Murph covers a team's chat channels while people are away.",
     no_args_is_help=True,
     pretty_exceptions_enable=False,
+    # Loading Rich would more than double the time that help takes.
+    rich_markup_mode=None,
+    context_settings={"max_content_width": 120, "help_option_names": ["-h", "--help"]},
 )
 for module in iter_modules(commands.__path__, f"{commands.__name__}."):
     app.add_typer(import_module(module.name).app)

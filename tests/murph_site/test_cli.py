@@ -18,7 +18,7 @@ def test_help_loads_nothing_heavy():
 
     loaded = subprocess.run([sys.executable, "-c", probe], capture_output=True, text=True, check=True).stdout.split()
 
-    assert {"django", "pydantic", "celery", "numpy", "ruamel.yaml"}.isdisjoint(loaded)
+    assert {"django", "pydantic", "celery", "numpy", "rich", "ruamel.yaml"}.isdisjoint(loaded)
 
 
 def test_the_manual_lists_every_command():
