@@ -38,6 +38,8 @@ class Gathered:
     failures: dict[str, str] = field(default_factory=dict)
     # The source that failed to give the document most likely to hold the answer.
     missed: str = ""
+    # The source and key of each of the team's documents that the question or its thread names, found or not.
+    named: set[tuple[str, str]] = field(default_factory=set)
 
     @property
     def in_thread(self) -> str:
@@ -46,6 +48,11 @@ class Gathered:
     @property
     def internal(self) -> bool:
         return self.internal_context or not all(evidence.public for evidence in self.evidence)
+
+    def strays(self, cited: list[Evidence]) -> bool:
+        """Whether a draft speaks of another ticket in place of what was named."""
+        on_subject = not self.named or any((each.source, each.document) in self.named for each in cited)
+        return not on_subject and any(each.ticket for each in cited)
 
     def documents(self) -> list[dict[str, str]]:
         found = dict.fromkeys((each.source, each.document) for each in self.evidence if each.source != THREAD)
@@ -72,6 +79,7 @@ def look_up(inquiry: Inquiry, gathered: Gathered) -> None:
     # Another ticket's state would read as an answer about the one that was named.
     searched = {name: each for name, each in sources.items() if all(each is not source for source, _ in named)}
     named = named or _named_earlier(inquiry)
+    gathered.named = {(source.name, key) for source, key in named if not source.outside}
     thorough = asks_about_now(inquiry.question)
     query, in_thread = (without_links(text) if named else text for text in (gathered.query, gathered.in_thread))
     found = retrieve(query, searched, inquiry.place, limit, in_thread=in_thread, named=named, thorough=thorough)

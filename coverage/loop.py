@@ -158,6 +158,7 @@ def _case(
         rests_on_outsiders=any(evidence.untrusted for evidence in grounding.cited),
         unread_sources=tuple(gathered.failures),
         missed_source=gathered.missed,
+        cites_other_ticket=gathered.strays(grounding.cited),
         skill_hold=gathered.skills.hold([evidence.source for evidence in grounding.cited]),
         over_cap=inquiry.runtime.over_cap(),
         live_evidence=any(evidence.live for evidence in grounding.cited),

@@ -122,6 +122,19 @@ def _evidence(connection: Connection, document: Document, pieces: Iterable[Piece
 def _quote(
     source: str, document: Document, pieces: Iterable[Piece], *, public: bool, live: bool, trusted: bool
 ) -> list[Evidence]:
-    evidence = partial(Evidence, source, storable(document.key), storable(document.title), url=document.url)
-    untrusted = document.untrusted or not trusted
-    return [evidence(piece.text, piece.heading, public=public, live=live, untrusted=untrusted) for piece in pieces]
+    return [
+        Evidence(
+            source,
+            storable(document.key),
+            storable(document.title),
+            piece.text,
+            piece.heading,
+            document.url,
+            public=public,
+            # A comment that says "still blocked" stays on its ticket when the work is done.
+            live=live and (not document.ticket or document.markdown.startswith(piece.text)),
+            untrusted=document.untrusted or not trusted,
+            ticket=document.ticket,
+        )
+        for piece in pieces
+    ]

@@ -55,6 +55,7 @@ class Case(Frozen):
     live_evidence: bool = False
     unread_sources: tuple[str, ...] = ()
     missed_source: str = ""
+    cites_other_ticket: bool = False
     skill_hold: str = ""
     over_cap: bool = False
     second_look: SecondLook | None = None

@@ -100,13 +100,17 @@ def missed_evidence(case: Case, policy: Policy) -> Ruling | None:
     return hold(f"The document most likely to hold the answer could not be read from {case.missed_source}.")
 
 
+def other_ticket(case: Case, policy: Policy) -> Ruling | None:
+    return hold("The draft cites another ticket than the one that was named.") if case.cites_other_ticket else None
+
+
 def asks_about_now(question: str) -> bool:
     return bool(_CURRENT_STATE.search(question))
 
 
 def stale_evidence(case: Case, policy: Policy) -> Ruling | None:
     if case.kind == ActionKind.REPLY and not case.live_evidence and asks_about_now(case.question):
-        return hold("The question is about now, and no live source answered.")
+        return hold("The question is about now, and no live source gave the current state.")
     return None
 
 
@@ -152,6 +156,7 @@ GATES: tuple[Callable[[Case, Policy], Ruling | None], ...] = (
     chat_evidence,
     outside_evidence,
     missed_evidence,
+    other_ticket,
     stale_evidence,
     risky_skill,
     spend_cap,

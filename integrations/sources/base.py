@@ -46,6 +46,8 @@ class Document:
     url: str | None = None
     # Someone outside the team could have written part of it.
     untrusted: bool = False
+    # It opens with the state of one piece of work. The rest is what people wrote about it at the time.
+    ticket: bool = False
 
 
 @dataclass(frozen=True)
@@ -83,6 +85,8 @@ class Evidence:
     untrusted: bool = False
     # A passage that holds one of these is left out when this is found.
     corrects: tuple[Corrected, ...] = ()
+    # It is about one issue, pull request or project.
+    ticket: bool = False
 
 
 class Incomplete(MurphError):

@@ -29,8 +29,8 @@ def read_issue(api: Api, repo: Json, key: str, number: str) -> Document:
     said = [Comment(_login(each), each["created_at"], each["body"] or "") for each in comments]
     # In a private repository, everyone who can write was let in.
     strangers = not repo["private"] and any(each.get("author_association") not in TEAM for each in (issue, *comments))
-    markdown = ticket(state, issue.get("body"), said)
-    return Document(key, issue["updated_at"], f"{key}: {issue['title']}", markdown, issue["html_url"], strangers)
+    title, markdown = f"{key}: {issue['title']}", ticket(state, issue.get("body"), said)
+    return Document(key, issue["updated_at"], title, markdown, issue["html_url"], strangers, ticket=True)
 
 
 def _issue_state(name: str, issue: Json) -> list[str]:

@@ -22,8 +22,8 @@ def issue_document(issue: Json, comments: list[Json]) -> Document:
     strangers = bool(
         issue["externalUserCreator"] or not issue["creator"] or any(each["externalUser"] for each in comments)
     )
-    markdown = ticket(state, issue["description"], map(_comment, comments))
-    return Document(key, issue["updatedAt"], f"{key}: {issue['title']}", markdown, issue["url"], strangers)
+    title, markdown = f"{key}: {issue['title']}", ticket(state, issue["description"], map(_comment, comments))
+    return Document(key, issue["updatedAt"], title, markdown, issue["url"], strangers, ticket=True)
 
 
 def project_document(key: str, project: Json) -> Document:
@@ -35,7 +35,8 @@ def project_document(key: str, project: Json) -> Document:
     ]
     description = f"{project['description']}\n\n{project['content'] or ''}"
     updates = [_comment(project["lastUpdate"])] if project["lastUpdate"] else []
-    return Document(key, project["updatedAt"], project["name"], ticket(state, description, updates), project["url"])
+    markdown = ticket(state, description, updates)
+    return Document(key, project["updatedAt"], project["name"], markdown, project["url"], ticket=True)
 
 
 def _comment(comment: Json) -> Comment:
