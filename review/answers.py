@@ -8,7 +8,7 @@ from django.db.models import Count, Max, Q, QuerySet
 from django.utils import timezone
 
 from coverage.drafting.quoting import LEAD_IN
-from coverage.models import Action, Channel, Message
+from coverage.models import Action, Channel
 from coverage.web_channel import WORKSPACE
 from integrations import audit, database, outbox
 from integrations.channels.base import Audience
@@ -69,13 +69,6 @@ def reach_from(channel: Channel) -> SavedAnswer.Reach:
 
 def has_outsiders(channel: Channel | None) -> bool:
     return channel is not None and channel.audience == Audience.EXTERNAL
-
-
-def forget_questions(messages: QuerySet[Message]) -> None:
-    """Take an asker's words out of the answers that were saved for them."""
-    for answer in SavedAnswer.objects.filter(origin__run__message__in=messages):
-        answer.question = ""
-        save(answer, by=answer.saved_by)
 
 
 def _corrected(action: Action, citations: list[dict[str, Any]]) -> list[dict[str, str]]:

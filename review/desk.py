@@ -163,17 +163,18 @@ def _attempt(lease: jobs.Lease[Ticket]) -> None:
     try:
         with write(durable=True):
             # The action's lock comes first, as it does for whoever else decides.
-            Action.objects.select_for_update(no_key=True).only("pk").get(pk=ticket.pk)
+            action = Action.objects.select_for_update(no_key=True).get(pk=ticket.pk)
             Ticket.objects.filter(pk=ticket.pk, fence=ticket.fence).update(order="")
-            _decide(ticket)
+            _decide(ticket, action)
             lease.finish(text="", remember=False)
             live.announce()
     except MurphError as error:
         _refuse(lease, str(error))
 
 
-def _decide(ticket: Ticket) -> None:
-    by, version = ticket.ordered_by, ticket.version
+def _decide(ticket: Ticket, action: Action) -> None:
+    # What changed during the undo stops a send. It is no reason to keep a draft that was turned down.
+    by, version = ticket.ordered_by, ticket.version if ticket.order == Order.APPROVE else action.version
     match ticket.order:
         case Order.APPROVE:
             decisions.approve(ticket.pk, by=by, seen_version=version, text=ticket.text, remember=ticket.remember)

@@ -57,7 +57,7 @@ class AnswerAdmin(AuditedAdmin):
 
     @admin.display(description="question")
     def asked(self, answer: SavedAnswer) -> str:
-        return Truncator(answer.question).chars(60) or "(erased)"
+        return Truncator(answer.question).chars(60)
 
     def answer(self, answer: SavedAnswer) -> str:
         return Truncator(answer.text).chars(60)

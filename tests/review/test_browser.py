@@ -65,8 +65,11 @@ def action(host, asked):
 
 def test_a_queue_is_cleared_by_keyboard_alone(served, admin):
     logs, runners, parking = (say(served, text) for text in (QUESTION, RUNNERS, PARKING))
-    rebuilt, handed_on = say(served, "When is each CI runner rebuilt?"), say(served, "Which garage is for visitors?")
-    say(served, "Sundays.", thread=rebuilt["id"], mention=False)
+    answered, handed_on = (
+        say(served, "After how many days are build logs deleted?"),
+        say(served, "Which garage is for visitors?"),
+    )
+    say(served, "Six weeks.", thread=answered["id"], mention=False)
     admin.goto(f"{served.url}/admin/review/queuedreply/")
     thread, keys = admin.locator(".desk-thread"), admin.keyboard
 
@@ -93,12 +96,12 @@ def test_a_queue_is_cleared_by_keyboard_alone(served, admin):
     expect(admin.locator("#desk-assign")).to_be_visible()
     press(admin.locator("#desk-assign button", has_text="bob").get_attribute("data-key"), leaves=handed_on)
     keys.press("a")  # A stale draft takes more than the usual key.
-    press("x", leaves=rebuilt)
+    press("x", leaves=answered)
 
     expect(admin.get_by_text("The rest is with others")).to_be_visible()
     states = ["sent", "sent", "rejected", "retired", "queued"]
     eventually(
-        lambda: [action(served, each)["state"] for each in (logs, runners, parking, rebuilt, handed_on)] == states
+        lambda: [action(served, each)["state"] for each in (logs, runners, parking, answered, handed_on)] == states
     )
     assert FACT in action(served, logs)["text"]
     assert "Sixteen gigabytes, always." in action(served, say(served, RUNNERS))["text"]

@@ -132,6 +132,16 @@ def test_a_reviewer_hears_that_the_thread_moved_during_the_undo(murph, run, ann)
     assert ann.shown("textarea") == ["Six weeks or so."] and murph.replies(run) == []
 
 
+@pytest.mark.parametrize(("verb", "ends"), [("reject", "rejected"), ("retire", "retired")])
+def test_a_draft_that_was_turned_down_stays_so_if_it_goes_stale_during_the_undo(murph, run, ann, verb, ends):
+    ann.open()
+    ann.press(verb)
+    murph.say("It is a week now.", thread=run.thread.key, actor="tess", mention=False)
+    murph.settle()
+
+    assert state(run) == ends
+
+
 def test_a_missed_edit_is_found_in_the_background_and_redrafted(murph, slack, ann):
     murph.cover("C1", "slack:T1", profile="default")
     asked = slack.mention(murph.http, QUESTION)

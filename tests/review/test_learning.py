@@ -5,8 +5,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from coverage.models import Action, Message, Run
-from review import answers
+from coverage.models import Action, Run
 from review.models import Gap, SavedAnswer
 from tests.support.handbook import FACT, QUESTION
 
@@ -123,15 +122,6 @@ def test_with_no_saved_answer_a_run_pays_one_query(murph):
         murph.ask(QUESTION)
 
     assert sum("review_savedanswer" in query["sql"] for query in queries) == 1
-
-
-def test_an_answer_outlives_its_askers_words(murph):
-    murph.cover()
-    correct(murph)
-
-    answers.forget_questions(Message.objects.all())
-
-    assert SavedAnswer.objects.values_list("question", "text").get() == ("", CORRECTION)
 
 
 def test_a_sent_reply_is_amended_in_place_and_then_retracted(murph, slack, slack_run, ann):
