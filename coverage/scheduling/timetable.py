@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 
 from coverage.scheduling.times import Window, instants, on_the_clock
-from coverage.scheduling.vocabulary import DAY, DAY_MINUTES, calendar_date, tidy
+from coverage.scheduling.vocabulary import DAY, DAY_MINUTES, TO, calendar_date, tidy
 from coverage.scheduling.weekly import Week
 from integrations.errors import MurphError
 
@@ -17,7 +17,10 @@ MAX_RANGE_DAYS = 366
 _ONE_DAY = timedelta(days=1)
 # A comma before a lone year belongs to its date.
 _BETWEEN_DATES = re.compile(r";|\band\b|,(?! ?\d{4}\b(?![-/.]))")
-_THROUGH = re.compile(r" (?:to|until|till?|through|thru|-) |\.\.|(?<=^\d)-(?=\d\d? [a-z])|(?<=^\d\d)-(?=\d\d? [a-z])")
+_DAY_NUMBER = r"\d\d?(?:st|nd|rd|th)?"
+# A bare hyphen joins two days only where it cannot be part of one date.
+_THROUGH = re.compile(rf" {TO} |\.\.|(?<=\d\.)-|-(?={_DAY_NUMBER} (?!{TO})[a-z]|[a-z]+ \d)")
+_MONTH_FIRST = re.compile(rf"^([a-z]+)\.? ({_DAY_NUMBER}) ?{TO} ?({_DAY_NUMBER})(?=$|,? \d{{4}}$)")
 
 
 @dataclass(frozen=True)
@@ -90,14 +93,14 @@ def dates_in(ranges: Iterable[str]) -> frozenset[date]:
 
 
 def _date_range(text: str, today: date) -> str:
-    ends = _THROUGH.split(text, maxsplit=1)
+    ends = _THROUGH.split(_MONTH_FIRST.sub(r"\2 to \3 \1", text), maxsplit=1)
     last = calendar_date(ends[-1], today)
     if len(ends) == 1:
         return str(last)
     if last.year < 2:
         raise MurphError(f"'{text}' is too long ago.")
     # A first day with no month or year takes them from the last.
-    first = f"{ends[0]} {last:%B}" if re.fullmatch(r"\d\d?(?:st|nd|rd|th)?", ends[0]) else ends[0]
+    first = f"{ends[0]} {last:%B}" if re.fullmatch(rf"{_DAY_NUMBER}\.?", ends[0]) else ends[0]
     start = calendar_date(first, last - timedelta(days=364))
     if not 0 <= (last - start).days <= MAX_RANGE_DAYS:
         raise MurphError(f"'{text}' must run forwards, for a year at most.")

@@ -17,6 +17,8 @@ TO = r"(?:\b(?:to|until|till?|through|thru)\b|-)"
 
 _NAMED_CLOCKS = {"noon": 12 * 60, "midday": 12 * 60, "midnight": DAY_MINUTES}
 _CLOCK_PARTS = re.compile(r"(\d{1,2}?)(?:[:.h]?(\d\d))?(?::00)?(h?) ?(?:([ap])m|o'?clock)?")
+# dateutil would take the 26 of "Dec 24-26" for a year.
+_HAS_A_YEAR = re.compile(r"\d{4}|^\d\d?(?:([./-]) ?\d\d?\1 ?|(?:st|nd|rd|th)?\W*[a-z]{3,}\W+)\d\d$")
 # With no am or pm, 7:30 is the morning, but 5:30 is as likely to be the afternoon.
 _EARLIEST_PLAIN_HOUR = 7
 
@@ -85,7 +87,7 @@ def _read_date(text: str, today: date, *, day_first: bool) -> date | None:
         if (one.month, one.day) != (other.month, other.day) or one.hour or one.minute:
             return None
         if one.year == other.year:
-            return one.date()
+            return one.date() if _HAS_A_YEAR.search(text) else None
         return one.date().replace(year=today.year + ((one.month, one.day) < (today.month, today.day)))
     except (ValueError, ArithmeticError):
         return None

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import tzinfo
+from itertools import pairwise
 from typing import NamedTuple
 
 from coverage.scheduling import zones
@@ -13,9 +14,15 @@ from integrations.errors import MurphError
 
 EXAMPLE = "weekdays 18:00 to 09:00 Europe/Berlin, and weekends"
 GROUPS = {"every day": range(7), "weekdays": range(5), "weekends": range(5, 7)}
+WHOLE_DAY = (0, DAY_MINUTES)
+WHICH_DAYS = "Which hours go with which days? Put a semicolon before days that have other hours."
+EXCEPT = (
+    "'except' leaves out days, as in 'weekdays 17:00 to 09:00 except Friday'. Write the hours that Murph covers, "
+    "and put a semicolon before days that have other hours."
+)
 
 _SYNONYMS = {
-    r"\b24/7\b|\balways\b": "every day all day",
+    r"\b24/7\b|\balways\b": "all day",
     r"\b(?:daily|everyday|each day|all week)\b": "every day",
     r"\b(?:nightly|every ?night)\b": "every day nights",
     r"\b(?:week|work(?:ing)?|business) ?days?\b": "weekdays",
@@ -73,11 +80,31 @@ class _Clause:
     opened_by: str = ""
     at_night: bool = False
 
+    @property
+    def named_days(self) -> set[int]:
+        return set().union(*self.days or [set(range(7))])
+
+    def excepts(self, token: re.Match[str]) -> bool:
+        """In "weekdays except Friday and weekends", the weekends are no exception."""
+        if self.excepted is None:
+            return False
+        return not (self.excepted and token[0] in GROUPS and self.named_days.isdisjoint(GROUPS[token[0]]))
+
+    def is_closed_by(self, kind: str, token: re.Match[str]) -> bool:
+        """Beside other hours, "all day" can only be about other days."""
+        return bool(self.days and self.hours) and (kind == self.opened_by or token[0].startswith("all"))
+
     def stretches(self) -> list[Stretch]:
-        if self.hours and len(self.days) > 1 and len(set().union(*self.days)) == 7 and max(map(len, self.days)) > 1:
+        if self.at_night and not self.hours:
+            raise MurphError("Say which hours the night has, as in '18:00 to 09:00'.")
+        if self.excepted is not None and not (self.excepted and self.opened_by):
+            raise MurphError(EXCEPT)
+        if self.hours and len(self.days) > 1 and len(self.named_days) == 7 and max(map(len, self.days)) > 1:
             raise MurphError("Do those hours hold on all of these days? Write 'every day', or 'weekends all day'.")
-        days = set().union(*self.days or [set(range(7))]) - (self.excepted or set())
-        return [Stretch(day, *hours) for day in days for hours in self.hours or [(0, DAY_MINUTES)]]
+        if WHOLE_DAY in self.hours and len(set(self.hours)) > 1:
+            raise MurphError(WHICH_DAYS)
+        days = self.named_days - (self.excepted or set()) if self.opened_by else ()
+        return [Stretch(day, *hours) for day in days for hours in self.hours or [WHOLE_DAY]]
 
 
 def parse_week(text: str, zone: str | None = None) -> Week:
@@ -102,20 +129,22 @@ def _read(text: str) -> Iterator[Stretch]:
             clause.at_night = True
         elif kind == "but":
             clause.excepted = set()
-        elif kind == "days" and clause.excepted is not None and not (clause.excepted and token[0] in GROUPS):
-            clause.excepted |= _days(token)
+        elif kind == "days" and clause.excepts(token):
+            clause.excepted = (clause.excepted or set()) | _days(token)
         elif kind in ("days", "hours"):
-            if kind == "hours" and clause.hours and clause.excepted:
-                raise MurphError("Put a semicolon before days that have other hours.")
-            if kind == clause.opened_by and clause.days and clause.hours:
+            if kind == "hours" and clause.excepted is not None and (clause.hours or not clause.excepted):
+                raise MurphError(EXCEPT)
+            if clause.is_closed_by(kind, token):
                 clauses.append(clause := _Clause())
             clause.opened_by = clause.opened_by or kind
             clause.days += [_days(token)] if kind == "days" else []
             clause.hours += [_hours(token)] if kind == "hours" else []
+    for before, after in pairwise(clauses):
+        # The text changed its order, as in "weekdays 18:00 to 09:00 and 10:00 to 14:00 on weekends".
+        if not after.days or (len(before.hours) > 1 and not after.hours):
+            raise MurphError(WHICH_DAYS)
     for clause in clauses:
-        if clause.at_night and not clause.hours:
-            raise MurphError("Say which hours the night has, as in '18:00 to 09:00'.")
-        yield from clause.stretches() if clause.opened_by else ()
+        yield from clause.stretches()
 
 
 def _days(token: re.Match[str]) -> set[int]:
@@ -127,7 +156,7 @@ def _days(token: re.Match[str]) -> set[int]:
 
 def _hours(token: re.Match[str]) -> tuple[int, int]:
     if not token["start"]:
-        return 0, DAY_MINUTES
+        return WHOLE_DAY
     start, end = _clocks(token["start"], token["end"])
     start %= DAY_MINUTES
     if start == end != 0:
@@ -148,7 +177,7 @@ def _clocks(start: str, end: str) -> tuple[int, int]:
 
 
 def _phrases(days: list[int], start: int, end: int) -> list[str]:
-    if end - start >= DAY_MINUTES and (start, end) != (0, DAY_MINUTES):
+    if end - start >= DAY_MINUTES and (start, end) != WHOLE_DAY:
         later, last = divmod(end, DAY_MINUTES)
         return [f"{_name(day)} {show_clock(start)} to {_name(day + later)} {show_clock(last)}" for day in days]
     group = next((name for name, members in GROUPS.items() if list(members) == days), ", ".join(map(_name, days)))

@@ -126,6 +126,9 @@ def test_the_configured_zone_is_the_default(murph):
                 "18:00-9:00 on weekdays, and all weekend",
                 "monday to friday between 18h and 9h\r\nsaturdays and sundays all day",
                 "working days 18-9 + weekends (Berlin time)",
+                "weekdays 18:00-09:00, all day weekends",
+                "weekdays 6pm-9am and all day Saturday and Sunday",
+                "weekdays 6pm-9am, 24/7 on weekends",
             ],
         ),
         ("every day 22:00 to 06:00", ["daily 10pm to 6am", "22:00-06:00", "every night 2200-0600"]),
@@ -133,6 +136,7 @@ def test_the_configured_zone_is_the_default(murph):
         ("Fri 18:00 to Mon 09:00", ["Friday 6pm to Monday 9am", "from fri at 18:00 until mon at 9:00"]),
         ("weekdays 00:00 to 09:00; weekdays 18:00 to 00:00", ["weekdays midnight-9am and 6pm-midnight"]),
         ("Mon, Tue, Wed, Thu, Fri, Sat 20:00 to 08:00", ["every day except Sunday 20:00 to 08:00"]),
+        ("Mon, Tue, Wed, Thu all day", ["every day except Friday and weekends"]),
         ("every day all day", ["24/7", "weekdays and weekends"]),
     ],
 )
@@ -153,11 +157,27 @@ def test_a_schedule_is_read_however_it_is_typed(standard, ways):
         ("every other friday", "cannot read 'other'"),
         ("weekdays after 6pm", "cannot read 'after'"),
         ("Europe/Berlin", "covers no time"),
+        ("every day except 09:00-17:00", "leaves out days"),
+        ("weekdays 18:00-09:00; except Friday", "leaves out days"),
+        ("weekdays 18:00-09:00 and 10:00-14:00 on weekends", "Which hours go with which days"),
+        ("18:00-09:00 weekdays, Saturday 10:00-14:00", "Which hours go with which days"),
+        ("always 18:00-09:00", "Which hours go with which days"),
     ],
 )
 def test_an_unclear_schedule_gets_a_message(typed, told):
     with pytest.raises(MurphError, match=told):
         parse_week(typed, BERLIN)
+
+
+@pytest.mark.parametrize("typed", ["Dec 24-26", "Dec 24 to 26, 2027", "24th-26th Dec", "24.-26.12.", "24 Dec-26 Dec"])
+def test_a_range_of_days_is_read_however_it_is_typed(typed):
+    assert parse_days([typed], NOW.date()) == ["2027-12-24 to 2027-12-26"]
+
+
+@pytest.mark.parametrize("typed", ["Dec 24 25", "24-26/12"])
+def test_a_second_day_is_not_taken_for_a_year(typed):
+    with pytest.raises(MurphError, match="is not a date"):
+        parse_days([typed], NOW.date())
 
 
 def test_days_off_take_dates_and_ranges():
