@@ -48,6 +48,8 @@ def check_scope(scope: Scope, unchecked: Collection[str] = ()) -> None:
     if platform not in platforms or (platform == WORKSPACE) == bool(team):
         forms = ", ".join(name if name == WORKSPACE else f"{name}:ID" for name in sorted(platforms))
         raise MurphError(f"'{scope.workspace}' is not a workspace. Write one of: {forms}.")
+    if team and (name := next((each for each in scope.channels if each.startswith("#")), None)):
+        raise MurphError(f"'{name}' is a channel's name, and would cover nothing. Write its id.")
     try:
         scope.full_clean(exclude=unchecked)
     except ValidationError as error:

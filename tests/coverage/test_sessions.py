@@ -28,6 +28,14 @@ def test_a_session_at_the_end_of_the_calendar_is_refused(murph):
     assert (response.status_code, Session.objects.count()) == (422, 0)
 
 
+def test_a_channels_name_in_place_of_its_id_is_refused(murph):
+    body = {"workspace": "slack:T1", "channels": ["C1", "#help"], "ends_at": later(hours=1)}
+
+    response = murph.call("POST", "/sessions", body)
+
+    assert (response.status_code, "'#help' is a channel's name" in response.json()["detail"]) == (422, True)
+
+
 def test_where_sessions_overlap_the_stricter_policy_applies(murph):
     murph.cover(profile="yolo")
     strict = murph.cover(profile="default")
