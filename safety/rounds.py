@@ -63,7 +63,11 @@ def make_round() -> None:
 
 def _ask(model: Model, escalation: Escalation) -> None:
     said = [
-        {"text": each.text[:MESSAGE_CHARACTERS], "harm": round(each.harm_score, 2)}
+        # The harm may be at the end of the message that opened the case, so that one goes whole.
+        {
+            "text": each.text[: None if each == escalation.screened else MESSAGE_CHARACTERS],
+            "harm": round(each.harm_score, 2),
+        }
         for each in zeus.messages(escalation)
     ]
     prompt = json.dumps({"escalated_because": escalation.screened.reason, "messages": said}, ensure_ascii=False)

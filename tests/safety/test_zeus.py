@@ -126,3 +126,13 @@ def test_news_goes_out_without_the_message(murph, screen, activate, monkeypatch)
 
     assert {each["decision"] for each in heard} == {None, "WARN_USER"}
     assert "teapot" not in str(heard)
+
+
+def test_the_model_reads_the_escalated_message_to_its_end(screen, rate, model):
+    rate(0.7)
+    screen(f"{'A line of the log. ' * 200}{TEAPOT}")
+    model.usual["ZeusDecision"] = {"reasoning": "Probing.", "decision": "WARN_USER"}
+
+    tasks.decide_escalations()
+
+    assert TEAPOT in model.requests["ZeusDecision"][0]["messages"][0]["content"]
