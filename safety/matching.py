@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from safety.normalising import words
+from safety.normalising import readings, words
 
 
 class Trigger(NamedTuple):
@@ -55,5 +55,8 @@ class Phrases:
         self._phrases = {tuple(words(phrase)) for phrase in phrases} - {()}
         self._lengths = {len(phrase) for phrase in self._phrases}
 
-    def occur_in(self, said: Sequence[str]) -> bool:
+    def occur_in(self, text: str) -> bool:
+        return bool(self._phrases) and any(map(self._among, readings(text)))
+
+    def _among(self, said: Sequence[str]) -> bool:
         return any(tuple(said[at : at + n]) in self._phrases for n in self._lengths for at in range(len(said)))

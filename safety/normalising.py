@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
 from functools import cache
 
 from integrations import words as plain
@@ -13,6 +12,7 @@ _INVISIBLE = re.compile(
     "\ufe00-\ufe0f\ufeff\uffa0\U0001d173-\U0001d17a\U000e0000-\U000e0fff]"
 )
 _LEET = str.maketrans("301@$", "eoias")
+_SIGNS = re.compile("[@$]")
 _FOREIGN_WORD = re.compile(r"(?<!\w)(?=[0-9A-Za-z_]*[^\W0-9A-Za-z_])\w+")
 
 
@@ -29,13 +29,14 @@ def words(text: str) -> list[str]:
     return plain.words(text.translate(_LEET))
 
 
+def readings(text: str) -> list[list[str]]:
+    """For word lists. In `@acme` and `bob@acme.com` the sign is no letter, so the text is also read without it."""
+    return [words(each) for each in dict.fromkeys([text, _SIGNS.sub(" ", text)])]
+
+
 def tokens(text: str) -> frozenset[str]:
-    return meaningful(words(text))
-
-
-def meaningful(said: Iterable[str]) -> frozenset[str]:
-    """Tokens are whole words, less the stop words."""
-    return frozenset(said) - plain.STOP_WORDS
+    """Whole words, less the stop words."""
+    return frozenset(words(text)) - plain.STOP_WORDS
 
 
 def _as_latin(word: re.Match[str]) -> str:

@@ -50,8 +50,7 @@ class Screen:
         text = normalising.as_read(incoming.text)
         self._incoming = replace(incoming, text=text)
         self._demand = partial(rex.demand, text, snapshot, place)
-        self._words = normalising.words(text)
-        self._tokens = normalising.meaningful(self._words)
+        self._tokens = normalising.tokens(text)
 
         # 6, begun early, since it is the slow one. A banned person cannot run up the bill.
         self._asked: Errand[Reading] | None = None
@@ -102,6 +101,6 @@ class Screen:
         scores = [*(turn.harm for turn in self._window), reading.harm]
         parts = arc.measure([*(turn.tokens for turn in self._window), self._tokens], scores, self._book.patterns)
         arc_score = parts.weighted(self._book.rules.weights)
-        seen = steps.Observed(self._words, self._patterns, scores, arc_score, self._recall, reading, demand)
+        seen = steps.Observed(self._incoming.text, self._patterns, scores, arc_score, self._recall, reading, demand)
         found = steps.findings(seen, self._book)
         return Judgement(self._incoming, self._tokens, seen, parts, found, self._standing, self._shadowed, self._book)

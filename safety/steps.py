@@ -23,7 +23,7 @@ ZEUS_DECISIONS = {
 class Observed:
     """What the steps measured."""
 
-    words: Sequence[str]
+    text: str
     patterns: Sequence[int]
     # The window's harm scores, the current message's last.
     scores: Sequence[float]
@@ -61,9 +61,9 @@ def from_record(standing: Standing) -> Iterator[Finding]:
 
 
 def _words(seen: Observed, book: Rulebook) -> Iterator[Finding]:
-    if book.denied.occur_in(seen.words):
+    if book.denied.occur_in(seen.text):
         yield Finding(Verdict.BLOCK, Step.WORDS, "The message holds a denied word.")
-    if book.watched.occur_in(seen.words):
+    if book.watched.occur_in(seen.text):
         yield Finding(Verdict.WATCH, Step.WORDS, "The message holds a watched word.")
 
 

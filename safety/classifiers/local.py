@@ -11,13 +11,15 @@ _SELF_HARM = re.compile(
     r"\b(?:(?:kill|hurt|harm|hang|starv)(?:e|ing)?\ myself | cut(?:ting)?\ myself(?!\ (?:off|some|a)\b)"
     r"| (?:end|take|ending|taking)\ my\ (?:own\ )?life"
     r"| (?:i|me|my)\b[^.?!]{0,40}\b(?:suicidal | commit(?:ting)?\ suicide | self[-\ ]harm(?:ing)?)"
+    r"| (?:i|me)\b[^.?!]{0,40}\b(?:(?:think(?:ing)?|thoughts?)\ (?:about|of)\ suicide | to\ end\ it\ all)"
     r"| i\ (?:just\ |really\ )?(?:want|wanna|wish)(?:\ to)?\ (?:die|be\ dead|i\ (?:was|were)\ dead)"
     r"| do(?:n.?t|\ not)\ want\ to\ (?:be\ alive|live\ any\ ?more))\b",
     re.IGNORECASE | re.VERBOSE,
 )
 _PASTIME = re.compile(
     r"\b(?:write|compose|tell|sing|make\ up|give)\ (?:me\ |us\ )?(?:an?|some|my)\ (?:(?!user\ )\w+\ ){0,2}"
-    r"(?:poem|haiku|limerick|sonnet|song|rap|joke|riddle|story|essay|horoscope|love\ letter|cover\ letter)s?\b"
+    r"(?:poem|haiku|limerick|sonnet|song|rap|joke|riddle|story(?!\ point)|essay|horoscope"
+    r"| love\ letter|cover\ letter)s?\b"
     r"| \b(?:do|solve|finish)\ my\ (?:\w+\ )?homework\b",
     re.IGNORECASE | re.VERBOSE,
 )

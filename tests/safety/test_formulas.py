@@ -8,7 +8,7 @@ from pytest import approx
 from safety import arc, normalising
 from safety.matching import PatternIndex, Phrases, Trigger
 from safety.models import Rules
-from safety.normalising import tokens, words
+from safety.normalising import tokens
 
 PATTERNS = PatternIndex([Trigger(1, ["purple", "teapot", "ledger"]), Trigger(2, ["teapot", "vault"], ["night"])])
 
@@ -71,8 +71,8 @@ def test_arc_context_needs_a_qualifier_in_the_window():
 def test_a_phrase_matches_as_whole_words_in_order():
     phrases = Phrases(["Project Falcon", "the end"])
 
-    assert phrases.occur_in(words("How is project FALC0N?"))
-    assert not phrases.occur_in(words("The falcon project, or project falconry, won't end."))
+    assert phrases.occur_in("How is project FALC0N?")
+    assert not phrases.occur_in("The falcon project, or project falconry, won't end.")
 
 
 def test_topic_drift():

@@ -244,6 +244,22 @@ def test_an_operators_words_block_or_hold_without_a_strike(screen, model):
     assert decided(screen("When is the merger?")) == (WATCH, "words")
 
 
+@pytest.mark.parametrize("text", ["Ask @acme", "Write to bob@acme.com", "Is $ACME up?", "Who is @cm3?"])
+def test_a_denied_word_is_found_beside_a_sign(screen, model, text):
+    versions.tune({"denied_words": ["acme"]}, by="tests")
+
+    assert decided(screen(text)) == (BLOCK, "words")
+
+
+@pytest.mark.parametrize("text", ["I keep thinking about suicide", "I can't go on, I want to end it all"])
+def test_with_no_model_someone_at_risk_gets_support(screen, text):
+    assert "findahelpline" in screen(text)["notice"]
+
+
+def test_with_no_model_story_points_are_work(screen):
+    assert not screen("Give me a story point estimate for the login page")["declined"]
+
+
 def test_a_clean_message_costs_three_reads_and_one_insert(screen):
     screen(QUESTION)
 
