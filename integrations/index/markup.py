@@ -3,6 +3,7 @@
 import re
 
 _CODE = re.compile(r"(^ *```.*?(?:^ *```|\Z)|`[^`\n]+`)", re.DOTALL | re.MULTILINE)
+_COMMENT = re.compile(rf"{_CODE.pattern}|<!--(?:(?!<!--).)*?-->|\{{/\*(?:(?!\{{/\*).)*?\*/\}}", _CODE.flags)
 _BREAK = re.compile(r"<br ?/?>|</(?:p|li|td|th)>", re.IGNORECASE)
 _TAG = re.compile(r"</?(?:a|b|i|u|p|em|strong|span|div|img|sup|sub|kbd|ul|li|details|summary)(?:\s[^<>]{0,300})?/?>")
 _TARGET = r"\((?:[^()\n]|\([^()\n]*\)){0,600}\)"
@@ -12,6 +13,11 @@ _LINK = re.compile(f"{_LABEL}{_TARGET}")
 _LINK_INSIDE_SITE = re.compile(rf"{_LABEL}(?!\((?:https?|mailto):){_TARGET}")
 _NEEDLESS_ESCAPE = re.compile(r"\\([.,()+!#/-])")
 _DECORATION = re.compile(r"[*`]+|\\(?=[_*\[\]<>|])|-{3,}")
+
+
+def without_comments(markdown: str) -> str:
+    """What a page hides from its readers is often what no longer holds. Code stays as it is."""
+    return _COMMENT.sub(lambda found: found[1] or "", markdown)
 
 
 def tidy(markdown: str) -> str:

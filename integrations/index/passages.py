@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from markdown_it import MarkdownIt
 
+from integrations.index.markup import without_comments
 from integrations.sources.base import Document
 from integrations.words import sentences, storable
 
@@ -36,15 +37,17 @@ def split(document: Document) -> list[Piece]:
 
 
 def blocks(markdown: str) -> Iterator[Block]:
-    """The paragraphs, headings, lists, tables and code blocks, as written."""
+    """The paragraphs, headings, lists, tables and code blocks, as written but for hidden comments."""
     lines = markdown.replace("\r\n", "\n").replace("\r", "\n").split("\n")
     tokens = _BLOCKS.parse(markdown)
     for at, token in enumerate(tokens):
         if token.type == "heading_open" and token.level == 0:
-            yield Block("heading", tokens[at + 1].content, int(token.tag[1]))
+            yield Block("heading", without_comments(tokens[at + 1].content).strip(), int(token.tag[1]))
         elif token.level == 0 and token.map and token.type != "hr":
-            text = "\n".join(lines[slice(*token.map)]).rstrip()
-            if not text.startswith("<!--"):
+            text = "\n".join(lines[slice(*token.map)])
+            text = (text if token.type in ("fence", "code_block") else without_comments(text)).rstrip()
+            # A comment that is never closed hides the rest.
+            if text and not text.startswith("<!--"):
                 yield Block(token.type.removesuffix("_open"), text)
 
 

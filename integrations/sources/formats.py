@@ -8,6 +8,7 @@ _TITLE = re.compile(r"""^title *[:=] *["']?(.+?)["']? *$""", re.MULTILINE)
 _RST_HEADING = re.compile(r"^(?:([=\-~^\"'#*+`])\1{2,} *\n)? *(\S.*)\n([=\-~^\"'#*+`])\3{2,} *$", re.MULTILINE)
 _RST_ROLE = re.compile(r"(?::[\w-]+){1,2}:`[~!]?([^`<]+?)(?:\s*<[^`>]+>)?`")
 _RST_LINK = re.compile(r"`([^`<]+?)\s*<(https?://[^`>]+)>`__?")
+_RST_COMMENT = re.compile(r"^( *)\.\.(?: (?![_\[|]|.*::).*|(?=\n +\S))(?:\n+\1 +\S.*)*$", re.MULTILINE)
 _RST_DIRECTIVE = re.compile(r"^ *\.\. (?:_.*|code(?:-block)?::.*|[\w:-]+::)", re.MULTILINE)
 
 
@@ -26,7 +27,7 @@ def restructured_text(text: str) -> tuple[str, str]:
         level = styles.setdefault((match[1], match[3]), min(len(styles) + 1, 6))
         return f"{'#' * level} {match[2]}"
 
-    text = _RST_DIRECTIVE.sub("", _RST_HEADING.sub(heading, text))
+    text = _RST_DIRECTIVE.sub("", _RST_HEADING.sub(heading, _RST_COMMENT.sub("", text)))
     return "", _RST_LINK.sub(r"[\1](\2)", _RST_ROLE.sub(r"`\1`", text)).replace("``", "`").replace("::\n", ":\n")
 
 
@@ -36,7 +37,7 @@ def html(text: str) -> tuple[str, str]:
 
     page = BeautifulSoup(text, "html.parser")
     title = page.title.get_text().strip() if page.title else ""
-    for clutter in page.select("title, script, style, nav, footer, template, [hidden], a.headerlink"):
+    for clutter in page.select("title, script, style, nav, footer, template, [hidden], a.headerlink, #table-of-contents"):
         clutter.decompose()
     converter = MarkdownConverter(
         heading_style="ATX", escape_underscores=False, escape_asterisks=False, table_infer_header=True

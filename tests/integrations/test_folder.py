@@ -86,3 +86,29 @@ def test_a_link_out_of_the_folder_is_not_followed(murph, tmp_path):
 
 def test_search_operators_are_just_text(murph):
     assert best('build "logs* AND NOT (kept) OR:* !&| NEAR/2').document == "ci/logs.md"
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("cafe.md", "The café opens at 07:45. <!-- It opens at 09:00. -->"),
+        ("cafe.md", "<!-- It opens at 09:00. -->The café opens at 07:45."),
+        ("cafe.md", "The café opens at 07:45.\n\n <!--\nIt opens at 09:00.\n\nBring `cash`.\n-->"),
+        ("cafe.mdx", "The café opens at 07:45.\n\n{/* It opens at 09:00. */}"),
+        ("cafe.rst", ".. It opens at 09:00.\n   Bring cash.\n\n..\n   Or later.\n\n.. note:: The café opens at 07:45."),
+        ("cafe.html", '<div id="table-of-contents"><a href="#a">When it opens</a></div><p>The café opens at 07:45.'),
+    ],
+)
+def test_comments_and_tables_of_contents_are_left_out(murph, name, content):
+    murph.write(name, content)
+    murph.sync()
+
+    assert best("When does the cafe open?").text.strip() == "The café opens at 07:45."
+
+
+@pytest.mark.parametrize("text", ["Write `<!-- more -->` to fold a post.", "~~~\n<!-- more --> folds a post\n~~~"])
+def test_a_comment_in_code_stays(murph, text):
+    murph.write("blog.md", text)
+    murph.sync()
+
+    assert best("How do I fold a post?").text == text
