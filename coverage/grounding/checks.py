@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from coverage.drafting.draft import Claim, Draft
-from coverage.grounding.specifics import missing_from, reverses
+from coverage.grounding.specifics import ends_in_negation, missing_from, reverses
 from coverage.models import ActionKind
 from integrations.index.markup import plain, tidy
 from integrations.secrets import holds_secret, mask
@@ -56,9 +56,7 @@ def find_quote(quote: str, evidence: Sequence[Evidence]) -> Evidence | None:
     """The evidence that holds these whole words. A document is taken before a chat message."""
     if not terms(quote):
         return None
-    wanted = _plain(quote)
-    # "35 days" is not a quote from "135 days".
-    pattern = f"{'(?<![0-9a-z])' * wanted[0].isalnum()}{re.escape(wanted)}{'(?![0-9a-z])' * wanted[-1].isalnum()}"
+    wanted, pattern = _plain(quote), _whole(quote)
     holding = [each for each in evidence if wanted in (text := _plain(each.text)) and re.search(pattern, text)]
     if not holding:  # A model often leaves out a link's target or an escape as it copies.
         holding = [each for each in evidence if re.search(pattern, _plain(plain(each.text)))]
@@ -70,6 +68,22 @@ def is_supported(statement: str, support: str, share: float = SUPPORT) -> bool:
     return len(stated.intersection(terms(support))) >= share * len(stated)
 
 
+def _whole(quote: str) -> str:
+    """A pattern for the quote. "5 days" is not one from "135 days", or from "3.5 days"."""
+    wanted = _plain(quote)
+    before = "(?<![0-9a-z])" * wanted[0].isalnum() + "(?<![0-9][.,:])" * wanted[0].isdigit()
+    after = "(?![0-9a-z])" * wanted[-1].isalnum() + "(?![.,:][0-9])" * wanted[-1].isdigit()
+    return before + re.escape(wanted) + after
+
+
+def _is_clipped(quote: str, where: Evidence) -> bool:
+    """Whether the quote leaves out a "never" that stands before it, wherever the passage has it."""
+    # A full stop keeps a line that ends in "no" from denying the next item of a list.
+    text = _plain(re.sub(r"\n(?=\s*(?:[-*+|>\n]|\d+[.)]))", " . ", where.text))
+    denied = [ends_in_negation(text[: place.start()]) for place in re.finditer(_whole(quote), text)]
+    return bool(denied) and all(denied)
+
+
 def _bears_out(claim: Claim, where: Evidence) -> bool:
     """Each sentence is checked too, so that an invented one cannot hide among faithful ones."""
     support = f"{where.title}\n{where.heading}\n{claim.quote}"
@@ -77,7 +91,7 @@ def _bears_out(claim: Claim, where: Evidence) -> bool:
     return (
         is_supported(claim.text, support)
         and all(is_supported(fact, support, SENTENCE_SUPPORT) for fact in facts)
-        and not reverses(claim.text, claim.quote)
+        and not reverses(claim.text, f"not {claim.quote}" if _is_clipped(claim.quote, where) else claim.quote)
     )
 
 

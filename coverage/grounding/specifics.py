@@ -52,6 +52,12 @@ def reverses(claim: str, quote: str) -> bool:
     return not denied.isdisjoint(terms(claim))
 
 
+def ends_in_negation(folded: str) -> bool:
+    """Whether the text denies the word that would come next."""
+    tail = folded[-40:]
+    return any(found.end() == len(tail) and not found[1] for found in _NEGATION.finditer(tail))
+
+
 def links(text: str) -> set[str]:
     """Bare domains too, since chat clients make links of them."""
     found = _LINK.findall(text) + [domain.lower() for domain in _DOMAIN.findall(text)]

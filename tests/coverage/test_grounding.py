@@ -87,3 +87,20 @@ def test_a_name_with_a_digit_is_checked_whole():
 
     assert problems_with(quote, quote) == []
     assert problems_with("Builds run on EC2 with IPv4.", quote)
+
+
+@pytest.mark.parametrize(
+    ("passage", "quote", "held"),
+    [
+        ("Refunds take 3.5 days to arrive.", "5 days to arrive", True),
+        ("The upload limit is 1,500 files.", "The upload limit is 1", True),
+        ("The upload limit is 1. Ask for more.", "The upload limit is 1", False),
+        ("**Never** restart the primary database.", "restart the primary database", True),
+        ("You can't be\nadded to the billing group.", "added to the billing group", True),
+        ("If not, restart the primary database.", "restart the primary database", False),
+        ("- Downtime: none\n- Restart the primary database", "Restart the primary database", False),
+        ("Downtime: none\n\nRestart the primary database.", "Restart the primary database.", False),
+    ],
+)
+def test_a_quote_may_not_be_cut_so_that_it_says_something_else(passage, quote, held):
+    assert bool(problems_with(quote, quote, passage)) == held
