@@ -20,7 +20,7 @@ class FakeNotion(FakeService):
     def __init__(self):
         super().__init__()
         self.pages, self.bodies, self.databases = {}, {}, {}
-        self.incomplete, self.partial, self.broken = False, set(), set()
+        self.incomplete, self.partial, self.broken = False, set(), {}
 
     @property
     def options(self):
@@ -62,13 +62,14 @@ class FakeNotion(FakeService):
             case "POST", ["search"]:
                 return self._search(body)
             case "POST", ["data_sources", key, "query"]:
-                return self._list([p for p in self.pages.values() if p["parent"].get("data_source_id") == key], body)
+                rows = self._list([p for p in self.pages.values() if p["parent"].get("data_source_id") == key], body)
+                return rows | ({"request_status": {"type": "incomplete"}} if self.incomplete else {})
             case "GET", ["pages", key] if key in self.databases:
                 return _error(400, "validation_error")
             case "GET", ["pages", key]:
                 return self.pages.get(key) or _error(404, "object_not_found")
             case "GET", ["pages", key, "markdown"] if key in self.broken:
-                return _error(500, "internal_server_error")
+                return _error(*self.broken[key])
             case "GET", ["pages", key, "markdown"]:
                 return self.bodies.get(key) or _error(404, "object_not_found")
             case "GET", ["databases", key]:

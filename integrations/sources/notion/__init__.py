@@ -77,7 +77,7 @@ class Notion:
 
     def read(self, key: str, unless_version: str = "") -> Document | None:
         try:
-            page = self._get(f"/pages/{key}")
+            page = self._if_any(f"/pages/{key}")
         except NotFound:
             return self._database(key)
         version = _version(page)
@@ -88,26 +88,27 @@ class Notion:
         return Document(key, version, title, markdown, page["url"])
 
     def _body(self, key: str) -> str:
-        content = self._get(f"/pages/{key}/markdown")
+        content = self._api.json("GET", f"/pages/{key}/markdown")
         parts = [content["markdown"]]
         for block in content["unknown_block_ids"] if content["truncated"] else ():
             with suppress(NotFound):
-                parts.append(self._get(f"/pages/{block}/markdown")["markdown"])
+                parts.append(self._if_any(f"/pages/{block}/markdown")["markdown"])
         return plain_markdown("\n".join(parts))
 
     def _database(self, key: str) -> Document:
         """A database that someone linked, as its first rows."""
-        database = self._get(f"/databases/{key}")
-        rows = (row for table in database["data_sources"] for row in self._rows(table["id"], []))
+        database = self._if_any(f"/databases/{key}")
+        gaps: list[str] = []
+        rows = (row for table in database["data_sources"] for row in self._rows(table["id"], gaps))
         lines = [f"- {title_of(row)}. {'; '.join(facts_of(row))}" for row in islice(rows, PAGE_SIZE + 1)]
-        extent = f"Only the first {PAGE_SIZE} rows follow.\n\n" if len(lines) > PAGE_SIZE else ""
+        extent = "Only some of its rows follow.\n\n" if gaps or len(lines) > PAGE_SIZE else ""
         return Document(key, "", title_of(database), extent + "\n".join(lines[:PAGE_SIZE]), database["url"])
 
-    def _get(self, path: str) -> Json:
+    def _if_any(self, path: str) -> Json:
+        """For an id that may be of another kind of thing, to which Notion answers 400."""
         try:
             found: Json = self._api.json("GET", path)
         except Refused as error:
-            # Notion answers 400 when the id is that of another kind of thing.
             if error.status != 400:
                 raise
             raise NotFound(str(error)) from error

@@ -36,9 +36,10 @@ def test_an_incomplete_listing_forgets_nothing(murph, notion):
     assert indexed("notion") == keys
 
 
-def test_one_page_that_fails_does_not_hold_up_the_rest(murph, notion):
+@pytest.mark.parametrize("error", [(500, "internal_server_error"), (400, "validation_error")])
+def test_one_page_that_fails_is_reported_and_does_not_hold_up_the_rest(murph, notion, error):
     broken, good = notion.add("Broken", "Text."), notion.add("VPN", VPN)
-    notion.broken = {broken}
+    notion.broken = {broken: error}
 
     assert broken in murph.sync("notion").unreadable[0]
     assert indexed("notion") == {good}
@@ -121,6 +122,8 @@ def test_a_linked_database_is_read_as_its_rows(notion):
     [key] = source("notion").references(notion.databases[database]["url"])
 
     assert source("notion").read(key).markdown == "- Fastly. Tier: Gold"
+    notion.incomplete = True
+    assert source("notion").read(key).markdown.startswith("Only some of its rows")
 
 
 def test_links_in_their_many_forms(notion):
