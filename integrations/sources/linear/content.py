@@ -19,8 +19,8 @@ def issue_document(issue: Json, comments: list[Json]) -> Document:
         listed("Its labels are", map(_name, issue["labels"]["nodes"])),
     ]
     # Email, support desks and forms file issues and comments in the name of people with no account.
-    strangers = bool(
-        issue["externalUserCreator"] or not issue["creator"] or any(each["externalUser"] for each in comments)
+    strangers = bool(issue["externalUserCreator"] or not issue["creator"]) or any(
+        each["externalUser"] or not each["user"] for each in comments
     )
     title, markdown = f"{key}: {issue['title']}", ticket(state, issue["description"], map(_comment, comments))
     return Document(key, issue["updatedAt"], title, markdown, issue["url"], strangers, ticket=True)

@@ -83,8 +83,9 @@ def test_a_late_comment_answers(murph, linear):
     assert (run.outcome, CAUSE in run.action.text) == ("sent", True)
 
 
-def test_a_customers_comment_is_reviewed_first(murph, linear):
-    linear.add_issue("ENG-1", "Login loop", comments=[comment(CAUSE, user=None, externalUser={"name": "A customer"})])
+@pytest.mark.parametrize("author", [{"externalUser": {"name": "A customer"}}, {"botActor": {"name": "Support desk"}}])
+def test_a_customers_comment_is_reviewed_first(murph, linear, author):
+    linear.add_issue("ENG-1", "Login loop", comments=[comment(CAUSE, user=None, **author)])
     murph.sync("linear")
 
     assert murph.ask("What caused the login loop?").gate == "outside_evidence"
