@@ -1,15 +1,19 @@
 """The notes that people keep for Murph."""
 
 import time
+from contextlib import suppress
 from functools import lru_cache
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
 
+from coverage import chat_state
 from coverage.memory import export
 from coverage.models import Memory, Reach
+from integrations import runtime
 from integrations.channels.base import Audience
 from integrations.database import write
+from integrations.errors import ServiceError
 from integrations.secrets import mask
 from integrations.sources.base import Place
 from integrations.words import terms
@@ -45,7 +49,7 @@ def recall(question: str, place: Place, thread_id: int | None) -> list[Memory]:
     )
     chosen, room = [], BUDGET_CHARACTERS
     for note in notes:
-        if len(note.text) <= room:
+        if len(note.text) <= room and _is_still_visible(note, place):
             chosen.append(note)
             room -= len(note.text)
     return chosen
@@ -56,7 +60,17 @@ def _visible(place: Place, thread_id: int | None) -> QuerySet[Memory]:
     if place.audience.internal:
         allowed |= Q(reach=Reach.TEAM) | Q(channel=None) | Q(channel__key=place.channel)
         allowed |= Q(channel__audience=Audience.TEAM)
-    return Memory.objects.filter(allowed, Q(thread=None) | Q(thread=thread_id), workspace=place.workspace)
+    notes = Memory.objects.filter(allowed, Q(thread=None) | Q(thread=thread_id), workspace=place.workspace)
+    return notes.prefetch_related("channel")
+
+
+def _is_still_visible(note: Memory, place: Place) -> bool:
+    """Another channel may have been made private since Murph last looked."""
+    if note.reach != Reach.ORIGIN or not note.channel or note.channel.key == place.channel:
+        return True
+    with suppress(ServiceError):
+        return chat_state.place(note.channel, runtime.current().platform(place.workspace)).audience == Audience.TEAM
+    return False
 
 
 @lru_cache(maxsize=1)

@@ -1,10 +1,13 @@
 import json
+from datetime import timedelta
 
 import pytest
 from django.utils import timezone
 
 from coverage.memory import export, notes
 from coverage.models import Channel, Memory
+from integrations.channels.base import Audience
+from integrations.sources.base import Place
 from tests.fakes.anthropic import draft
 from tests.support.handbook import QUESTION
 
@@ -74,6 +77,16 @@ def test_a_note_keeps_to_its_audience(murph, model, origin, reach, external, see
     notes.save(Memory(workspace="web", channel=elsewhere, text=NOTE, reach=reach))
 
     assert (NOTE in context(murph, model, external=external)) == seen
+
+
+@pytest.mark.parametrize("private", [False, True])
+def test_a_note_stays_in_a_channel_that_has_since_been_made_private(slack, private):
+    last_week = timezone.now() - timedelta(days=7)
+    origin = Channel.objects.create(workspace="slack:T1", key="C2", audience="team", audience_checked_at=last_week)
+    notes.save(Memory(channel=origin, text=NOTE))
+    slack.channels["C2"] = {"is_private": private}
+
+    assert bool(notes.recall(QUESTION, Place("slack:T1", "C1", Audience.TEAM), None)) != private
 
 
 def test_a_note_stays_in_its_workspace(murph, model):
