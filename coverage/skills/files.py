@@ -31,9 +31,7 @@ class FrontMatter(Strict):
     name: str = ""
     description: str
     keywords: Phrases = ()
-    examples: Annotated[
-        tuple[str, ...], BeforeValidator(lambda given: [given] if isinstance(given, str) else given)
-    ] = ()
+    examples: Sentences = ()
     # Kinds or names of sources, one of which the channel must be able to read.
     sources: Phrases = ()
     risk: Annotated[Literal["low", "high"], BeforeValidator(lambda risk: str(risk).lower())] = "low"
