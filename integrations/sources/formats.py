@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 _FRONT_MATTER = re.compile(r"\A\s*(---|\+\+\+)[ \t]*\n(\s*[\w\"'-]+ *[:=].*?\n)\1[ \t]*(?:\n|\Z)", re.DOTALL)
 _TITLE = re.compile(r"""^title *[:=] *["']?(.+?)["']? *$""", re.MULTILINE)
+_HTML_CLUTTER = "title, script, style, nav, footer, template, [hidden], a.headerlink, #table-of-contents"
 _RST_HEADING = re.compile(r"^(?:([=\-~^\"'#*+`])\1{2,} *\n)? *(\S.*)\n([=\-~^\"'#*+`])\3{2,} *$", re.MULTILINE)
 _RST_ROLE = re.compile(r"(?::[\w-]+){1,2}:`[~!]?([^`<]+?)(?:\s*<[^`>]+>)?`")
 _RST_LINK = re.compile(r"`([^`<]+?)\s*<(https?://[^`>]+)>`__?")
@@ -37,7 +38,7 @@ def html(text: str) -> tuple[str, str]:
 
     page = BeautifulSoup(text, "html.parser")
     title = page.title.get_text().strip() if page.title else ""
-    for clutter in page.select("title, script, style, nav, footer, template, [hidden], a.headerlink, #table-of-contents"):
+    for clutter in page.select(_HTML_CLUTTER):
         clutter.decompose()
     converter = MarkdownConverter(
         heading_style="ATX", escape_underscores=False, escape_asterisks=False, table_infer_header=True
