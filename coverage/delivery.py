@@ -15,7 +15,7 @@ from integrations import jobs, live, outbox, runtime
 from integrations.channels.base import DIRECT, Button, Editable, Link, Platform, ThreadGone, UncertainPost
 from integrations.database import write
 from integrations.errors import ServiceError
-from integrations.prepared import prepared
+from integrations.prepared import insert, prepared
 from integrations.secrets import mask
 from integrations.words import storable
 
@@ -24,7 +24,7 @@ MURPH = "murph"
 
 
 def post_action(action: Action) -> None:
-    Post.wake(Post.objects.create(thread_id=action.run.thread_id, action=action).pk)
+    Post.wake(insert(Post(thread_id=action.run.thread_id, action=action)).pk)
 
 
 def post_note(

@@ -13,7 +13,7 @@ from coverage.web_channel import WORKSPACE
 from integrations import outbox, runtime
 from integrations.channels.base import Address, AudienceChanged, ChatEvent, ChatMessage, MessageChanged
 from integrations.database import write
-from integrations.prepared import prepared
+from integrations.prepared import insert, prepared
 from integrations.words import storable
 
 # A platform's clock may run behind ours.
@@ -108,7 +108,7 @@ def _lock_thread(incoming: ChatMessage) -> tuple[Thread, bool]:
         Channel.objects.filter(pk=channel.pk).update(audience=incoming.audience, audience_checked_at=timezone.now())
     if thread := _locked_thread.first(channel.pk, address.thread):
         return thread, False
-    return Thread.objects.create(channel=channel, key=address.thread, whole=incoming.key == address.thread), True
+    return insert(Thread(channel=channel, key=address.thread, whole=incoming.key == address.thread)), True
 
 
 @prepared
@@ -122,7 +122,7 @@ def _locked_thread(channel_id: int, key: str) -> QuerySet[Thread]:
 
 
 def _store(incoming: ChatMessage, thread: Thread, origin: str, skip_reason: str, *, is_new: bool) -> Message:
-    message = Message.objects.create(
+    message = Message(
         channel_id=thread.channel_id,
         thread=thread,
         key=incoming.key,
@@ -135,6 +135,7 @@ def _store(incoming: ChatMessage, thread: Thread, origin: str, skip_reason: str,
         from_murph=incoming.from_murph,
         skip_reason=skip_reason,
     )
+    insert(message)
     if not (is_new or message.from_bot or message.from_murph):
         _note_change(thread.pk)
     if message.skip_reason == DIRECT:
@@ -143,7 +144,7 @@ def _store(incoming: ChatMessage, thread: Thread, origin: str, skip_reason: str,
 
 
 def _start(message: Message, session: Session, delay: timedelta, *, is_new: bool) -> int:
-    run = Run.objects.create(message=message, thread=message.thread, session=session, due_at=timezone.now() + delay)
+    run = insert(Run(message=message, thread=message.thread, session=session, due_at=timezone.now() + delay))
     if not is_new:
         unposted = message.thread.runs.filter(outcome="", message__actor=message.actor).exclude(pk=run.pk)
         unposted.update(superseded_by=run)

@@ -1,6 +1,7 @@
 from typing import Any
 
 from coverage.models import RunEvent
+from integrations.prepared import insert, insert_all
 from integrations.providers.base import Usage
 
 
@@ -20,9 +21,9 @@ class Timeline:
 
     def save(self) -> None:
         events, self.events = self.events, []
-        RunEvent.objects.bulk_create(events)
+        insert_all(events)
 
 
 def note(run_id: int, kind: str, /, **details: Any) -> None:
     """Store one event at once."""
-    RunEvent.objects.create(run_id=run_id, kind=kind, details=details)
+    insert(RunEvent(run_id=run_id, kind=kind, details=details))

@@ -1,6 +1,6 @@
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 from django.db import connection, transaction
 
@@ -17,8 +17,12 @@ def write(*, durable: bool = False) -> Iterator[None]:
     elif connection.vendor == "sqlite":
         with connection.cursor() as cursor:
             cursor.execute(f"PRAGMA synchronous={'FULL' if durable else 'NORMAL'}")
-        with _writer, transaction.atomic():
-            yield
+        with ExitStack() as turn:
+            turn.enter_context(_writer)
+            with transaction.atomic():
+                # First, so that the next writer does not wait for the other hooks.
+                transaction.on_commit(turn.close)
+                yield
     else:
         with transaction.atomic():
             yield

@@ -4,10 +4,10 @@ Django spends several times longer building a query than SQLite spends running i
 message passes through are written as usual, in a function, and decorated with `prepared`.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from copy import copy
 from datetime import datetime
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any, Generic, ParamSpec, TypeVar
 
 from django.db import connections
@@ -16,6 +16,7 @@ from django.db.models.sql import UpdateQuery
 
 P = ParamSpec("P")
 Row = TypeVar("Row")
+M = TypeVar("M", bound=Model)
 
 
 class _Slot(Expression):
@@ -83,6 +84,36 @@ class Prepared(Generic[P, Row]):
 
 
 prepared = Prepared
+
+
+def insert(row: M) -> M:
+    """As `save()` for a new row of plain values, with no signals."""
+    fields, sql = _insertion(type(row))
+    with connections["default"].cursor() as cursor:
+        cursor.execute(f"{sql} RETURNING id", _values(row, fields))
+        [[row.pk]] = cursor.fetchall()
+    row._state.adding, row._state.db = False, "default"
+    return row
+
+
+def insert_all(rows: Sequence[Model]) -> None:
+    """As `bulk_create`, but the rows do not learn their ids."""
+    if rows:
+        fields, sql = _insertion(type(rows[0]))
+        with connections["default"].cursor() as cursor:
+            cursor.executemany(sql, [_values(row, fields) for row in rows])
+
+
+@cache
+def _insertion(model: type[Model]) -> tuple[list[Any], str]:
+    fields: list[Any] = [field for field in model._meta.concrete_fields if not field.primary_key]
+    columns = ", ".join(f'"{field.column}"' for field in fields)
+    return fields, f'INSERT INTO "{model._meta.db_table}" ({columns}) VALUES ({", ".join(["%s"] * len(fields))})'
+
+
+def _values(row: Model, fields: list[Any]) -> list[Any]:
+    connection = connections["default"]
+    return [field.get_db_prep_save(field.pre_save(row, True), connection) for field in fields]
 
 
 def _shallow(original: Any) -> Any:

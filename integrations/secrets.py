@@ -5,6 +5,7 @@ import re
 MASK = "[secret]"
 # A shorter value could be an ordinary word.
 SHORTEST = 10
+SHORTEST_TOKEN = 15
 
 _SECRET = re.compile(
     r"""\b(?:xox[abeprs]-|xapp-)[\w-]{10,}
@@ -23,6 +24,7 @@ _LABELLED = re.compile(
     (?=[^\s"'`]*\d)(?=[^\s"'`]*[a-z])(?![$<{\[]|https?:)[^\s"'`]{7,}[^\s"'`.,;]""",
     re.VERBOSE | re.IGNORECASE,
 )
+_LABELS = ("passw", "secret", "token", "key", "bearer")
 _ours: set[str] = set()
 
 
@@ -35,7 +37,11 @@ def remember(secret: str) -> None:
 def mask(text: str) -> str:
     for secret in tuple(_ours):
         text = text.replace(secret, MASK)
-    return _LABELLED.sub(rf"\1{MASK}", _SECRET.sub(MASK, text))
+    # The patterns are slow to run over prose, and most prose cannot match them.
+    if "://" in text or "-----BEGIN" in text or max(map(len, text.split()), default=0) >= SHORTEST_TOKEN:
+        text = _SECRET.sub(MASK, text)
+    lower = text.lower()
+    return _LABELLED.sub(rf"\1{MASK}", text) if any(label in lower for label in _LABELS) else text
 
 
 def holds_secret(text: str) -> bool:

@@ -1,18 +1,18 @@
 """The ledger of calls to language models."""
 
 from collections.abc import Iterable
-from dataclasses import asdict
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from django.db.models import Sum
 
 from integrations.models import Spend
+from integrations.prepared import insert_all
 from integrations.providers.base import Usage
 
 
 def record(usages: Iterable[Usage]) -> None:
-    Spend.objects.bulk_create(Spend(**asdict(usage)) for usage in usages)
+    insert_all([Spend(**vars(usage)) for usage in usages])
 
 
 def today(zone: str) -> float:

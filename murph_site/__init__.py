@@ -9,4 +9,6 @@ _HERE = Path(__file__).resolve().parent
 APPS_FOLDER = _HERE / "_apps" if (_HERE / "_apps").is_dir() else _HERE.parent
 
 sys.path.insert(0, str(APPS_FOLDER))
+# Murph's matrices are small and its threads many, so NumPy's own threads would only spin.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ["DJANGO_SETTINGS_MODULE"] = "murph_site.settings"

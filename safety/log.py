@@ -7,6 +7,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from integrations.database import write
+from integrations.prepared import insert
 from safety import notices, novel, oracle, standing, strikes, zeus
 from safety.incoming import Incoming
 from safety.judgement import Judgement
@@ -72,7 +73,7 @@ def _with_consequences(judgement: Judgement) -> Screened:
 
 
 def _save(entry: Screened, judgement: Judgement) -> Screened:
-    entry.save(force_insert=True)
+    insert(entry)
     if judgement.shadowed:
         entry.shadowed.add(*judgement.shadowed)
     return entry

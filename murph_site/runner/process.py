@@ -1,3 +1,4 @@
+import gc
 import logging
 import signal
 import threading
@@ -33,6 +34,9 @@ def running(parts: Sequence[Part]) -> Iterator[threading.Event]:
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, on_signal)
     database.release()
+    # What is loaded by now stays, and need not be walked by each collection.
+    gc.freeze()
+    gc.set_threshold(20_000)
     threads = [threading.Thread(target=run, args=(part,), daemon=True) for part in parts]
     for thread in threads:
         thread.start()
