@@ -1,7 +1,8 @@
 """What the admin pages of every app share."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, NamedTuple
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
 
 from django import forms
 from django.contrib import admin
@@ -17,7 +18,8 @@ else:
     from unfold.admin import ModelAdmin
 
 
-class Menu(NamedTuple):
+@dataclass(frozen=True)
+class Menu:
     """A page's place in the sidebar. The icon is a Material Symbols name."""
 
     group: str
