@@ -11,6 +11,9 @@ _LABEL = r"\[((?:[^\[\]\\\n]|\\.){0,300})\]"
 _IMAGE = re.compile(f"!{_LABEL}{_TARGET}")
 _LINK = re.compile(f"{_LABEL}{_TARGET}")
 _LINK_INSIDE_SITE = re.compile(rf"{_LABEL}(?!\((?:https?|mailto):){_TARGET}")
+_CODE_OR_LINK_TO_CODE = re.compile(
+    rf"{_CODE.pattern}|(?<!!)(?=\[[^\]\n]{{0,300}}`){_LINK_INSIDE_SITE.pattern}", _CODE.flags
+)
 _NEEDLESS_ESCAPE = re.compile(r"\\([.,()+!#/-])")
 _DECORATION = re.compile(r"[*`]+|\\(?=[_*\[\]<>|])|-{3,}")
 
@@ -22,7 +25,8 @@ def without_comments(markdown: str) -> str:
 
 def tidy(markdown: str) -> str:
     """For people to read in a chat, where anchors, images and relative links lead nowhere. Code stays as it is."""
-    parts = _CODE.split(markdown)
+    # Splitting at code would cut such a link in two.
+    parts = _CODE.split(_CODE_OR_LINK_TO_CODE.sub(lambda found: found[1] or found[2], markdown))
     for at in range(0, len(parts), 2):
         prose = _IMAGE.sub("", _TAG.sub("", _BREAK.sub(" ", parts[at])))
         parts[at] = _NEEDLESS_ESCAPE.sub(r"\1", _LINK_INSIDE_SITE.sub(r"\1", prose))

@@ -84,6 +84,10 @@ def test_a_deleted_document_leaves_the_search(murph):
             "See the guide or [the site](https://example.org/a).",
         ),
         ("![A diagram](flow.png)Step one", "Step one"),
+        (
+            "See [`npm cache`](/cache) or [the `ci` page](https://a.example).",
+            "See `npm cache` or [the `ci` page](https://a.example).",
+        ),
         (r"Run `grep '\.md' <a>` as <user>", r"Run `grep '\.md' <a>` as <user>"),
         ("```\nx[0](y)\\.\n```", "```\nx[0](y)\\.\n```"),
     ],
