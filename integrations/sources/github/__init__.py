@@ -162,22 +162,22 @@ class GitHub:
         return repo
 
     def _list_files(self, name: str) -> Iterator[tuple[str, str]]:
-        def digest(tree: Json) -> list[tuple[str, str]]:
+        def digest(tree: Json) -> list[tuple[dict[str, str], bool]]:
             files = [entry for entry in tree["tree"] if entry["type"] == "blob" and self._is_indexed(entry["path"])]
-            return [(f"{name}/{file['path']}", file["sha"]) for file in files] + [("", "")] * tree["truncated"]
+            return [({f"{name}/{file['path']}": file["sha"] for file in files}, tree["truncated"])]
 
         if not self._options.paths:
             return
         repo = self._repository(name)
         route = f"/repos/{repo['full_name']}/git/trees/{quote(repo['default_branch'], safe='')}"
         try:
-            files = self._api.poll(route, digest, recursive=1)
+            [(versions, truncated)] = self._api.poll(route, digest, recursive=1)
         except Refused as error:
             if error.status == 409:  # It has no commits yet.
                 return
             raise
-        yield from (file for file in files if file[0])
-        if ("", "") in files:
+        yield from versions.items()
+        if truncated:
             raise Incomplete(["It has more files than GitHub lists at once, so some are not indexed."], [])
 
     def _list_issues(self, name: str) -> Iterator[tuple[str, str]]:
