@@ -32,6 +32,10 @@ HOOKS = [name for name in vars(hooks) if name.startswith("register_")]
 Parts = dict[str, dict[str, Any]]
 
 
+class Loader(threading.Thread):
+    """Runs a plugin's import and hooks."""
+
+
 def discover() -> dict[str, Origin]:
     """Every plugin, on or off. One in the home hides an installed one of the same name."""
     mark = folder.reload_mark()
@@ -49,7 +53,7 @@ def load(origin: Origin) -> Parts:
         except BaseException as error:
             loaded.set_exception(MurphError(origin.explain(error)))
 
-    threading.Thread(target=run, name=f"plugin {origin.name}", daemon=True).start()
+    Loader(target=run, name=f"plugin {origin.name}", daemon=True).start()
     if not wait([loaded], LOAD_SECONDS).done:
         raise MurphError(f"It did not load within {LOAD_SECONDS} seconds.")
     return loaded.result()

@@ -76,6 +76,11 @@ def choose(hook: str, name: str, where: str) -> Any:
 
 
 def catalogue() -> Catalogue:
+    if isinstance(threading.current_thread(), loading.Loader):
+        # At a start, it would wait for itself.
+        raise MurphError(
+            "A plugin cannot use the runtime while it loads. Its parts are given their settings when opened."
+        )
     return _follower.get()
 
 

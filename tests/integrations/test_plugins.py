@@ -178,6 +178,13 @@ def test_a_plugin_that_cannot_load_is_reported_and_costs_nothing_else(murph, cod
     assert murph.ask(LUNCH).outcome == "sent"
 
 
+def test_a_plugin_that_asks_for_the_runtime_as_it_loads_is_told_so():
+    """It would load in a running process, and hang the next start."""
+    put("eager", "from integrations import runtime\nruntime.current()\n" + lunch_at("noon"))
+
+    assert "while it loads" in status("eager").fault
+
+
 def test_a_plugin_that_hangs_on_import_is_given_up_on(monkeypatch):
     monkeypatch.setattr(loading, "LOAD_SECONDS", 0.05)
 
