@@ -1,6 +1,7 @@
 """The draft from a language model."""
 
 import json
+import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,8 @@ from integrations.sources.base import Evidence
 
 INSTRUCTIONS = Path(__file__).with_name("instructions.md").read_text(encoding="utf-8")
 MESSAGE_CHARACTERS = 2000
+# A model can read text that is spelt in these. Murphy and reviewers cannot.
+_HIDDEN = re.compile("[\U000e0000-\U000e0fff]")
 
 
 def compose(model: Model, inquiry: Inquiry, gathered: Gathered, may_use_tools: Callable[[], bool]) -> Draft:
@@ -48,7 +51,7 @@ def _masked(part: Any) -> Any:
         return {key: _masked(value) for key, value in part.items()}
     if isinstance(part, list | tuple):
         return [_masked(value) for value in part]
-    return mask(part) if isinstance(part, str) else part
+    return mask(_HIDDEN.sub("", part)) if isinstance(part, str) else part
 
 
 def _shown(evidence: Iterable[Evidence]) -> list[dict[str, Any]]:
