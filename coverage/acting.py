@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass, field
 from typing import Any
+from zlib import crc32
 
 from django.db.models import QuerySet
 
-from coverage import delivery, outcomes, sessions
+from coverage import delivery, outcomes, screening, sessions
 from coverage.models import Action, ActionKind, Mode, Outcome, Run, Thread
 from coverage.policy.case import Case
 from coverage.policy.gates import Ruling
@@ -48,8 +49,7 @@ def act(lease: Lease[Run], proposal: Proposal, timeline: Timeline) -> None:
             **record(run, timeline),
         )
         _store_action(run, proposal, ruling)
-        if case.safety.notice and not _is_dry_run(run):
-            delivery.post_note(run.thread, case.safety.notice, private_to=run.message.actor)
+        _give_notice(run, case.safety.notice)
         if not ruling.sends:
             outcomes.end(run, ruling)
 
@@ -64,6 +64,8 @@ def fail(lease: Lease[Run], error: str) -> None:
     with write():
         lease.finish()
         note(lease.job.pk, "failed")
+        # Murphy already counts a warning as given.
+        _give_notice(lease.job, screening.notice_of(lease.job))
         outcomes.end(lease.job, outcomes.failure(mask(error)))
 
 
@@ -94,6 +96,13 @@ def draft_of(run: Run, proposal: Proposal) -> dict[str, Any]:
 @prepared
 def _locked_revision(thread_id: int) -> QuerySet[Thread, int]:
     return Thread.objects.select_for_update(no_key=True).filter(pk=thread_id).values_list("revision", flat=True)
+
+
+def _give_notice(run: Run, notice: str) -> None:
+    if notice and not _is_dry_run(run):
+        delivery.post_note(
+            run.thread, notice, private_to=run.message.actor, once=f"notice:{run.pk}:{crc32(notice.encode())}"
+        )
 
 
 def _is_dry_run(run: Run) -> bool:

@@ -86,6 +86,13 @@ class Screening:
         return log.record(judgement, replacing=self._earlier)
 
 
+def notice_of(run: Run) -> str:
+    """What Murphy had for the asker when it last screened this run."""
+    event = run.events.filter(kind="screened").last()
+    screened = Screened.objects.filter(pk=event.details["decision"]).first() if event else None
+    return screened.notice if screened else ""
+
+
 def _identify(inquiry: Inquiry) -> tuple[Incoming, Screened | None]:
     """The message as Murphy knows it, and what an earlier try of the run decided."""
     run, place = inquiry.run, inquiry.place
