@@ -25,7 +25,9 @@ def place(channel: Channel, platform: Platform) -> Place:
         # Only its events can say that a channel has outsiders.
         return channel.place if checked else Place(channel.workspace, channel.key, Audience.TEAM)
     remarked = isinstance(platform, Marked) and platform.audience(channel.key) != channel.audience
-    if channel.audience_is_fresh and not remarked:
+    known = channel.audience_is_fresh and not remarked
+    # An event can say that a channel has outsiders, but not what its name is. Policy rules need that.
+    if known and (channel.name or channel.place.audience.internal):
         return channel.place
     unknown = Place(channel.workspace, channel.key, Audience.UNKNOWN)
     try:
@@ -36,7 +38,8 @@ def place(channel: Channel, platform: Platform) -> Place:
     with write():
         # An event that arrived during the check knows better.
         unchanged = Channel.objects.filter(pk=channel.pk, audience=channel.audience, audience_checked_at=checked)
-        unchanged.update(name=info.name, audience=info.audience, audience_checked_at=timezone.now())
+        unchanged.update(audience=channel.audience if known else info.audience, audience_checked_at=timezone.now())
+        Channel.objects.filter(pk=channel.pk).update(name=info.name)
     channel.refresh_from_db()
     return channel.place if channel.audience_is_fresh else place(channel, platform)
 

@@ -21,6 +21,7 @@ from coverage.recheck import SUPERSEDED
 from coverage.screening import Screening
 from coverage.timeline import Timeline
 from integrations import jobs, runtime
+from integrations.channels.base import Audience
 from integrations.errors import MurphError
 from integrations.prepared import prepared
 from integrations.secrets import mask
@@ -97,17 +98,25 @@ def inquire(run: Run, timeline: Timeline) -> Inquiry:
     if not thread.whole:
         chat_state.reread(thread, platform)
     place = chat_state.place(thread.channel, platform)
-    asked, history = [], []
-    for message in reversed(_newest(thread.pk)):
-        if hasattr(message, "run") and message.run.superseded_by_id == run.pk and message.run.gate == SUPERSEDED.gate:
-            asked.append(message.text)
-        elif message.pk != run.message_id and not (hasattr(message, "run") and message.run.outcome == Outcome.BLOCKED):
-            history.append(message)
+    asked, history = _asked_and_history(run)
     policy = policy_for(sessions.covering(place.workspace, place.channel) or [run.session])
     timeline.note(
         "context", audience=place.audience, mode=policy.mode, messages=len(history), revision=snapshot.revision
     )
     return Inquiry(run, "\n".join([*asked, run.message.text]), history, place, policy, snapshot, timeline)
+
+
+def _asked_and_history(run: Run) -> tuple[list[str], list[Message]]:
+    """Oldest first. A run also answers what it superseded, and what those had superseded in their turn."""
+    answered, asked, history = {run.pk}, [], []
+    for message in _newest(run.thread_id):
+        its_run: Run | None = getattr(message, "run", None)
+        if its_run and its_run.superseded_by_id in answered and its_run.gate == SUPERSEDED.gate:
+            answered.add(its_run.pk)
+            asked.append(message.text)
+        elif message.pk != run.message_id and not (its_run and its_run.outcome == Outcome.BLOCKED):
+            history.append(message)
+    return asked[::-1], history[::-1]
 
 
 @prepared
@@ -145,6 +154,7 @@ def _case(
     return Case(
         question=inquiry.question,
         channel=(inquiry.place.channel, inquiry.run.thread.channel.name),
+        unnamed=inquiry.place.audience == Audience.UNKNOWN and not inquiry.run.thread.channel.name,
         safety=safety,
         kind=draft.action,
         text=mask(storable(draft.text)),

@@ -40,6 +40,8 @@ class Case(Frozen):
     question: str
     # Its id and, where known, its name.
     channel: tuple[str, ...] = ()
+    # The platform could not be asked for its name.
+    unnamed: bool = False
     safety: Safety = Safety()
     kind: ActionKind = ActionKind.ABSTAIN
     text: str = ""

@@ -129,7 +129,7 @@ def low_confidence(case: Case, policy: Policy) -> Ruling | None:
 
 
 def review_rule(case: Case, policy: Policy) -> Ruling | None:
-    """Also a blocking rule whose topic is only possible."""
+    """Also a blocking rule whose topic or channel is only possible."""
     rule = _rule(case, policy, set(Effect), surely=False)
     return hold(f"A rule of the profile has a person review this: {rule}.") if rule else None
 
@@ -182,8 +182,9 @@ def _rule(case: Case, policy: Policy, effects: set[Effect], *, surely: bool) -> 
 def _applies(rule: Rule, case: Case, *, surely: bool) -> bool:
     """A model's reading of the intent adds to the code's, so it can only bring more rules to bear."""
     seen = case.second_look.intents if case.second_look else ()
+    maybe_here = case.unnamed and not surely
     return (
-        (not rule.channels or not _channels(rule.channels).isdisjoint(_channels(case.channel)))
+        (not rule.channels or maybe_here or not _channels(rule.channels).isdisjoint(_channels(case.channel)))
         and (not rule.actions or case.kind in rule.actions)
         and (rule.below_confidence is None or not case.confidence >= rule.below_confidence)
         and (not rule.intents or not {*intents.detect(case.question), *seen}.isdisjoint(rule.intents))

@@ -15,6 +15,7 @@ from coverage.policy.terms import Effect, Rule
 from integrations.errors import MurphError
 from integrations.models import AuditEntry
 from tests.fakes.anthropic import draft, review
+from tests.fakes.slack import BOT
 from tests.support.handbook import QUESTION
 
 PROFILES = "/admin/coverage/profile/"
@@ -148,11 +149,14 @@ def test_blocked_actions_the_floor_and_notes_all_hold(murph, model, nights):
     assert "Answer in British English." in str(model.requests["Draft"][0])
 
 
-def test_a_rule_may_name_a_channel_by_its_name(murph, slack):
+@pytest.mark.parametrize(("shared", "faults"), [(False, 0), (True, 0), (False, 9), (True, 9)])
+def test_a_rule_may_name_a_channel_by_its_name(murph, slack, shared, faults):
     library.import_yaml("{name: n, mode: auto_send_low_risk, rules: [{channels: '#Help', then: review}]}", by="mina")
+    murph.configure(sources={"handbook": murph.config["sources"]["handbook"] | {"public": True}})
     murph.cover("C1", "slack:T1", profile="n")
+    slack.faults["conversations.info"] = ["internal_error"] * faults
 
-    slack.mention(murph.http, QUESTION)
+    slack.deliver(murph.http, slack.write(f"<@{BOT}> {QUESTION}", type="app_mention"), is_ext_shared_channel=shared)
     murph.settle()
 
     assert Run.objects.get().gate == "review_rule"
