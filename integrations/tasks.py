@@ -4,11 +4,6 @@ from integrations import jobs, outbox
 from integrations.index import sync
 
 
-@jobs.every(seconds=1)
-def sweep() -> None:
-    jobs.sweep()
-
-
 @shared_task
 def dispatch_event(event_id: int) -> None:
     outbox.dispatch(event_id)

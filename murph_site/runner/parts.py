@@ -1,5 +1,6 @@
 """Each part runs until its event is set, then finishes the work in hand."""
 
+import logging
 import socket
 import threading
 from collections.abc import Callable
@@ -8,6 +9,8 @@ from typing import Any
 import uvicorn
 from celery.beat import Scheduler
 from django.conf import settings
+from django.db import Error as DatabaseError
+from django.db import close_old_connections
 
 from coverage.policy import topics
 from integrations import jobs, runtime
@@ -16,10 +19,13 @@ from integrations.errors import MurphError
 from murph_site.celery import app, create_app
 from safety import encoder as harm_classifier
 
+logger = logging.getLogger(__name__)
+
 Part = Callable[[threading.Event], None]
 
-# Runs wait on models, so they are many. Posts and sweeps have threads of their own, and never queue behind them.
+# Runs wait on models, so they are many. Posts have threads of their own, and never queue behind them.
 THREADS = {"runs": 96, "chores": 24}
+SWEEP_SECONDS = 1
 
 
 def web(host: str, port: int) -> Part:
@@ -62,9 +68,20 @@ def scheduler(stop: threading.Event) -> None:
         name: {"task": name, "schedule": seconds, "options": {"expires": seconds + 30}}
         for name, seconds in jobs.PERIODIC.items()
     }
+    threading.Thread(target=_sweep, args=[stop], name="sweeper", daemon=True).start()
     beat = Scheduler(app)
     while not stop.wait(beat.tick()):
         pass
+
+
+def _sweep(stop: threading.Event) -> None:
+    """Not a task, so that it never queues behind the work that it wakes."""
+    while not stop.wait(SWEEP_SECONDS):
+        try:
+            jobs.sweep()
+        except DatabaseError as error:
+            logger.warning("Could not look for due work: %s", error)
+        close_old_connections()
 
 
 def _worker(queue: str, threads: int) -> Part:
