@@ -7,12 +7,13 @@ MASK = "[secret]"
 SHORTEST = 10
 SHORTEST_TOKEN = 15
 
+# What can fail after a long scan is bounded, or a message of repeated prefixes would hold the process for seconds.
 _SECRET = re.compile(
     r"""\b(?:xox[abeprs]-|xapp-)[\w-]{10,}
     | \b(?:sk-|gh[opsur]_|github_pat_|glpat-|lin_api_|ntn_|secret_|tvly-|whsec_|npm_|hf_|AIza|murph_|[sr]k_live_)
-      (?=[\w-]*[A-Z\d])[\w-]{20,}
+      (?=[\w-]{0,100}?[A-Z\d])[\w-]{20,}
     | \b(?:AKIA|ASIA)[0-9A-Z]{16}\b
-    | \b(?:eyJ[\w-]{10,}\.[\w-]{10,}|[MNO][\w-]{23,27}\.[\w-]{6})\.[\w-]{20,}
+    | \b(?:(?<!-)eyJ[\w-]{10,}\.[\w-]{10,}|[MNO][\w-]{23,27}\.[\w-]{6})\.[\w-]{20,}
     | (?<=hooks\.slack\.com/)[\w/]{20,} | (?<=discord\.com/api/webhooks/)[\w/-]{20,}
     | -----BEGIN[A-Z ]*PRIVATE\ KEY-----(?s:.*?)(?:-----END[A-Z ]*PRIVATE\ KEY-----|\Z)
     | (?<=://)[^\s/:@]{0,200}:[^\s/@]{1,200}(?=@)""",
@@ -21,7 +22,7 @@ _SECRET = re.compile(
 # A value that its label gives away. It needs a digit and a letter, so that `password: required` stays.
 _LABELLED = re.compile(
     r"""((?:password|passwd|secret|token|(?:api|access)[_ -]?key)["'`*]{0,2}(?:\ ?[:=]|\ is)[ "'`*]{0,3}|bearer\ )
-    (?=[^\s"'`]*\d)(?=[^\s"'`]*[a-z])(?![$<{\[]|https?:)[^\s"'`]{7,}[^\s"'`.,;]""",
+    (?=[^\s"'`]{0,200}?\d)(?=[^\s"'`]{0,200}?[a-z])(?![$<{\[]|https?:)[^\s"'`]{7,}[^\s"'`.,;]""",
     re.VERBOSE | re.IGNORECASE,
 )
 _LABELS = ("passw", "secret", "token", "key", "bearer")

@@ -14,6 +14,7 @@ DIGITS = "0123456789"
         ("The password is hunter2024.", "The password is [secret]."),
         ('DB_PASSWORD="c0rrect-horse"', 'DB_PASSWORD="[secret]"'),
         (f"Authorization: Bearer abc{DIGITS}", "Authorization: Bearer [secret]"),
+        (f"id eyJ{DIGITS}.{DIGITS}.{DIGITS * 2}", "id [secret]"),
         ("-----BEGIN RSA PRIVATE KEY-----\ncut short", "[secret]"),
     ],
 )
@@ -31,6 +32,11 @@ def test_a_credential_is_masked(text, masked):
 )
 def test_talk_about_credentials_is_left_alone(text):
     assert mask(text) == text
+
+
+@pytest.mark.parametrize("prefix", ["sk-", "token="])
+def test_a_prefix_does_not_search_the_rest_of_a_long_text_for_its_digit(prefix):
+    assert mask(f"{prefix * 1000}1").startswith(prefix * 900)
 
 
 def test_murphs_own_secrets_are_masked_whatever_they_look_like():
