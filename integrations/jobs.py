@@ -119,7 +119,8 @@ def due() -> list[tuple[type[Job], int, int]]:
 
 @cache
 def _due(kind: type[Job]) -> Prepared[[datetime], tuple[int, int]]:
-    jobs = kind._default_manager
+    # Jobs that wait for others would fill the limit, and the ones that they wait for would never be woken.
+    jobs = kind.ready()
     return prepared(
         lambda now: jobs.filter(due_at__lte=now).order_by("due_at").values_list("pk", "fence")[:SWEEP_LIMIT]
     )

@@ -1,3 +1,5 @@
+from typing import Self
+
 from django.db import models
 from django.utils import timezone
 
@@ -42,6 +44,12 @@ class Run(Job):
 
     def __str__(self) -> str:
         return f"Run {self.pk}"
+
+    @classmethod
+    def ready(cls) -> models.QuerySet[Self]:
+        """One run at a time in a thread, in order."""
+        earlier = Run.objects.filter(thread=models.OuterRef("thread"), pk__lt=models.OuterRef("pk"), outcome="")
+        return super().ready().filter(~models.Exists(earlier))
 
 
 class RunEvent(models.Model):

@@ -1,4 +1,4 @@
-from typing import ClassVar
+from typing import ClassVar, Self
 
 from celery import current_app
 from django.db import models, transaction
@@ -22,6 +22,11 @@ class Job(models.Model):
     def log_fields(self) -> dict[str, int]:
         """What each log line says while this job is in hand, such as `run=7`."""
         return {type(self).__name__.lower(): self.pk}
+
+    @classmethod
+    def ready(cls) -> models.QuerySet[Self]:
+        """Those that wait for nothing but their time."""
+        return cls._default_manager.all()
 
     @classmethod
     def wake(cls, pk: int) -> None:

@@ -1,6 +1,7 @@
 import pytest
 from django.utils import timezone
 
+from coverage.models import Run
 from integrations import jobs, outbox
 from integrations.database import write
 from integrations.models import OutboxEvent
@@ -43,3 +44,12 @@ def test_a_worker_that_outlives_its_lease_cannot_write():
     work(stall)
 
     assert OutboxEvent.objects.get().error == "second worker"
+
+
+def test_runs_that_wait_their_turn_do_not_crowd_a_retry_out_of_the_sweep(murph):
+    murph.cover()
+    first = murph.say("First.")
+    murph.say("Second.", actor="another", thread=first["id"])
+    Run.objects.filter(pk=first["run"]).update(due_at=timezone.now())
+
+    assert [pk for kind, pk, _ in jobs.due() if kind is Run] == [first["run"]]

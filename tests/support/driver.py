@@ -10,7 +10,7 @@ from django.test import Client
 from django.utils import timezone
 
 from coverage.models import Run
-from integrations import jobs, runtime
+from integrations import runtime
 from integrations.host import config, credentials, home
 from integrations.index import sync
 from integrations.models import Job, SourceStatus
@@ -88,8 +88,9 @@ class Murph:
 
     def work(self, kind):
         """Run the Celery task of each due job of one kind, once."""
-        for due_kind, pk, _ in jobs.due():
-            if due_kind is kind:
+        if not kind._meta.proxy:
+            due = kind.objects.filter(due_at__lte=timezone.now()).order_by("due_at", "pk")
+            for pk in due.values_list("pk", flat=True):
                 current_app.tasks[kind.task](pk)
 
     def settle(self, skip_seconds=30):
