@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import timedelta
 
-from django.db.models import F, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from coverage import limits, sessions, turns
@@ -146,8 +146,9 @@ def _store(incoming: ChatMessage, thread: Thread, origin: str, skip_reason: str,
 def _start(message: Message, session: Session, delay: timedelta, *, is_new: bool) -> int:
     run = insert(Run(message=message, thread=message.thread, session=session, due_at=timezone.now() + delay))
     if not is_new:
-        unposted = message.thread.runs.filter(outcome="", message__actor=message.actor).exclude(pk=run.pk)
-        unposted.update(superseded_by=run)
+        # The new run also takes over whatever the one that it supersedes was to answer.
+        in_hand = message.thread.runs.filter(outcome="", message__actor=message.actor).exclude(pk=run.pk)
+        message.thread.runs.filter(Q(pk__in=in_hand) | Q(superseded_by__in=in_hand)).update(superseded_by=run)
     if not delay:
         Run.wake(run.pk)
     return run.pk

@@ -18,6 +18,7 @@ def retry(run_id: int, *, by: str) -> Run:
             raise Conflict("This run's reply was drafted but not posted. Send it from the review queue.")
         run.outcome = run.gate = run.reason = ""
         run.ended_at, run.due_at, run.attempts = None, timezone.now(), 0
+        run.superseded_by = None  # The run that superseded it left a failed run's question out.
         run.save()
         timeline.note(run.pk, "retried", by=by)
         audit.record(by, "retried", run)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from coverage import delivery
+from coverage import delivery, loop
 from coverage.models import Feedback, Message, Profile, Run
 from tests.channels.chats import TEAMMATE
 from tests.support.handbook import QUESTION
@@ -48,6 +48,17 @@ def test_quick_messages_get_one_reply(murph, chat):
 
     [reply] = chat.said(thread)
     assert "45 days" in reply
+
+
+def test_a_third_quick_message_does_not_lose_the_first(murph, chat):
+    chat.cover(profile="grounded")
+    thread = chat.say(QUESTION)
+    chat.say("For the build servers.", thread=thread, mention=False)
+    loop.handle(Run.objects.get(message__key=thread).pk)
+
+    last = chat.ask("No hurry.", thread=thread, mention=False)
+
+    assert last.case["question"].splitlines() == [QUESTION, "For the build servers.", "No hurry."]
 
 
 @pytest.mark.parametrize("why", ["someone else", "taken over", "asks nothing"])
