@@ -36,9 +36,10 @@ def post_note(
     buttons: Iterable[Button] = (),
     once: str = "",
     about: Run | None = None,
+    internal: bool = False,
 ) -> Post:
-    """Say something of Murph's own. The caller sees that it suits the audience. A key in `once` is used once."""
-    fields = {"private_to": private_to, "about": about, **_content(text, links, buttons)}
+    """Say something of Murph's own. A key in `once` is used once. An `internal` note never goes to outsiders."""
+    fields = {"private_to": private_to, "about": about, "internal": internal, **_content(text, links, buttons)}
     if not once:
         return _queue(thread=thread, **fields)
     with write():
@@ -58,9 +59,11 @@ def direct(workspace: str, actor: str) -> Thread:
     return top_level(workspace, DIRECT + actor)
 
 
-def amend(post: Post, text: str, *, links: Iterable[Link] = (), buttons: Iterable[Button] = ()) -> Post:
+def amend(
+    post: Post, text: str, *, links: Iterable[Link] = (), buttons: Iterable[Button] = (), internal: bool = False
+) -> Post:
     """Replace what a post says. On a reply, `links` become its sources."""
-    return _queue(thread_id=post.thread_id, amends=post, **_content(text, links, buttons))
+    return _queue(thread_id=post.thread_id, amends=post, internal=internal, **_content(text, links, buttons))
 
 
 def retract(post: Post) -> Post:
@@ -131,6 +134,8 @@ def _needs_reread(post: Post) -> bool:
 def _objection(post: Post, platform: Platform) -> Ruling | None:
     if post.action:
         return recheck.objection(post.action, platform)
+    if post.internal and not chat_state.is_internal(post.thread.channel, platform):
+        return Ruling(Outcome.ABSTAINED, "Outsiders can now read the channel.", "audience")
     standing = post.thread.messages.filter(deleted=False, from_murph=False)
     return recheck.GONE if post.thread.key and not standing.exists() else None
 
@@ -209,7 +214,8 @@ def _revise(lease: jobs.Lease[Post], original: Post, platform: Platform) -> None
 def _edit(post: Post, original: Post, platform: Platform) -> str:
     if not isinstance(platform, Editable):
         raise ServiceError("This channel cannot edit a message.", retry=False)
-    if original.action and original.action.internal and not chat_state.is_internal(post.thread.channel, platform):
+    internal = original.action.internal if original.action else post.internal
+    if internal and not chat_state.is_internal(post.thread.channel, platform):
         raise ServiceError("Outsiders can now read the channel, so the reply can only be retracted.", retry=False)
     return platform.edit(post.thread.address, original.key, outgoing.compose(post))
 

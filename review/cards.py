@@ -8,6 +8,7 @@ from django.utils.text import Truncator
 from coverage import accounts, chat_state, delivery
 from coverage.links import admin_link
 from coverage.models import Action, ChatAccount, Message, Post, Thread
+from coverage.recheck import SUPERSEDED
 from integrations import runtime
 from integrations.channels.base import DIRECT, Answer, Audience, Button, Form, Interaction, Link
 from integrations.database import write
@@ -18,7 +19,7 @@ from review import decisions, freshness
 PERMISSION = "review.decide_queuedreply"
 TO_REVIEWERS = "direct"
 QUOTED_CHARACTERS = 500
-LATER_MESSAGES = 3
+NEARBY_MESSAGES = 3
 # Slack's limit for a form.
 EDITABLE_CHARACTERS = 3000
 
@@ -42,15 +43,22 @@ def show(action_id: int) -> None:
     posted = [post.thread for post in action.run.notes.filter(once=once)]
     for thread in {*posted, *(_destinations(action) if action.state == Action.State.QUEUED else [])}:
         in_full, question = _may_see_draft(action, thread), chat_state.link(action.run.message)
+        internal = in_full and not thread.channel.key.startswith(DIRECT)
         with write():
             # Under the lock, so that a slow handler cannot put an older card over a newer one.
             current = Action.objects.select_for_update(no_key=True).get(pk=action.pk)
             card = _card(current, question, in_full=in_full)
             post = delivery.post_note(
-                thread, card.text, links=card.links, buttons=card.buttons, once=once, about=action.run
+                thread,
+                card.text,
+                links=card.links,
+                buttons=card.buttons,
+                once=once,
+                about=action.run,
+                internal=internal,
             )
             if not _shows(post, card):
-                delivery.amend(post, card.text, links=card.links, buttons=card.buttons)
+                delivery.amend(post, card.text, links=card.links, buttons=card.buttons, internal=internal)
 
 
 def on_click(click: Interaction) -> Answer:
@@ -104,12 +112,14 @@ def _card(action: Action, question_url: str, *, in_full: bool) -> Card:
     if not in_full:
         return Card("A reply waits for review." if waits else "This review is closed.", (desk,))
     question = action.run.message
+    joined = Message.objects.filter(run__superseded_by=action.run, run__gate=SUPERSEDED.gate, deleted=False)
+    asked = "\n".join(map(_quote, [*joined[:NEARBY_MESSAGES], question]))
     links = (desk, Link("Open the thread", question_url)) if question_url else (desk,)
     if not waits:
-        return Card(f"{_quote(question)}\n\n**Closed.** {action.reason}", links)
+        return Card(f"{asked}\n\n**Closed.** {action.reason}", links)
     later = action.run.thread.messages.filter(sent_at__gt=question.sent_at, deleted=False, from_murph=False)
-    newest = list(later.reverse()[:LATER_MESSAGES])[::-1]
-    parts = [f"**A question waits in {action.run.thread.channel}.** {action.reason}", _quote(question)]
+    newest = list(later.reverse()[:NEARBY_MESSAGES])[::-1]
+    parts = [f"**A question waits in {action.run.thread.channel}.** {action.reason}", asked]
     parts += ["**Since then**", *map(_quote, newest)] if newest else []
     parts += [f"**It may no longer fit.** {stale}"] if (stale := freshness.staleness(action)) else []
     parts += ["**Draft**", action.text] if action.text else []

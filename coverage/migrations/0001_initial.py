@@ -531,6 +531,10 @@ class Migration(migrations.Migration):
                 ("links", models.JSONField(blank=True, default=list)),
                 ("buttons", models.JSONField(blank=True, default=list)),
                 (
+                    "internal",
+                    models.BooleanField(default=False, help_text="The note holds what outsiders may not see."),
+                ),
+                (
                     "once",
                     models.CharField(blank=True, help_text="Names a note that must not be repeated.", max_length=400),
                 ),

@@ -69,6 +69,7 @@ class Post(Job):
     note = models.TextField(blank=True)
     links = models.JSONField(default=list, blank=True)
     buttons = models.JSONField(default=list, blank=True)
+    internal = models.BooleanField(default=False, help_text="The note holds what outsiders may not see.")
     once = models.CharField(max_length=2 * KEY_LENGTH, blank=True, help_text="Names a note that must not be repeated.")
     created_at = models.DateTimeField(default=timezone.now)
     private_to = models.CharField(max_length=KEY_LENGTH, blank=True)

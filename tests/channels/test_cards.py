@@ -2,7 +2,8 @@ from copy import deepcopy
 
 import pytest
 
-from coverage.models import Run, Session
+from coverage.models import Post, Run, Session
+from integrations.models import OutboxEvent
 from review.models import Decision
 from tests.channels.chats import ASKER, REVIEWER, TEAMMATE
 from tests.support.handbook import QUESTION
@@ -84,6 +85,28 @@ def test_a_card_for_a_wider_audience_carries_only_a_link(murph, platform, review
         assert f"/admin/review/queuedreply/{run.action.pk}/" in platform.text(shown)
         assert not any(secret in str(shown) for secret in ("build logs", "45 days", "#help"))
         assert platform.labels(shown) == []
+
+
+def test_a_card_that_waited_is_not_posted_once_outsiders_can_read_its_channel(murph, in_slack):
+    murph.configure(review_cards={in_slack.workspace: in_slack.channel})
+    in_slack.cover()
+    in_slack.say(QUESTION)
+    murph.work(Run)
+    murph.work(OutboxEvent)
+    assert "45 days" in Post.objects.get(once__startswith="card:").note
+
+    in_slack.admit_outsiders()
+    murph.settle()
+
+    assert in_slack.posts_at(in_slack.channel) == []
+
+
+def test_a_card_shows_each_message_that_its_draft_answers(platform, reviews):
+    platform.ask("Asking for the release.", thread=platform.say(QUESTION), mention=False)
+
+    [card] = platform.posts_at(reviews)
+    assert QUESTION in platform.text(card)
+    assert "Asking for the release." in platform.text(card)
 
 
 def test_direct_cards_go_to_the_sessions_own_reviewers(murph, platform):
