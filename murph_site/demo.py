@@ -1,5 +1,6 @@
 """The demo's questions, asked in the web channel."""
 
+from collections import Counter
 from datetime import timedelta
 from threading import Event
 from uuid import uuid4
@@ -17,8 +18,11 @@ from coverage.web_channel import WORKSPACE
 from integrations.channels.base import Address, ChatMessage
 from integrations.errors import MurphError
 from integrations.models import Passage
+from integrations.words import terms
 
 CHANNEL = "demo"
+QUESTIONS = 3
+TELLING_TERMS = 3
 COLOURS = {Outcome.SENT.value: "green", Outcome.QUEUED.value: "yellow"}
 UNANSWERABLE = ["Who won the office table tennis final?", "How much does the new designer earn?"]
 ABOUT_MURPH = [
@@ -34,8 +38,13 @@ def questions_about_index() -> list[str]:
     subjects = list(dict.fromkeys(heading or text[:80] for heading, text in passages.values_list("heading", "text")))
     if not subjects:
         raise MurphError("That folder holds no documents that Murph can read.")
-    spread = [subject.split(" > ")[-2:] for subject in subjects[:: max(len(subjects) // 3, 1)][:3]]
-    return [f"{': '.join(subject).rstrip('?.')}?" for subject in spread] + UNANSWERABLE
+    trails = [subject.split(" > ")[-2:] for subject in subjects]
+    # "Synopsis" and "See also" stand on every page of a manual, and ask nothing.
+    uses = Counter(trail[-1] for trail in trails)
+    telling = [trail for trail in trails if uses[trail[-1]] == 1 and len(terms(trail[-1])) >= TELLING_TERMS]
+    trails = telling if len(telling) >= QUESTIONS else trails
+    spread = trails[:: max(len(trails) // QUESTIONS, 1)][:QUESTIONS]
+    return [f"{': '.join(trail).rstrip('?.:')}?" for trail in spread] + UNANSWERABLE
 
 
 def play(questions: list[str], stop: Event) -> None:
