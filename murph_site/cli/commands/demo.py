@@ -1,4 +1,5 @@
 import json
+import logging
 import os
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -33,6 +34,8 @@ def demo(
         source = {"kind": "folder", "path": str((folder or APPS_FOLDER / "docs").resolve())}
         Path(home, "config.yaml").write_text(json.dumps({"sources": {"docs": source}}, ensure_ascii=False), "utf-8")
         start()
+        # The demo prints each outcome itself.
+        logging.getLogger("coverage.outcomes").setLevel(logging.WARNING)
         from murph_site import demo as script
         from murph_site.runner import parts, process
 
