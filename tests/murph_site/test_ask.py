@@ -51,6 +51,14 @@ def test_ask_keeps_to_the_audience(murph):
     assert "45 days" not in murph_says("ask", QUESTION, "--external")
 
 
+def test_ask_knows_which_channels_have_outsiders(murph):
+    murph.cover(channel="customers")
+    murph.say("Hello.", channel="customers", external=True, mention=False)
+
+    assert "45 days" not in murph_says("ask", QUESTION, "--channel", "customers")
+    assert "45 days" in murph_says("ask", QUESTION, "--channel", "help")
+
+
 def test_ask_indexes_a_source_that_is_new(murph):
     murph.configure(sources={"fresh": {"kind": "folder", "path": str(murph.folder)}})
 

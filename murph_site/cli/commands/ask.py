@@ -19,7 +19,7 @@ app = typer.Typer()
 
 Profile = Annotated[str, typer.Option(help="The policy profile. Default: the configured one.", show_default=False)]
 Workspace = Annotated[str, typer.Option(help="The workspace whose memory and saved answers apply.")]
-Channel = Annotated[str, typer.Option(help="A channel's id, for sources that are kept to some channels.")]
+ChannelId = Annotated[str, typer.Option(help="A channel's id, for sources that are kept to some channels.")]
 External = Annotated[bool, typer.Option("--external", help="Ask as in a channel with outsiders.")]
 
 
@@ -29,7 +29,7 @@ def ask(
     after: Annotated[list[str] | None, typer.Option(help="An earlier message of the thread. Repeatable.")] = None,
     profile: Profile = "",
     workspace: Workspace = "web",
-    channel: Channel = "",
+    channel: ChannelId = "",
     external: External = False,
     as_json: AsJson = False,
 ) -> None:
@@ -52,7 +52,7 @@ def evaluate(
     file: Annotated[Path, typer.Argument(help="CSV or JSON Lines: question, and optionally answer and document.")],
     profile: Profile = "",
     workspace: Workspace = "web",
-    channel: Channel = "",
+    channel: ChannelId = "",
     external: External = False,
     as_json: AsJson = False,
 ) -> None:
@@ -82,6 +82,7 @@ def evaluate(
 
 def _prepare(profile: str, workspace: str, channel: str, *, external: bool) -> tuple["Policy", "Place"]:
     start()
+    from coverage.models import Channel
     from coverage.policy.profiles import Policy, named
     from integrations import runtime
     from integrations.channels.base import Audience
@@ -89,6 +90,7 @@ def _prepare(profile: str, workspace: str, channel: str, *, external: bool) -> t
 
     policy = Policy.of(named(profile or runtime.current().config.policy.profile))
     _index_what_is_due()
+    external |= Channel.objects.filter(workspace=workspace, key=channel, audience=Audience.EXTERNAL).exists()
     return policy, Place(workspace, channel, Audience.EXTERNAL if external else Audience.TEAM)
 
 
