@@ -1,6 +1,6 @@
 """A run, from its claim to its action. `gateway` is step 1, and `delivery` is step 9."""
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import QuerySet
 
 from coverage import acting, chat_state, sessions
 from coverage.briefing import brief
@@ -36,8 +36,7 @@ def handle(run_id: int) -> None:
 
 def _ready_runs() -> QuerySet[Run]:
     # 2. Claim: one run at a time in a thread, in order.
-    earlier = Run.objects.filter(thread=OuterRef("thread"), pk__lt=OuterRef("pk"), outcome="")
-    return Run.objects.filter(~Exists(earlier)).select_related("message", "thread__channel", "session")
+    return Run.ready().select_related("message", "thread__channel", "session")
 
 
 def consider(inquiry: Inquiry) -> acting.Proposal:
@@ -97,6 +96,8 @@ def inquire(run: Run, timeline: Timeline) -> Inquiry:
     platform = snapshot.platform(thread.channel.workspace)
     if not thread.whole:
         chat_state.reread(thread, platform)
+        # The thread's revision is now the newest, so the question must be too.
+        run.refresh_from_db(fields=["superseded_by", "message"])
     place = chat_state.place(thread.channel, platform)
     asked, history = _asked_and_history(run)
     policy = policy_for(sessions.covering(place.workspace, place.channel) or [run.session])

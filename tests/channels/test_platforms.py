@@ -111,6 +111,18 @@ def test_a_thread_from_before_the_session_is_read_to_its_end(murph, platform, mo
     assert run.thread.messages.filter(from_murph=False).count() == 122
 
 
+def test_an_edit_that_is_found_as_the_thread_is_first_read_is_what_gets_answered(murph, in_slack):
+    in_slack.cover(profile="grounded")
+    thread = in_slack.write("Morning.", actor=TEAMMATE, mention=False)["ts"]
+    key = in_slack.say(QUESTION, thread=thread)
+    in_slack.find(key)["text"] = "Who won the cup in 1974?"
+
+    murph.settle()
+
+    assert Run.objects.get().case["question"] == "Who won the cup in 1974?"
+    assert in_slack.said(thread) == []
+
+
 def test_an_afterthought_at_the_top_level_joins_its_question(murph, platform):
     platform.cover()
     thread = platform.say("Quick one.")
