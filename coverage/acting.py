@@ -11,7 +11,7 @@ from coverage.models import Action, ActionKind, Mode, Outcome, Run, Thread
 from coverage.policy.case import Case
 from coverage.policy.gates import Ruling
 from coverage.policy.profiles import policy_for
-from coverage.recheck import GONE, SUPERSEDED
+from coverage.recheck import GONE, SUPERSEDED, is_gone
 from coverage.timeline import Timeline, note
 from integrations import outbox, spend
 from integrations.database import write
@@ -39,7 +39,7 @@ def act(lease: Lease[Run], proposal: Proposal, timeline: Timeline) -> None:
             run.refresh_from_db(fields=["superseded_by", "message"])
         if run.superseded_by_id and not case.safety.stops_drafting:
             ruling = SUPERSEDED
-        elif run.message.deleted and ruling.outcome in STATES and not case.safety.hold:
+        elif is_gone(run) and ruling.outcome in STATES and not case.safety.hold:
             ruling = GONE
         timeline.note("decided", outcome=ruling.outcome, gate=ruling.gate, reason=ruling.reason)
         lease.finish(

@@ -7,7 +7,7 @@ from django.utils import timezone
 from coverage import chat_state, handover_notes, sessions, turns
 from coverage.gathering import THREAD
 from coverage.grounding import rereading
-from coverage.models import Action, Outcome, Session
+from coverage.models import Action, Outcome, Run, Session
 from coverage.policy.case import Case
 from coverage.policy.gates import Ruling, decide
 from coverage.policy.profiles import policy_for
@@ -26,9 +26,14 @@ def needs_reread(action: Action) -> bool:
     return bool(action.approved_by) or run.attempts > 1 or timezone.now() - run.message.sent_at > FRESH
 
 
+def is_gone(run: Run) -> bool:
+    """Deleting an afterthought leaves the question that it joined."""
+    return run.message.deleted and not run.supersedes.filter(gate=SUPERSEDED.gate, message__deleted=False).exists()
+
+
 def objection(action: Action, platform: Platform) -> Ruling | None:
     run = action.run
-    if run.message.deleted:
+    if is_gone(run):
         return GONE
     if action.internal and not chat_state.is_internal(run.thread.channel, platform):
         reason = "Outsiders can now read the channel, and the draft drew on internal sources."

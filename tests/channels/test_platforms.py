@@ -60,6 +60,17 @@ def test_a_reply_to_a_deleted_question_lands_nowhere(murph, platform, told):
     assert platform.fake.posts() == []
 
 
+def test_deleting_an_afterthought_leaves_its_question_to_be_answered(murph, platform):
+    platform.cover(profile="grounded")
+    thread = platform.say(QUESTION)
+    platform.delete(platform.say("Wrong window, sorry.", thread=thread, mention=False))
+
+    murph.settle()
+
+    [reply] = platform.said(thread)
+    assert "45 days" in reply
+
+
 def test_a_late_reply_still_goes_to_its_thread(murph, platform):
     session = platform.cover()
     run = platform.ask(QUESTION)
