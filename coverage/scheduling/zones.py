@@ -29,7 +29,7 @@ SHARED_NAMES = {
     "aest": "Australia/Sydney or Australia/Brisbane",
 }
 _CONTINENTS = ("Africa/", "America/", "Asia/", "Australia/", "Europe/", "Pacific/Auckland", "Pacific/Honolulu")
-_OFFSET = re.compile(r"\b(?:utc|gmt) ?([+-])(0?\d|1[0-4])(?::?([0-5]\d))?\b")
+_OFFSET = re.compile(r"(?<!etc/)\b(?:utc|gmt) ?([+-])(0?\d|1[0-4])(?::?([0-5]\d))?\b")
 _REGION = re.compile(r"\b(?:africa|america|asia|australia|europe|pacific)/[\w/-]+")
 
 
@@ -63,16 +63,15 @@ def _nearest(name: str) -> str:
 
 @cache
 def _names() -> dict[str, str]:
-    regions = sorted(name for name in available_timezones() if "/" in name)
-    cities = {name.rpartition("/")[2].replace("_", " "): name for name in regions if name.startswith(_CONTINENTS)}
+    """Every name that `timezone` in the configuration may hold is among them."""
+    official = {name: name for name in sorted(available_timezones())} | {"MST": "America/Phoenix"}
+    cities = {name.rpartition("/")[2].replace("_", " "): name for name in official if name.startswith(_CONTINENTS)}
+    spaced = {name.replace("_", " "): name for name in official if "/" in name}
     short = {word: name for name, words in SHORT_NAMES.items() for word in words.split()}
-    spaced = {name.replace("_", " "): name for name in regions}
-    return {
-        key.lower(): name for key, name in (cities | spaced | dict(zip(regions, regions, strict=True)) | short).items()
-    }
+    return {key.lower(): name for layer in (official, cities, spaced, short) for key, name in layer.items()}
 
 
 @cache
 def _pattern() -> re.Pattern[str]:
-    names = "|".join(map(re.escape, sorted(_names(), key=len, reverse=True)))
+    names = "|".join(map(re.escape, sorted(_names().keys() - SHARED_NAMES.keys(), key=len, reverse=True)))
     return re.compile(rf"(?:\bin )?(?<![a-z/])({names})(?![\w/])(?: time\b)?")

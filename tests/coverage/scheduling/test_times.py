@@ -1,5 +1,5 @@
 from datetime import UTC, datetime
-from zoneinfo import ZoneInfo
+from zoneinfo import ZoneInfo, available_timezones
 
 import pytest
 from hypothesis import given
@@ -178,6 +178,13 @@ def test_a_range_of_days_is_read_however_it_is_typed(typed):
 def test_a_second_day_is_not_taken_for_a_year(typed):
     with pytest.raises(MurphError, match="is not a date"):
         parse_days([typed], NOW.date())
+
+
+def test_a_schedule_can_be_stored_in_any_zone_that_the_configuration_takes():
+    for name in available_timezones():
+        week = parse_week("weekends", name)
+
+        assert parse_week(str(week), BERLIN).zone.utcoffset(NOW) == week.zone.utcoffset(NOW), name
 
 
 def test_days_off_take_dates_and_ranges():
