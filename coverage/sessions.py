@@ -45,7 +45,8 @@ def check_scope(scope: Scope, unchecked: Collection[str] = ()) -> None:
     scope.handover = storable(scope.handover).strip()
     platforms = registered("register_channels")
     platform, _, team = scope.workspace.partition(":")
-    if platform not in platforms or (platform == WORKSPACE) == bool(team):
+    well_formed = scope.workspace == WORKSPACE if platform == WORKSPACE else team and team == team.strip()
+    if platform not in platforms or not well_formed:
         forms = ", ".join(name if name == WORKSPACE else f"{name}:ID" for name in sorted(platforms))
         raise MurphError(f"'{scope.workspace}' is not a workspace. Write one of: {forms}.")
     if team and (name := next((each for each in scope.channels if each.startswith("#")), None)):

@@ -1,5 +1,6 @@
 from datetime import timedelta
 
+import pytest
 from django.utils import timezone
 
 from coverage.models import Post, Run, Session
@@ -26,6 +27,13 @@ def test_a_session_at_the_end_of_the_calendar_is_refused(murph):
     response = murph.call("POST", "/sessions", {"workspace": "web", "ends_at": "9999-12-31T23:59:00-12:00"})
 
     assert (response.status_code, Session.objects.count()) == (422, 0)
+
+
+@pytest.mark.parametrize("workspace", ["web:", "web:main", "slack", "slack: T1", "teams:T1"])
+def test_a_workspace_that_no_message_could_have_is_refused(murph, workspace):
+    response = murph.call("POST", "/sessions", {"workspace": workspace, "ends_at": later(hours=1)})
+
+    assert "is not a workspace" in response.json()["detail"]
 
 
 def test_a_channels_name_in_place_of_its_id_is_refused(murph):
