@@ -15,6 +15,7 @@ from coverage.models import Profile, ProfileVersion
 from coverage.policy import library, profiles
 from coverage.preview import preview
 from integrations.admin.base import Menu, ModelAdmin, who
+from integrations.admin.pages import as_id
 from integrations.errors import MurphError
 
 
@@ -90,11 +91,11 @@ class ProfileAdmin(ModelAdmin):
         )
 
     def history_view(self, request: HttpRequest, object_id: str, extra_context: Any = None) -> HttpResponse:
-        profile = self._viewed(request, _number(object_id))
+        profile = self._viewed(request, as_id(object_id))
         if request.method == "POST":
             if not self.has_change_permission(request):
                 raise PermissionDenied
-            version = get_object_or_404(profile.versions, pk=_number(request.POST.get("version", "")))
+            version = get_object_or_404(profile.versions, pk=as_id(request.POST.get("version")))
             library.restore(version, by=who(request))
             self.message_user(request, f"{profile} is restored.")
             return redirect("admin:coverage_profile_history", profile.pk)
@@ -111,10 +112,6 @@ class ProfileAdmin(ModelAdmin):
     def _page(self, request: HttpRequest, name: str, title: str, **context: Any) -> HttpResponse:
         context |= self.admin_site.each_context(request) | {"title": title, "opts": self.opts}
         return render(request, f"coverage/profile_{name}.html", context)
-
-
-def _number(text: str) -> int:
-    return int(text) if text.isdecimal() and len(text) < 19 else 0
 
 
 def _difference(old: ProfileVersion | None, new: ProfileVersion) -> list[str]:
