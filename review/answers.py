@@ -55,6 +55,8 @@ def remember(action: Action, *, by: str, corrects: list[dict[str, Any]]) -> Save
         origin=action,
     )
     with database.write():
+        if earlier := action.saved_answers.first():
+            _inherit(answer, earlier)
         action.saved_answers.all().delete()
         save(answer, by=by)
         audit.record(by, "saved", answer)
@@ -69,6 +71,14 @@ def reach_from(channel: Channel) -> SavedAnswer.Reach:
 
 def has_outsiders(channel: Channel | None) -> bool:
     return channel is not None and channel.audience == Audience.EXTERNAL
+
+
+def _inherit(answer: SavedAnswer, earlier: SavedAnswer) -> None:
+    """New words keep the limits that a person set. They are not widened, since nobody chose that for them."""
+    answer.owner, answer.expires_at = earlier.owner, earlier.expires_at
+    if earlier.audience == Reach.CHANNEL and (answer.audience == Reach.TEAM or earlier.channel == answer.channel):
+        answer.audience, answer.channel = earlier.audience, earlier.channel
+        answer.internal |= earlier.internal
 
 
 def _corrected(action: Action, citations: list[dict[str, Any]]) -> list[dict[str, str]]:

@@ -2,7 +2,7 @@
 
 from coverage import delivery
 from coverage.delivery import failed_correction
-from coverage.models import Action
+from coverage.models import Action, Reminder
 from integrations.channels.base import Link
 from integrations.database import write
 from integrations.errors import Conflict, MurphError, NotFound
@@ -38,6 +38,7 @@ def retract(action_id: int, *, by: str, seen_revision: int) -> None:
         action.save()
         # What is not fit to stand in the channel is not fit to be served again.
         action.saved_answers.all().delete()
+        Reminder.objects.filter(action=action).delete()
         delivery.retract(action.post)
 
 

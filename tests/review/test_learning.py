@@ -5,7 +5,8 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from coverage.models import Action, Run
+from coverage.models import Action, Reminder, Run
+from review import corrections
 from review.models import Gap, SavedAnswer
 from tests.support.handbook import FACT, QUESTION
 
@@ -165,3 +166,26 @@ def test_gaps_are_grouped_most_asked_first_and_closed_by_an_answer(murph, ann):
     ann.post(ann.page.select_one(".m-verbs a")["href"], **form, expires_at_0="2099-01-01", expires_at_1="09:00")
     assert Gap.objects.count() == 2
     assert "Lantern" in draft(murph, "Which wifi network should guests use?")
+
+
+def test_an_amendment_keeps_the_limits_on_its_saved_answer(murph, ann):
+    murph.cover(), murph.cover("other")
+    action = Action.objects.get(run=correct(murph))
+    limits = {"audience": "channel", "expires_at": timezone.now() + timedelta(days=2), "owner": None}
+    SavedAnswer.objects.update(**limits)
+
+    corrections.amend(action.pk, "Make that 3 days.", by=ann.user.username, seen_revision=action.revision)
+    murph.settle()
+
+    assert SavedAnswer.objects.values(*limits).get() == limits
+    assert "3 days" in draft(murph) and FACT in draft(murph, channel="other")
+
+
+def test_a_retracted_promise_is_not_kept(murph):
+    murph.cover(profile="yolo")
+    action = murph.ask("Remind me in 2 hours to rotate the keys").action
+    assert Reminder.objects.filter(due_at__isnull=False)
+
+    corrections.retract(action.pk, by="ann", seen_revision=action.revision)
+
+    assert not Reminder.objects.exists()
