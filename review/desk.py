@@ -116,14 +116,15 @@ def assign(action_id: int, assignee: User | None, *, by: str) -> None:
 def place(action_id: int, order: Order, *, by: str, seen_version: int, text: str = "", remember: bool = False) -> None:
     """Take a decision now, and carry it out once the time for an undo has passed."""
     with write(durable=True):
-        decisions.lock(action_id, seen_version)
+        action = decisions.lock(action_id, seen_version)
+        text = sendable(text) if order == Order.APPROVE else ""
         if (holder := ticket_for(action_id).holder) not in ("", by):
             raise Conflict(f"{holder} has this draft open. Take it over first.")
         Ticket.objects.filter(pk=action_id).update(
             order=order,
             ordered_by=by,
             version=seen_version,
-            text=sendable(text) if order == Order.APPROVE else "",
+            text="" if text == action.text.strip() else text,
             remember=remember,
             refusal="",
             attempts=0,
@@ -177,7 +178,8 @@ def _decide(ticket: Ticket, action: Action) -> None:
     by, version = ticket.ordered_by, ticket.version if ticket.order == Order.APPROVE else action.version
     match ticket.order:
         case Order.APPROVE:
-            decisions.approve(ticket.pk, by=by, seen_version=version, text=ticket.text, remember=ticket.remember)
+            edit = ticket.text or None
+            decisions.approve(ticket.pk, by=by, seen_version=version, text=edit, remember=ticket.remember)
         case Order.REJECT:
             decisions.reject(ticket.pk, by=by, seen_version=version)
         case Order.RETIRE:

@@ -89,8 +89,9 @@ def _item(request: HttpRequest, action: Action) -> dict[str, Any]:
     ticket = Ticket.objects.select_related("assignee").filter(pk=action.pk).first() or Ticket(action=action)
     is_mine, waits = ticket.ordered_by == who(request), action.state == Action.State.QUEUED
     holder = "" if ticket.holder == who(request) else ticket.holder
-    # After a refusal or an undo, the reviewer's edit stays.
-    edit = request.POST.get("text") or (ticket.text if is_mine and waits else "")
+    # After a refusal or an undo, the reviewer's edit stays. A draft that they left alone gives way to the newest.
+    typed = request.POST.get("text", "") if request.POST.get("text") != request.POST.get("drafted") else ""
+    edit = typed or (ticket.text if is_mine and waits else "")
     return {
         "action": action,
         "run": action.run,

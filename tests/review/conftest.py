@@ -19,7 +19,7 @@ class Reviewer:
 
     def press(self, verb, **fields):
         """Decide the draft as it was last shown."""
-        form = {"version": self.page.select_one("[name=version]")["value"], "verb": verb}
+        form = {each["name"]: each["value"] for each in self.page.select("#desk-form input")} | {"verb": verb}
         form["text"] = self.page.select_one("textarea").text.removeprefix("\n")
         return self.post(self.url, **form | fields)
 

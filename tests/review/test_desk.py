@@ -202,3 +202,23 @@ def test_a_deleted_document_stops_an_approved_reply_until_it_is_approved_again(m
     murph.decide(murph.review(run))
     murph.settle()
     assert FACT in murph.replies(run)[0] and Action.objects.get().citations == []
+
+
+def test_an_old_draft_does_not_come_back_as_the_reviewers_edit(murph, run, ann, bob):
+    ann.open()
+    murph.write("ci/logs.md", "# Build logs\n\nBuild logs are kept for 7 days.\n")
+    bob.open(run), bob.press("take_over"), bob.press("redraft")
+    murph.settle()
+
+    assert "changed since you looked" in ann.press("approve")
+    assert "7 days" in ann.shown("textarea")[0]
+
+
+def test_undoing_a_plain_approval_leaves_no_edit(run, ann):
+    ann.open()
+    url = ann.url
+    ann.press("approve")
+
+    ann.post(url, verb="undo")
+
+    assert ann.shown("textarea") and not ann.shown("textarea[data-typed]")
