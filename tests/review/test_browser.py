@@ -107,6 +107,16 @@ def test_a_queue_is_cleared_by_keyboard_alone(served, admin):
     assert "Sixteen gigabytes, always." in action(served, say(served, RUNNERS))["text"]
 
 
+def test_scrolling_after_a_click_does_not_send_the_next_draft(served, admin):
+    say(served, QUESTION), say(served, RUNNERS)
+    admin.goto(f"{served.url}/admin/review/queuedreply/")
+
+    admin.click("#desk-send")
+
+    expect(admin.locator(".desk-thread")).to_contain_text(RUNNERS)
+    expect(admin.locator("#desk-send")).not_to_be_focused()
+
+
 def test_pages_update_live_and_keep_what_is_being_typed(served, admin):
     # Well inside the page's own heartbeat, so that only the socket can explain an update.
     soon = {"timeout": 10_000}

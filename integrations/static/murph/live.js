@@ -29,7 +29,8 @@ window.murph = (() => {
     old.replaceWith(fresh);
     for (const [id, top] of scrolled) if (top) document.getElementById(id)?.scrollTo(0, top);
     const twin = focused?.id && document.getElementById(focused.id);
-    if (twin) {
+    // A button may now mean something else, and Space or a held Enter would press it.
+    if (twin && twin.tagName !== "BUTTON") {
       twin.focus({ preventScroll: true });
       if (twin.tagName === "TEXTAREA") twin.setSelectionRange(focused.selectionStart, focused.selectionEnd);
     }
