@@ -4,6 +4,7 @@ import pytest
 
 from coverage.models import Post, Run, Session
 from integrations.models import OutboxEvent
+from review import desk
 from review.models import Decision
 from tests.channels.chats import ASKER, REVIEWER, TEAMMATE
 from tests.support.handbook import QUESTION
@@ -71,6 +72,17 @@ def test_a_card_cannot_approve_a_thread_that_it_did_not_show(murph, platform, re
     assert "Ninety, since last week." in platform.text(card)
     assert "may no longer fit" in platform.text(card)
     assert "rejected" in platform.click(card, "Reject", REVIEWER)
+
+
+def test_a_card_follows_a_redraft(murph, platform, reviews):
+    action = platform.ask(QUESTION).action
+    murph.write("ci/logs.md", "# Build logs\n\nBuild logs are kept for 7 days.\n")
+
+    desk.place(action.pk, desk.Order.REDRAFT, by="ann", seen_version=action.version)
+    murph.settle()
+
+    [card] = platform.posts_at(reviews)
+    assert "7 days" in platform.text(card)
 
 
 def test_a_card_for_a_wider_audience_carries_only_a_link(murph, platform, reviews):
