@@ -4,6 +4,8 @@ import math
 from collections import defaultdict
 from dataclasses import dataclass
 
+from django.db.models import Exists, OuterRef
+
 from coverage.models import Channel
 from review.models import Decision
 
@@ -36,7 +38,10 @@ class Share:
 
 def by_channel_and_topic() -> tuple[list[Share], list[Share]]:
     """Over the newest reviews of a draft, the largest sample first."""
-    judged = Decision.objects.filter(verb__in=[Verb.APPROVED, Verb.EDITED, Verb.REJECTED]).exclude(draft="")
+    # A reply that comes back to the queue holds its reviewer's words, so only the first decision judges Murph's.
+    earlier = Decision.objects.filter(action=OuterRef("action"), pk__lt=OuterRef("pk"))
+    judged = Decision.objects.filter(~Exists(earlier), verb__in=[Verb.APPROVED, Verb.EDITED, Verb.REJECTED])
+    judged = judged.exclude(draft="")
     rows = judged.order_by("-pk").values_list("verb", "action__run__thread__channel", "action__run__case__topics")
     channels, topics = defaultdict(list), defaultdict(list)
     for verb, channel, found in rows[:NEWEST]:

@@ -1,7 +1,7 @@
 import pytest
 
 from coverage.models import Post, Run
-from review.record import Share
+from review.record import Share, by_channel_and_topic
 from tests.support.handbook import QUESTION
 
 
@@ -59,3 +59,14 @@ def test_a_small_sample_shows_little(approved, reviews, at_least):
     share = Share("#help", ["approved"] * approved + ["edited"] * (reviews - approved))
 
     assert share.at_least == pytest.approx(at_least, abs=0.001)
+
+
+def test_an_edit_that_is_approved_a_second_time_is_still_an_edit(murph):
+    murph.cover()
+    run = murph.ask(QUESTION)
+    murph.decide(murph.review(run), text="Six weeks or so.")
+    murph.say("Thanks in advance", thread=run.thread.key, actor="tess", mention=False)
+    murph.settle()
+
+    assert murph.decide(murph.review(run)).json()["verb"] == "approved"
+    assert by_channel_and_topic()[0] == [Share("#help", ["edited"])]
