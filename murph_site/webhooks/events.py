@@ -12,6 +12,7 @@ from integrations import outbox
 from integrations.outbox import Payload
 from murph_site.webhooks import delivery, endpoints
 from murph_site.webhooks.delivery import Event
+from review import freshness
 from review.models import Decision
 from safety.models import Escalation
 
@@ -73,6 +74,7 @@ def review_queued(name: str, news: Payload) -> Event:
         "question": run.message.text,
         "text": action.text,
         "reason": action.reason,
+        "stale": freshness.staleness(action),
     }
     return Event(name, (action.pk, action.revision), action.created_at, data, run.thread_id, run.pk)
 

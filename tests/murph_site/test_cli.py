@@ -6,6 +6,8 @@ import pytest
 from django.contrib.auth.models import User
 from typer.main import get_command
 
+from coverage.grounding import rereading
+from coverage.models import Action
 from integrations.host import config, credentials
 from murph_site import APPS_FOLDER
 from murph_site.cli import app
@@ -51,6 +53,15 @@ def test_a_reply_is_reviewed_from_the_terminal(murph):
     assert terminal.data("runs", "list", "--outcome", "failed") == []
     terminal.ok("sessions", "stop", session["id"])
     assert terminal.data("sessions", "list") == []
+
+
+def test_the_terminal_says_that_a_draft_is_stale_before_it_asks(murph):
+    murph.cover()
+    item = murph.review(murph.ask(QUESTION))
+    (murph.folder / "ci/logs.md").unlink()
+    rereading.reread(Action.objects.get(), strict=False)
+
+    assert "is gone" in terminal.run("review", "approve", item["id"], typed="n\n").stdout
 
 
 def test_chat_text_cannot_drive_the_terminal(murph):

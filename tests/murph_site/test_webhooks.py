@@ -38,6 +38,18 @@ def test_a_web_integrator_gets_the_review_and_the_reply_without_polling(murph, r
     assert set(WebhookDelivery.objects.values_list("state", "body")) == {("delivered", "")}
 
 
+def test_a_version_that_covers_a_later_message_comes_with_its_reason(murph, receiver):
+    receiver.secret = receiver.add()
+    murph.cover()
+    asked = murph.say(QUESTION)
+    murph.work(Run)
+
+    murph.say("It is a week now.", thread=asked["id"], actor="tess", mention=False)
+    murph.settle()
+
+    assert "tess has since written" in receiver.events("review.queued")[0]["stale"]
+
+
 def test_notes_and_retractions_reach_the_integrator_too(murph, receiver):
     receiver.secret = receiver.add()
     murph.cover(profile="grounded")

@@ -76,9 +76,12 @@ def _waiting(review: int) -> "Action":
 
 
 def _row(action: "Action") -> dict[str, Any]:
+    from review import freshness
+
     run = action.run
     where = {"id": action.pk, "version": action.version, "run": run.pk, "channel": str(run.thread.channel)}
-    return where | {"question": run.message.text, "text": action.text, "reason": action.reason}
+    why = {"reason": action.reason, "stale": freshness.staleness(action)}
+    return where | {"question": run.message.text, "text": action.text} | why
 
 
 def _whole(action: "Action") -> dict[str, Any]:
