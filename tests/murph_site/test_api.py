@@ -1,5 +1,7 @@
 import pytest
 
+from coverage import delivery
+from coverage.models import Thread
 from murph_site import tokens
 from murph_site.models import Token
 
@@ -44,3 +46,13 @@ def test_odd_text_still_gets_an_outcome(murph, text):
     murph.cover(profile="yolo")
 
     assert murph.ask(text).outcome in ("abstained", "queued")
+
+
+def test_a_notice_for_one_person_is_marked_in_the_thread(murph):
+    asked = murph.say("Hello", actor="ana")
+    delivery.post_note(Thread.objects.get(), "For you alone.", private_to="ana")
+    murph.settle()
+
+    thread = murph.ok("GET", f"/messages?channel=help&thread={asked['id']}")["items"]
+
+    assert [each["private_to"] for each in thread] == [None, "ana"]

@@ -1,11 +1,11 @@
-from django.db.models import QuerySet
+from django.db.models import OuterRef, QuerySet, Subquery
 from django.http import HttpRequest
 from django.utils import timezone
 from ninja import Field, Router, Schema, Status
 from ninja.pagination import paginate
 
 from coverage import gateway
-from coverage.models import Message
+from coverage.models import Message, Post
 from coverage.web_channel import WORKSPACE
 from integrations.channels.base import Address, Audience, ChatMessage
 from murph_site.api.auth import Needs
@@ -36,6 +36,7 @@ class MessageOut(Schema):
     text: str
     from_murph: bool
     signature: str = Field(description="Show it under a reply: it says that Murph is a bot, and whom it covers for.")
+    private_to: str | None = Field(description="A notice to show to this actor alone.")
 
 
 @router.post("/messages", response={202: ReceiptOut})
@@ -55,6 +56,7 @@ def send_message(request: HttpRequest, body: NewMessage) -> Status[gateway.Recei
 @router.get("/messages", response=list[MessageOut], auth=Needs(Scope.MESSAGES, Scope.READ))
 @paginate
 def read_thread(request: HttpRequest, channel: Key, thread: Key) -> QuerySet[Message]:
-    return Message.objects.filter(
+    private = Post.objects.filter(thread=OuterRef("thread"), key=OuterRef("key")).exclude(private_to="")
+    return Message.objects.annotate(private_to=Subquery(private.values("private_to")[:1])).filter(
         thread__channel__workspace=WORKSPACE, thread__channel__key=channel, thread__key=thread, deleted=False
     )
