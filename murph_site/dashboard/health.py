@@ -5,6 +5,7 @@ from datetime import datetime
 
 from coverage.models import Connection
 from integrations import runtime
+from integrations.index.status import describe
 from integrations.models import SourceStatus
 
 
@@ -37,8 +38,8 @@ def _channel(connection: Connection) -> Part:
 
 
 def _source(name: str, status: SourceStatus | None) -> Part:
-    if status and status.error:
-        return Part(name, "bad", status.error)
+    if status and (health := describe(status)).tone == "bad":
+        return Part(name, "bad", health.detail)
     if status and not (status.synced_at or status.due_at):
         return Part(name, "good", "Read when asked")
     if not (status and status.synced_at):

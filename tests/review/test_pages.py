@@ -8,6 +8,7 @@ from django.test.utils import CaptureQueriesContext
 
 from coverage.models import Run
 from integrations.host import config
+from integrations.index import status
 from integrations.models import SourceStatus
 from tests.support.handbook import FACT, QUESTION
 
@@ -33,6 +34,12 @@ def test_the_dashboard_shows_coverage_the_queue_outcomes_and_health(murph, opera
     assert operator.shown(".legend a") == ["Sent 1", "Queued 1", "Abstained 1", "Blocked 0", "Failed 0"]
     assert all(text in page for text in ("Murph is covering", "#reviewed", "The folder is gone.", "modle"))
     assert "Murph is paused" in operator.post("/admin/coverage/session/pause/", from_dashboard="")
+
+
+def test_the_dashboard_shows_a_source_whose_reads_fail(murph, operator):
+    status.note_failures({"handbook": "The token was revoked."})
+
+    assert "The token was revoked." in operator.get("/admin/")
 
 
 def test_the_dashboard_shows_a_role_only_what_it_may_see(murph, log_in):
