@@ -82,5 +82,5 @@ def _fire(lease: jobs.Lease[Reminder]) -> None:
         # The words that were screened, and not a later edit.
         asked = Truncator(mask(run.case["question"])).chars(QUOTED_CHARACTERS)
         note = f"Here is the reminder that you asked for:\n\n{textwrap.indent(asked, '> ', lambda line: True)}"
-        Post.wake(Post.objects.create(thread_id=run.thread_id, note=note).pk)
+        Post.wake(Post.objects.create(thread_id=run.thread_id, note=note, about=run).pk)
         run.events.create(kind="reminded")

@@ -32,6 +32,16 @@ def add(run: Run) -> None:
         live.announce()
 
 
+def forget(runs: QuerySet[Run]) -> None:
+    """Call this in the transaction that deletes the runs: a gap that others asked about outlives them."""
+    questions = GapQuestion.objects.filter(run__in=runs)
+    touched = list(Gap.objects.filter(pk__in=questions.values("gap")))
+    questions.delete()
+    for gap in touched:
+        if left := list(gap.questions.order_by("pk").values_list("run", flat=True)):
+            Gap.objects.filter(pk=gap.pk).update(asked=len(left), latest=left[-1])
+
+
 def close(gap_id: int, *, by: str) -> None:
     """It opens afresh if the question goes unanswered again."""
     with write():

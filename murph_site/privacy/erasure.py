@@ -13,17 +13,19 @@ from coverage.memory import notes
 from coverage.models import Action, Channel, Feedback, Memory, Message, Outcome, Post, Run, RunEvent, Thread
 from coverage.policy.gates import Ruling
 from integrations import audit, outbox
+from integrations.channels.base import DIRECT
 from integrations.database import write
-from integrations.words import words
+from integrations.words import STOP_WORDS, words
 from murph_site.models import WebhookDelivery
 from murph_site.privacy.retention import blank_notes
+from review import gaps
 from review.answers import SOURCE as SAVED
 from review.models import Decision, SavedAnswer, Ticket
 from safety import erasure as murphy
 
 ERASED = "(erased)"
-# A draft that shares this many words in a row with a message repeats it.
-PHRASE_WORDS = 4
+# A draft that shares this many words in a row with a message repeats it, if some are more than "at the end of".
+PHRASE_WORDS, TELLING_WORDS = 4, 2
 WITHDRAWN = Ruling(Outcome.ABSTAINED, "It drew on a message that was erased.", "erased")
 
 
@@ -42,10 +44,10 @@ def erase(workspace: str, actor: str, *, by: str) -> Erased:
     """`workspace` is `token:NAME` for a user of the screening API."""
     theirs = Message.objects.filter(channel__workspace=workspace, actor=actor, from_murph=False)
     with write(durable=True):
-        runs = Run.objects.filter(message__in=theirs)
-        answers = SavedAnswer.objects.filter(origin__run__in=runs)
-        drafts = _redact_readers(workspace, theirs, answers)
-        memory = _memory(workspace, actor, theirs)
+        runs, said = Run.objects.filter(message__in=theirs), _Said.of(workspace, theirs)
+        answers = SavedAnswer.objects.filter(Q(origin__run__in=runs) | Q(pk__in=_answers_citing(said)))
+        drafts = _redact_readers(Run.objects.exclude(message__in=theirs), said, answers)
+        memory = _memory(workspace, actor, said)
         erased = Erased(
             theirs.count(), runs.count(), drafts, memory.count(), answers.count(), murphy.erase(workspace, actor)
         )
@@ -54,11 +56,12 @@ def erase(workspace: str, actor: str, *, by: str) -> Erased:
         _forget_posts(Post.objects.filter(Q(action__run__in=runs) | Q(about__in=runs)))
         _forget_posts(Post.objects.filter(thread__channel__workspace=workspace, private_to=actor))
         Feedback.objects.filter(run__thread__channel__workspace=workspace, actor=actor).delete()
+        gaps.forget(runs)
         runs.delete()
         Thread.objects.filter(pk__in=theirs.values("thread")).update(revision=F("revision") + 1)
         # The key stays, so that the platform's copy is not taken in again as a new message.
         theirs.update(text="", actor=ERASED, deleted=True)
-        Channel.objects.filter(workspace=workspace, key=f"@{actor}").delete()
+        Channel.objects.filter(workspace=workspace, key=DIRECT + actor).delete()
         if erased.messages:
             blank_notes(Post.objects.all())
         audit.record(by, "erased", f"{actor} in {workspace}", **asdict(erased))
@@ -66,27 +69,53 @@ def erase(workspace: str, actor: str, *, by: str) -> Erased:
     return erased
 
 
-def _redact_readers(workspace: str, theirs: QuerySet[Message], answers: QuerySet[SavedAnswer]) -> int:
+@dataclass(frozen=True)
+class _Said:
+    """How to tell a person's messages where something else cites or repeats them."""
+
+    threads: set[int]
+    keys: set[str]
+    documents: set[str]
+    phrases: set[tuple[str, ...]]
+
+    @classmethod
+    def of(cls, workspace: str, messages: QuerySet[Message]) -> "_Said":
+        rows = list(messages.values_list("thread", "channel__key", "key", "text"))
+        return cls(
+            threads={thread for thread, *_ in rows},
+            keys={key for _, _, key, _ in rows},
+            documents={f"{workspace}/{channel}/{key}" for _, channel, key, _ in rows},
+            phrases={phrase for *_, text in rows for phrase in _phrases(text)},
+        )
+
+    def is_cited_by(self, read: Mapping[str, str]) -> bool:
+        return read["document"] in (self.keys if read["source"] == THREAD else self.documents)
+
+    def is_repeated_in(self, text: str) -> bool:
+        return not self.phrases.isdisjoint(_phrases(text))
+
+
+def _answers_citing(said: _Said) -> list[int]:
+    """Those that were saved for other people, from a draft that quoted this person."""
+    rows = SavedAnswer.objects.values_list("pk", "corrects", "origin__citations")
+    return [pk for pk, corrects, cited in rows if any(map(said.is_cited_by, [*corrects, *(cited or [])]))]
+
+
+def _redact_readers(others: QuerySet[Run], said: _Said, answers: QuerySet[SavedAnswer]) -> int:
     """Other people's runs stay. Those that read this person lose their working notes, and a draft that quotes them."""
-    said = list(theirs.values_list("thread", "channel__key", "key", "text"))
-    if not said:
-        return 0
-    threads, in_thread = {row[0] for row in said}, {row[2] for row in said}
-    documents = {f"{workspace}/{channel}/{key}" for _, channel, key, _ in said}
     saved = {str(answer.pk) for answer in answers}
 
     def is_theirs(read: Mapping[str, str]) -> bool:
-        return read["document"] in {THREAD: in_thread, SAVED: saved}.get(read["source"], documents)
+        return read["document"] in saved if read["source"] == SAVED else said.is_cited_by(read)
 
-    phrases = {phrase for *_, text in said for phrase in _phrases(text)}
-    others = Run.objects.exclude(message__in=theirs).values_list("pk", "thread", "retrieved")
-    readers = [pk for pk, thread, retrieved in others.iterator() if thread in threads or any(map(is_theirs, retrieved))]
+    rows = others.values_list("pk", "thread", "retrieved").iterator()
+    readers = [pk for pk, thread, retrieved in rows if thread in said.threads or any(map(is_theirs, retrieved))]
     redacted = 0
     for pk in readers:
         RunEvent.objects.filter(run=pk, kind__in=["grounded", "second_look", "tool_called"]).update(details={})
-        if action := Action.objects.filter(run=pk).first():
+        if action := Action.objects.select_for_update(no_key=True).filter(run=pk).first():
             drafts = [action.text, *Decision.objects.filter(action=action).values_list("draft", flat=True)]
-            if any(map(is_theirs, action.citations)) or any(phrases & _phrases(draft) for draft in drafts):
+            if any(map(is_theirs, action.citations)) or any(map(said.is_repeated_in, drafts)):
                 _redact(action)
                 redacted += 1
     return redacted
@@ -94,7 +123,8 @@ def _redact_readers(workspace: str, theirs: QuerySet[Message], answers: QuerySet
 
 def _phrases(text: str) -> set[tuple[str, ...]]:
     plain = words(text)
-    return set(zip(*(plain[start:] for start in range(PHRASE_WORDS)), strict=False))
+    runs = zip(*(plain[start:] for start in range(PHRASE_WORDS)), strict=False)
+    return {phrase for phrase in runs if sum(word not in STOP_WORDS for word in phrase) >= TELLING_WORDS}
 
 
 def _redact(action: Action) -> None:
@@ -119,14 +149,12 @@ def _forget_posts(posts: QuerySet[Post]) -> None:
     posts.delete()
 
 
-def _memory(workspace: str, actor: str, theirs: QuerySet[Message]) -> QuerySet[Memory]:
+def _memory(workspace: str, actor: str, said: _Said) -> QuerySet[Memory]:
     """Notes on their threads, notes that name them, and notes that repeat them."""
-    threads = set(theirs.values_list("thread", flat=True))
-    phrases = {phrase for text in theirs.values_list("text", flat=True) for phrase in _phrases(text)}
     named = re.compile(rf"(?<!\w){re.escape(actor)}(?!\w)")
 
     def is_theirs(note: Memory) -> bool:
-        return bool(note.thread_id in threads or named.search(note.text) or phrases & _phrases(note.text))
+        return bool(note.thread_id in said.threads or named.search(note.text) or said.is_repeated_in(note.text))
 
     stored = Memory.objects.filter(workspace=workspace)
     return stored.filter(pk__in=[note.pk for note in stored if is_theirs(note)])

@@ -11,6 +11,7 @@ from integrations import audit, runtime
 from integrations.database import write
 from integrations.models import AuditEntry, OutboxEvent
 from murph_site.models import WebhookDelivery
+from review import gaps
 from safety import erasure as murphy
 
 # Small transactions, so that intake never waits long for the database.
@@ -43,14 +44,22 @@ def _expire_messages(before: datetime) -> dict[str, int]:
         with write():
             if not (batch := list(_quiet_threads(before).values_list("pk", flat=True)[:BATCH])):
                 break
-            Thread.objects.filter(pk__in=batch).delete()
-            threads += len(batch)
+            threads += _delete_if_still_quiet(batch, before)
     with write():
         blank_notes(Post.objects.filter(created_at__lt=before))
         Alert.objects.filter(due_at=None, at__lt=before).delete()
         Session.objects.filter(ends_at__lt=before).exclude(handover="").update(handover="")
     export.refresh()
     return {"threads": threads, "screenings": murphy.expire(before)}
+
+
+def _delete_if_still_quiet(batch: list[int], before: datetime) -> int:
+    """On PostgreSQL a message may have arrived since they were listed. Under the lock, no other can."""
+    locked = list(Thread.objects.select_for_update().filter(pk__in=batch).values_list("pk", flat=True))
+    quiet = list(_quiet_threads(before).filter(pk__in=locked).values_list("pk", flat=True))
+    gaps.forget(Run.objects.filter(thread__in=quiet))
+    Thread.objects.filter(pk__in=quiet).delete()
+    return len(quiet)
 
 
 def _quiet_threads(before: datetime) -> QuerySet[Thread]:

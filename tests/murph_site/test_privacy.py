@@ -11,6 +11,7 @@ from integrations import audit, runtime
 from integrations.host import home
 from integrations.models import AuditEntry
 from murph_site import tasks
+from review.models import Gap
 from safety.models import Screened
 from tests.fakes.anthropic import classification, draft
 from tests.fakes.receiver import FakeReceiver
@@ -80,6 +81,50 @@ def test_erasure_leaves_the_persons_words_in_no_table_and_no_file(murph, model, 
     assert set(Run.objects.all()) == {in_thread, elsewhere, from_saved, unrelated}
     assert [item["run"] for item in murph.ok("GET", "/reviews")["items"]] == [unrelated.pk]
     assert Memory.objects.count() == 1
+
+
+def erase_ana(murph):
+    murph.ok("POST", "/erasures", {"workspace": "web", "actor": "ana"})
+    murph.settle()
+
+
+@pytest.mark.parametrize("edit", [None, "It is with reception."])
+def test_erasure_reaches_an_answer_that_was_saved_from_their_words_for_someone_else(murph, model, edit):
+    murph.cover()
+    told = murph.say(TOLD, actor="ana", mention=False)
+    model.script["Draft"] = [draft(TOLD, TOLD)]
+    run = murph.ask("Where is the printer code?", actor="ben", thread=told["id"])
+    murph.decide(murph.review(run), text=edit, remember=True)
+    murph.settle()
+    assert "review_savedanswer" in tables_holding(CANARY)
+
+    erase_ana(murph)
+
+    assert tables_holding(CANARY) == set()
+
+
+def test_erasure_reaches_a_reminder_that_quoted_them(murph):
+    murph.cover(profile="yolo")
+    run = murph.ask(f"Remind me in 2 hours to call {CANARY}", actor="ana")
+    murph.settle(skip_seconds=3 * 3600)
+    assert CANARY in murph.replies(run)[-1] and run.events.filter(kind="reminded")
+
+    erase_ana(murph)
+
+    assert tables_holding(CANARY) == set()
+
+
+def test_erasure_spares_what_is_other_peoples(murph):
+    murph.cover()
+    bens = murph.ask("Who won the table tennis final?", actor="ben")
+    murph.ask("Who won the table tennis final at the end of May?", actor="ana")
+    notes.save(Memory(workspace="web", text="Invoices go out at the end of each quarter."))
+    assert Gap.objects.get().asked == 2
+
+    erase_ana(murph)
+
+    assert Gap.objects.values_list("asked", "latest").get() == (1, bens.pk)
+    assert Memory.objects.filter(text__startswith="Invoices")
 
 
 def test_slacks_own_copy_is_not_taken_in_again(murph, slack):
