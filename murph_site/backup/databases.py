@@ -35,10 +35,10 @@ def load(dumped: Path) -> None:
 def set_aside() -> None:
     """Move a SQLite file that cannot be opened out of the way."""
     connection.close()
-    if connection.vendor == "sqlite":
-        for path in _sqlite_file().parent.glob(f"{_sqlite_file().name}*"):
-            if ".damaged-" not in path.name:
-                path.rename(f"{path}.damaged-{time.time():.0f}")
+    for path in _sqlite_file().parent.glob(f"{_sqlite_file().name}*"):
+        if ".damaged-" not in path.name:
+            path.rename(f"{path}.damaged-{time.time():.0f}")
+    _sqlite_file().touch(0o600)
 
 
 def _sqlite_file() -> Path:

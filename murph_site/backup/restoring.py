@@ -1,11 +1,11 @@
 """Going back to a backup without saying anything twice."""
 
 import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 
 from django.db import Error as DatabaseError
+from django.db import connection
 from django.utils import timezone
 
 from coverage import outcomes, sessions
@@ -17,45 +17,63 @@ from integrations.host import home
 from murph_site import bootstrap, control, heartbeat
 from murph_site.backup import archive, databases
 from murph_site.models import Token
+from review.models import Ticket
 
 INTERRUPTED = "A backup was restored, and this run was unfinished in it. Look at the thread before you retry."
 
 
-def restore(backup: archive.Unpacked, *, by: str) -> Path | None:
-    """Returns a backup of what was replaced, unless its database was too damaged to copy."""
-    with _stopped():
-        replaced, revoked = None, []
-        with suppress(DatabaseError):
-            revoked = list(Token.objects.exclude(revoked_at=None).values_list("digest", flat=True))
-        try:
-            replaced = archive.create()
-        except DatabaseError:
-            databases.set_aside()
-        # A server that starts meanwhile waits for this lock.
-        with home.lock("migrate"):
-            databases.load(backup.database)
-            _move_in(backup.files)
-            bootstrap.migrate()
-            with write(durable=True):
-                _settle_unfinished_work()
-                Token.objects.filter(digest__in=revoked, revoked_at=None).update(revoked_at=timezone.now())
-                audit.record(by, "restored", f"the backup of {backup.made_at}")
-                sessions.pause(by=by)
+def restore(backup: archive.Unpacked, *, by: str) -> Path:
+    """Returns where what it replaced is kept."""
+    server = _stop()
+    try:
+        revoked, replaced = _revoked_tokens(), _keep_what_is_here()
+    except MurphError:
+        _start(server)
+        raise
+    # After a failure from here on, Murph stays stopped: the data may be the backup's, and not yet paused.
+    # A server that starts meanwhile waits for this lock.
+    with home.lock("migrate"):
+        databases.load(backup.database)
+        _move_in(backup.files)
+        bootstrap.migrate()
+        with write(durable=True):
+            _settle_unfinished_work()
+            Token.objects.filter(digest__in=revoked, revoked_at=None).update(revoked_at=timezone.now())
+            audit.record(by, "restored", f"the backup of {backup.made_at}")
+            sessions.pause(by=by)
+    _start(server)
     return replaced
 
 
-@contextmanager
-def _stopped() -> Iterator[None]:
+def _stop() -> control.Server | None:
     server = control.running()
     if server and server.background:
         control.stop(server)
     if control.running() or (heartbeat.is_recent() and heartbeat.wait_for_next()):
         raise MurphError("Murph is running, and not from `murph start`. Stop it, then restore. Nothing was changed.")
+    return server
+
+
+def _start(server: control.Server | None) -> None:
+    if server:
+        control.start(server.host, server.port)
+
+
+def _revoked_tokens() -> list[str]:
+    with suppress(DatabaseError):
+        return list(Token.objects.exclude(revoked_at=None).values_list("digest", flat=True))
+    return []
+
+
+def _keep_what_is_here() -> Path:
     try:
-        yield
-    finally:
-        if server:
-            control.start(server.host, server.port)
+        return archive.create()
+    except DatabaseError as error:
+        if connection.vendor != "sqlite":
+            raise MurphError(f"Cannot back up the present database, so nothing was changed: {error}") from error
+    # The files are still worth keeping. They go into an archive with the empty database that takes this one's place.
+    databases.set_aside()
+    return archive.create()
 
 
 def _move_in(files: Path) -> None:
@@ -72,6 +90,8 @@ def _settle_unfinished_work() -> None:
     """It was most likely finished after the backup was made."""
     # Delivery looks for a post's marker in the thread before it repeats one in this state.
     Post.objects.filter(due_at__isnull=False).update(state=Post.State.SENDING)
+    # A decision that awaited its undo was since carried out, or undone. Its draft waits again.
+    Ticket.objects.update(order="", due_at=None)
     for run in Run.objects.filter(due_at__isnull=False):
         Run.objects.filter(pk=run.pk).update(due_at=None)
         outcomes.end(run, outcomes.failure(INTERRUPTED))

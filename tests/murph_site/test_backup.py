@@ -1,12 +1,15 @@
 import json
 import tarfile
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
 from coverage.models import Run
+from integrations.errors import MurphError
 from integrations.host import config, credentials
-from murph_site import tokens
+from murph_site import bootstrap, control, tokens
+from review import desk
 from tests.fakes.slack import CHANNEL, WORKSPACE
 from tests.support import terminal
 from tests.support.handbook import QUESTION
@@ -51,6 +54,33 @@ def test_work_that_was_finished_after_the_backup_is_not_posted_twice(murph, slac
 
     assert len(slack.posts("45 days")) == 1
     assert Run.objects.get().outcome == ("sent" if drafted else "failed")
+
+
+def test_an_approval_that_was_undone_after_the_backup_is_not_carried_out(murph, backup):
+    murph.cover()
+    run = murph.ask(QUESTION)
+    action = run.action
+    desk.place(action.pk, desk.Order.APPROVE, by="ann", seen_version=action.version, text=action.text)
+    made = backup()
+    desk.undo(action.pk, by="ann")
+
+    terminal.ok("restore", made, "--yes")
+    terminal.ok("sessions", "resume")
+    murph.settle()
+
+    assert murph.replies(run) == [] and murph.review(run)
+
+
+def test_a_restore_that_fails_midway_does_not_start_murph_unpaused(murph, backup, monkeypatch):
+    made, started = backup(), []
+    servers = [control.Server(1, "here", "127.0.0.1", 1, 0, background=True)]
+    monkeypatch.setattr(control, "running", lambda: servers[0] if servers else None)
+    monkeypatch.setattr(control, "stop", servers.remove)
+    monkeypatch.setattr(control, "start", lambda *address: started.append(address))
+    monkeypatch.setattr(bootstrap, "migrate", Mock(side_effect=MurphError("The disk failed.")))
+
+    assert "The disk failed." in terminal.refusal("restore", made, "--yes")
+    assert not servers and not started
 
 
 def test_a_revoked_token_stays_revoked(murph, backup):
@@ -108,7 +138,10 @@ def test_a_damaged_database_is_restored_over(host):
     host.env.pop("DATABASE_URL", None)
     made = host.run("backup", check=True).stdout.strip()
     (host.home / "murph.sqlite3").write_bytes(b"not a database" * 500)
+    (host.home / "config.yaml").write_text("# Written since the backup\n")
 
-    host.run("restore", made, "--yes", check=True)
+    said = host.run("restore", made, "--yes", check=True).stderr
 
+    with tarfile.open(said.split("is in ")[1].split()[0]) as replaced:
+        assert b"Written since" in replaced.extractfile("home/config.yaml").read()
     assert "restored" in host.run("audit", "export", check=True).stdout
