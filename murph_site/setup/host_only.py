@@ -11,20 +11,33 @@ from integrations.host.files import parse_yaml
 
 HOST_ONLY = re.compile(r"command|credential|email|webhooks|.*(url|token|secret)")
 
+Leaves = dict[tuple[str, ...], Any]
+
 
 def check(proposal: Proposal) -> None:
+    """Removing a key counts too: its default may be another address or another secret."""
     before, after = (dict(_leaves(parse_yaml(text, config.NAME))) for text in (proposal.before, proposal.after))
-    for keys, value in after.items():
-        names = keys[2:] if keys[0] in ("sources", "plugins", "watch") else keys
-        kind = after.get((*keys[:2], "kind"))
-        is_link = keys == ("public_url",) or (names == ("url",) and kind == "folder")
-        # All of an MCP server's options say what it may do.
-        is_guarded = any(map(HOST_ONLY.fullmatch, names)) or (kind == "mcp" and names != ("kind",))
-        # A change of kind gives the same options another meaning.
-        changed = before.get(keys) != value or before.get((*keys[:2], "kind")) != kind
-        if changed and is_guarded and not is_link:
+    for keys in before | after:
+        gone = keys[0] in ("sources", "webhooks") and not any(each[:2] == keys[:2] for each in after)
+        changed = before.get(keys) != after.get(keys) or _meaning(before, keys) != _meaning(after, keys)
+        if changed and not gone and _is_guarded(keys, after.get((*keys[:2], "kind"))):
             key = ".".join(keys)
             raise MurphError(f"{key} can be set only by a person on Murph's host, with: murph config set {key} VALUE")
+
+
+def _is_guarded(keys: tuple[str, ...], kind: object) -> bool:
+    names = keys[2:] if keys[0] in ("sources", "plugins", "watch") else keys
+    if keys == ("public_url",) or (names == ("url",) and kind == "folder"):
+        return False  # Only a link.
+    # All of an MCP server's options say what it may do.
+    return any(map(HOST_ONLY.fullmatch, names)) or (kind == "mcp" and names != ("kind",))
+
+
+def _meaning(leaves: Leaves, keys: tuple[str, ...]) -> object:
+    """Under another provider, or another kind of source, the same address would be sent another secret."""
+    if keys[0] == "model":
+        return leaves.get((*keys[:-1], "provider"), leaves.get(("model", "provider")))
+    return leaves.get((*keys[:2], "kind"))
 
 
 def _leaves(part: Any, keys: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], Any]]:

@@ -64,6 +64,8 @@ def test_a_change_is_shown_and_needs_a_yes(agent, typed, timeout):
     [
         (setting("model.timout", "9"), "Did you mean 'timeout'"),
         (setting("model.base_url", "http://127.0.0.1:9"), "only by a person"),
+        (setting("model.base_url", ""), "only by a person"),
+        (setting("model.provider", "openai"), "only by a person"),
         (setting("sources.x", "{kind: mcp, command: [sh], tools: [a]}"), "only by a person"),
         (setting("webhooks.x.url", "http://127.0.0.1:9"), "only by a person"),
         (setting("plugins.x.note", "[secret]"), "holds a secret"),
