@@ -55,9 +55,7 @@ def workers() -> list[Part]:
     """Loads the local models first, so that a missing download stops the start and not a run."""
     topics.fitted()
     harm_classifier.warm_up()
-    if model := runtime.current().model("draft"):
-        threading.Thread(target=model.warm_up, daemon=True).start()
-    if not model or runtime.current().config.model.daily_cap is not None:
+    if not runtime.current().model("draft") or runtime.current().config.model.daily_cap is not None:
         encoder.load(reranking.MODEL)
     return [_worker(queue, threads) for queue, threads in THREADS.items()]
 
@@ -88,6 +86,9 @@ def _worker(queue: str, threads: int) -> Part:
     def work(stop: threading.Event) -> None:
         from celery.worker import WorkController, state
 
+        # Before the first run: beside a backlog, loading an SDK takes long enough to time screening out.
+        for model in filter(None, map(runtime.current().model, ("screen", "draft"))):
+            model.warm_up()
         # Celery keeps the choice of queues on the app, so each worker has its own.
         worker = WorkController(
             app=create_app(),
