@@ -108,12 +108,11 @@ def inquire(run: Run, timeline: Timeline) -> Inquiry:
 
 
 def _asked_and_history(run: Run) -> tuple[list[str], list[Message]]:
-    """Oldest first. A run also answers what it superseded, and what those had superseded in their turn."""
-    answered, asked, history = {run.pk}, [], []
+    """Oldest first. A run also answers what it superseded."""
+    asked, history = [], []
     for message in _newest(run.thread_id):
         its_run: Run | None = getattr(message, "run", None)
-        if its_run and its_run.superseded_by_id in answered and its_run.gate == SUPERSEDED.gate:
-            answered.add(its_run.pk)
+        if its_run and its_run.superseded_by_id == run.pk and its_run.gate == SUPERSEDED.gate:
             asked.append(message.text)
         elif message.pk != run.message_id and not (its_run and its_run.outcome == Outcome.BLOCKED):
             history.append(message)
