@@ -44,7 +44,7 @@ def accept(incoming: ChatMessage, covering: list[Session] | None = None, *, thro
     if receipt := _earlier_receipt(incoming):
         return receipt
     if covering is None:
-        covering = sessions.covering(incoming.address.workspace, incoming.address.channel)
+        covering = _sessions_for(incoming)
     written_in = incoming.address.thread
     if incoming.key == written_in and incoming.address.workspace != WORKSPACE:
         incoming = turns.filed(incoming)
@@ -62,6 +62,14 @@ def accept(incoming: ChatMessage, covering: list[Session] | None = None, *, thro
         message = _store(incoming, thread, origin, admission.refusal, is_new=is_new)
         run = None if admission.refusal else _start(message, covering[0], admission.delay, is_new=is_new)
         return _receipt(run, admission.refusal)
+
+
+def _sessions_for(incoming: ChatMessage) -> list[Session]:
+    """An event that a platform sends again can outlast its session, and catching up passes over what is stored."""
+    workspace, channel = incoming.address.workspace, incoming.address.channel
+    if (covering := sessions.covering(workspace, channel)) or timezone.now() - incoming.sent_at < CLOCK_SKEW:
+        return covering
+    return sessions.covered(workspace, channel, incoming.sent_at)
 
 
 def _earlier_receipt(incoming: ChatMessage) -> Receipt | None:

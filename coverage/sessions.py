@@ -89,6 +89,12 @@ def covering(workspace: str, channel: str) -> list[Session]:
     return [session for session in active if channel in channels_of(session)]
 
 
+def covered(workspace: str, channel: str, moment: datetime) -> list[Session]:
+    """The sessions that covered a channel at an earlier moment."""
+    then = Session.objects.filter(workspace=workspace, starts_at__lte=moment, ends_at__gt=moment)
+    return [session for session in then.exclude(stopped_at__lte=moment) if channel in channels_of(session)]
+
+
 def with_handover(workspace: str, channel: str) -> list[Session]:
     return [session for session in covering(workspace, channel) if session.handover]
 

@@ -71,6 +71,19 @@ def test_deleting_an_afterthought_leaves_its_question_to_be_answered(murph, plat
     assert "45 days" in reply
 
 
+def test_an_event_that_outlasts_its_session_still_reaches_a_person(murph, in_slack):
+    in_slack.cover(profile="grounded")
+    now = timezone.now()
+    Session.objects.update(starts_at=now - timedelta(hours=1), stopped_at=now - timedelta(minutes=1))
+    event = in_slack.write(QUESTION)
+    event["ts"] = f"{now.timestamp() - 120:.6f}"
+
+    in_slack.deliver(event)
+    murph.settle()
+
+    assert (Run.objects.get().outcome, Run.objects.get().gate) == ("queued", "session")
+
+
 def test_a_late_reply_still_goes_to_its_thread(murph, platform):
     session = platform.cover()
     run = platform.ask(QUESTION)
