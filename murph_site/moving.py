@@ -10,7 +10,7 @@ from django.contrib.auth.models import User
 from django.core.management import call_command
 from django.core.management.color import no_style
 from django.db import connection, connections, transaction
-from django.db.models import Model
+from django.db.models import DateField, Model
 
 from coverage.models import Message, Session
 from integrations.errors import MurphError
@@ -31,6 +31,7 @@ def move_to_postgresql() -> int:
     _open_old()
     call_command("migrate", database=OLD, verbosity=0)
     models = [model for model in apps.get_models(include_auto_created=True) if not model._meta.proxy]
+    _keep_timestamps(models)
     with transaction.atomic(), connection.cursor() as cursor:
         # Migrating left permissions, groups and profiles here, under other ids.
         for statement in connection.ops.sql_flush(no_style(), [model._meta.db_table for model in models]):
@@ -52,6 +53,12 @@ def _open_old() -> None:
         connections[OLD].connection.executescript("BEGIN EXCLUSIVE; COMMIT")
     except sqlite3.OperationalError as error:
         raise MurphError("Murph is still using the SQLite database. Stop it first.") from error
+
+
+def _keep_timestamps(models: list[type[Model]]) -> None:
+    """`bulk_create` would stamp each row as changed now. This process ends with the move."""
+    for field in (field for model in models for field in model._meta.fields if isinstance(field, DateField)):
+        field.auto_now = field.auto_now_add = False
 
 
 def _batches(model: type[Model]) -> Iterator[list[Model]]:

@@ -2,12 +2,14 @@
 
 import resource
 import signal
+import sqlite3
 import sys
 import threading
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 
 import httpx2
+import psycopg
 import pytest
 import redis
 
@@ -209,9 +211,14 @@ def test_data_moves_from_sqlite_to_postgresql(cluster):
     host.env |= scaled_out
     assert "Stop it first" in host.run("move-data").stderr
     host.stop()
+    with closing(sqlite3.connect(host.home / "murph.sqlite3")) as old, old:
+        note = "'web', 'CI is Buildkite.', 'origin', '2020-06-01 00:00:00'"
+        old.execute(f"INSERT INTO coverage_memory (workspace, text, reach, updated_at) VALUES ({note})")
 
     host.run("move-data", check=True)
 
+    with psycopg.connect(cluster.postgres.url) as new:
+        assert new.execute("SELECT updated_at FROM coverage_memory").fetchone()[0].year == 2020
     assert "already in use" in host.run("move-data").stderr
     host.up()
     assert host.ok("GET", "/runs") == before
