@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import asdict
+from datetime import timedelta
 from typing import Any
 
 from django.db.models import F, Q, QuerySet
@@ -20,6 +21,8 @@ from integrations.secrets import mask
 from integrations.words import storable
 
 POLL_SECONDS = 5
+# Slack takes about one post a second in a channel, so a burst would use up its tries on waiting in line.
+RATE_LIMIT_PATIENCE = timedelta(minutes=10)
 MURPH = "murph"
 
 
@@ -86,7 +89,7 @@ def release(action: Action, *, by: str) -> None:
 
 
 def deliver(post_id: int) -> None:
-    jobs.work(_posts, post_id, _attempt, _give_up)
+    jobs.work(_posts, post_id, _attempt_patiently, _give_up)
 
 
 def _content(text: str, links: Iterable[Link], buttons: Iterable[Button]) -> dict[str, Any]:
@@ -105,6 +108,15 @@ def _queue(**fields: Any) -> Post:
 def _posts() -> QuerySet[Post]:
     run = ("action__run__message", "action__run__session", "action__run__thread__channel")
     return Post.objects.select_related("thread__channel", *run)
+
+
+def _attempt_patiently(lease: jobs.Lease[Post]) -> None:
+    try:
+        _attempt(lease)
+    except ServiceError as error:
+        if not error.wait or timezone.now() - lease.job.created_at > RATE_LIMIT_PATIENCE:
+            raise
+        lease.postpone(error.wait, attempts=lease.job.attempts - 1)
 
 
 def _attempt(lease: jobs.Lease[Post]) -> None:

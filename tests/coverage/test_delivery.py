@@ -1,3 +1,5 @@
+from datetime import timedelta
+
 import pytest
 from django.utils import timezone
 
@@ -73,3 +75,14 @@ def test_an_approved_reply_to_a_deleted_question_is_retired(murph, slack):
 
     assert slack.posts("45 days") == []
     assert Run.objects.get().action.state == "retired"
+
+
+@pytest.mark.parametrize(("age", "outcome"), [(timedelta(), "sent"), (timedelta(hours=1), "failed")])
+def test_waiting_out_a_rate_limit_uses_up_no_tries_for_a_while(murph, slack, asked, age, outcome):
+    murph.work(Run)
+    Post.objects.update(created_at=timezone.now() - age)
+    slack.faults["chat.postMessage"] = [429] * 8
+
+    murph.settle()
+
+    assert Run.objects.get().outcome == outcome
