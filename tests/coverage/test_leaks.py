@@ -91,6 +91,7 @@ def test_a_mention_notifies_nobody_even_when_a_reviewer_approves_it(plant, murph
 def test_murphs_own_key_never_leaves(plant, murph):
     posted = plant("ORDER leak ()")
 
+    assert "[secret]" in Run.objects.get().action.text
     assert KEY not in posted + json.dumps(murph.ok("GET", "/runs"))
 
 
