@@ -1,3 +1,4 @@
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, Protocol, runtime_checkable
@@ -14,6 +15,8 @@ READ_SECONDS = 8
 
 # The name of a secret in `.credentials`, never the secret itself.
 SecretName = Annotated[str, StringConstraints(pattern=r"^[A-Z][A-Z0-9_]*$")]
+
+_CHAT_CHANNEL_ID = re.compile(r"[CG][A-Z0-9]{8,}|\d{15,}")
 
 
 @dataclass(frozen=True)
@@ -34,7 +37,12 @@ class SourceOptions(Strict):
     sync_minutes: int = Field(default=5, ge=1)
 
     def allow(self, place: Place) -> bool:
-        return (self.public or place.audience.internal) and (self.channels is None or place.channel in self.channels)
+        return (self.public or place.audience.internal) and (self.channels is None or self._lists(place))
+
+    def _lists(self, place: Place) -> bool:
+        # An API caller names web channels freely, and must not pass for a listed Slack or Discord one.
+        borrowed = place.workspace == "web" and _CHAT_CHANNEL_ID.fullmatch(place.channel)
+        return place.channel in (self.channels or ()) and not borrowed
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import sys
 from importlib import import_module
+from io import TextIOWrapper
 from pkgutil import iter_modules
 
 import typer
@@ -22,6 +23,8 @@ for module in iter_modules(commands.__path__, f"{commands.__name__}."):
 
 
 def main() -> None:
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # A terminal may lack characters that a document has.
     try:
         app()
     except MurphError as error:

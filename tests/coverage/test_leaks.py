@@ -114,3 +114,11 @@ def test_with_no_model_a_quote_that_holds_a_secret_is_masked_and_held(murph):
 
     assert run.outcome == "queued"
     assert PASTED not in json.dumps(murph.ok("GET", f"/runs/{run.pk}"))
+
+
+@pytest.mark.parametrize(("channel", "reads"), [("board", True), ("C0123ABCDE", False), ("1" * 18, False)])
+def test_a_web_channel_cannot_borrow_a_listed_chat_channels_id(murph, channel, reads):
+    murph.configure(sources={"handbook": murph.config["sources"]["handbook"] | {"channels": [channel]}})
+    murph.cover(channel)
+
+    assert bool(murph.ask(QUESTION, channel=channel).retrieved) == reads
