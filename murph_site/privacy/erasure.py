@@ -88,8 +88,11 @@ class _Said:
             phrases={phrase for *_, text in rows for phrase in _phrases(text)},
         )
 
-    def is_cited_by(self, read: Mapping[str, str]) -> bool:
-        return read["document"] in (self.keys if read["source"] == THREAD else self.documents)
+    def is_cited_by(self, read: Mapping[str, str], thread: int | None) -> bool:
+        if read["source"] != THREAD:
+            return read["document"] in self.documents
+        # Another channel may have a message with the same key.
+        return read["document"] in self.keys and (thread in self.threads or self.is_repeated_in(read.get("quote", "")))
 
     def is_repeated_in(self, text: str) -> bool:
         return not self.phrases.isdisjoint(_phrases(text))
@@ -97,25 +100,31 @@ class _Said:
 
 def _answers_citing(said: _Said) -> list[int]:
     """Those that were saved for other people, from a draft that quoted this person."""
-    rows = SavedAnswer.objects.values_list("pk", "corrects", "origin__citations")
-    return [pk for pk, corrects, cited in rows if any(map(said.is_cited_by, [*corrects, *(cited or [])]))]
+    rows = SavedAnswer.objects.values_list("pk", "corrects", "origin__citations", "origin__run__thread")
+    return [
+        pk
+        for pk, corrects, cited, thread in rows
+        if any(said.is_cited_by(each, thread) for each in [*corrects, *(cited or [])])
+    ]
 
 
 def _redact_readers(others: QuerySet[Run], said: _Said, answers: QuerySet[SavedAnswer]) -> int:
     """Other people's runs stay. Those that read this person lose their working notes, and a draft that quotes them."""
     saved = {str(answer.pk) for answer in answers}
 
-    def is_theirs(read: Mapping[str, str]) -> bool:
-        return read["document"] in saved if read["source"] == SAVED else said.is_cited_by(read)
+    def cites(reads: list[dict[str, str]], thread: int) -> bool:
+        return any(
+            each["document"] in saved if each["source"] == SAVED else said.is_cited_by(each, thread) for each in reads
+        )
 
     rows = others.values_list("pk", "thread", "retrieved").iterator()
-    readers = [pk for pk, thread, retrieved in rows if thread in said.threads or any(map(is_theirs, retrieved))]
+    readers = [(pk, thread) for pk, thread, retrieved in rows if thread in said.threads or cites(retrieved, thread)]
     redacted = 0
-    for pk in readers:
+    for pk, thread in readers:
         RunEvent.objects.filter(run=pk, kind__in=["grounded", "second_look", "tool_called"]).update(details={})
         if action := Action.objects.select_for_update(no_key=True).filter(run=pk).first():
             drafts = [action.text, *Decision.objects.filter(action=action).values_list("draft", flat=True)]
-            if any(map(is_theirs, action.citations)) or any(map(said.is_repeated_in, drafts)):
+            if cites(action.citations, thread) or any(map(said.is_repeated_in, drafts)):
                 _redact(action)
                 redacted += 1
     return redacted

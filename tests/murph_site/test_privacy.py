@@ -127,6 +127,19 @@ def test_erasure_spares_what_is_other_peoples(murph):
     assert Memory.objects.filter(text__startswith="Invoices")
 
 
+def test_erasure_spares_a_message_with_the_same_id_in_another_channel(murph, model):
+    murph.cover()
+    murph.say("Good morning", channel="sales", actor="ana", id="1", mention=False)
+    murph.say(TOLD, actor="tess", id="1", mention=False)
+    model.script["Draft"] = [draft(TOLD, TOLD)]
+    run = murph.ask("Where is the printer code?", actor="ben", thread="1")
+    murph.decide(murph.review(run), remember=True)
+
+    erase_ana(murph)
+
+    assert TOLD in murph.replies(run) and "review_savedanswer" in tables_holding(CANARY)
+
+
 def test_slacks_own_copy_is_not_taken_in_again(murph, slack):
     murph.cover(CHANNEL, WORKSPACE, profile="grounded")
     asked = slack.mention(murph.http, f"{QUESTION} Asking for {CANARY}.")
