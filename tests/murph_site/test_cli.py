@@ -62,6 +62,8 @@ def test_the_terminal_says_that_a_draft_is_stale_before_it_asks(murph):
     rereading.reread(Action.objects.get(), strict=False)
 
     assert "is gone" in terminal.run("review", "approve", item["id"], typed="n\n").stdout
+    terminal.ok("review", "retire", item["id"], typed="y\n")
+    assert Action.objects.get().state == "retired"
 
 
 def test_chat_text_cannot_drive_the_terminal(murph):

@@ -56,6 +56,16 @@ def reject(review: int, version: Version = None) -> None:
     tell("Rejected.")
 
 
+@app.command()
+def retire(review: int, version: Version = None) -> None:
+    """Drop a draft that is no longer needed. It does not count against Murph's record."""
+    seen = _seen(review, version, "Retire it?")
+    from review import decisions
+
+    decisions.retire(review, by=BY, seen_version=seen)
+    tell("Retired.")
+
+
 def _seen(review: int, version: int | None, question: str) -> int:
     if version is not None:
         start()
