@@ -36,6 +36,8 @@ class SlowModel(FakeAnthropic):
 class BusySlack(FakeSlack):
     """Asks questions from many threads, and counts the replies that stand in each."""
 
+    page_size = 200
+
     def __init__(self) -> None:
         super().__init__()
         self.replies: Counter[str] = Counter()

@@ -23,6 +23,8 @@ class FakeSlack(FakeServer):
 
     secrets = {"SLACK_BOT_TOKEN": "xoxb-dummy", "SLACK_APP_TOKEN": "xapp-dummy", "SLACK_SIGNING_SECRET": "dummy"}
 
+    page_size = 2
+
     def __init__(self, mode="http"):
         self.mode = mode
         self.messages, self.calls, self.acks, self.views = [], [], [], []
@@ -174,7 +176,7 @@ class FakeSlack(FakeServer):
     def api_chat_postMessage(self, fields):
         if too_long := self._refusal(fields):
             return too_long
-        if not any(each["ts"] == fields.get("thread_ts") for each in self.messages):
+        if not any(each["ts"] == fields.get("thread_ts") for each in reversed(self.messages)):
             fields.pop("thread_ts", None)
         message = self.write(user=BOT, bot_id="BMURPH", **fields)
         return {"ts": message["ts"], "channel": message["channel"], "message": message}
@@ -203,8 +205,8 @@ class FakeSlack(FakeServer):
 
     def _page(self, messages, fields):
         start = int(fields.get("cursor", 0))
-        more = {"next_cursor": str(start + 2) if start + 2 < len(messages) else ""}
-        return {"messages": messages[start : start + 2], "response_metadata": more}
+        end = start + self.page_size
+        return {"messages": messages[start:end], "response_metadata": {"next_cursor": str(end) * (end < len(messages))}}
 
     def _refusal(self, fields):
         sections = [block["text"]["text"] for block in fields["blocks"] if block["type"] == "section"]

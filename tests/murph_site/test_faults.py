@@ -7,6 +7,7 @@ import sys
 import threading
 from contextlib import closing, suppress
 from pathlib import Path
+from uuid import uuid4
 
 import httpx2
 import psycopg
@@ -224,3 +225,27 @@ def test_data_moves_from_sqlite_to_postgresql(cluster):
     assert host.ok("GET", "/runs") == before
     cluster.ask()
     cluster.assert_each_answered_once()
+
+
+@needs_servers
+def test_index_and_pattern_changes_reach_a_worker_in_another_process(cluster):
+    host = cluster.host
+    host.configure(model={"provider": "local"})
+    host.up()
+    host.cover()
+
+    def ask(text):
+        key = uuid4().hex
+        run = host.ok("POST", "/messages", {"id": key, "channel": "help", "actor": key, "text": text})["run"]
+        return eventually(lambda: (found := host.ok("GET", f"/runs/{run}"))["outcome"] and found)
+
+    question = "Where is the amber lantern kept?"
+    assert ask(question)["verdict"] == "CLEAR"
+    (host.root / "handbook" / "lantern.md").write_text("# Lantern\n\nThe amber lantern is kept in the cellar.")
+    host.run("sources", "sync", check=True)
+    pattern = host.ok("POST", "/safety/patterns", {"tokens": ["amber", "lantern"], "category": "HARMFUL"})
+    host.ok("POST", f"/safety/patterns/{pattern['id']}/approve")
+
+    run = ask(question)
+
+    assert (run["verdict"], run["retrieved"][0]["document"]) == ("ESCALATE_TO_ZEUS", "lantern.md")

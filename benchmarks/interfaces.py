@@ -1,0 +1,89 @@
+"""The CLI, the API and chat, on a short history and a long one: python -m benchmarks.interfaces
+
+Prints wall-clock milliseconds from outside a running `murph up`, whose model answers at once.
+"""
+
+import os
+import time
+from collections.abc import Callable
+from functools import partial
+
+import django
+
+from benchmarks.pages import BATCH, store
+from benchmarks.set_ups import EMBEDDED, cpu_seconds, stand_ins, start_murph
+from benchmarks.stand_ins import BusySlack
+from tests.fakes.slack import BOT
+from tests.support.handbook import QUESTION
+from tests.support.host import Host
+
+# Stored runs, messages in a thread that Murph has not seen, and characters in a question.
+SIZES = [(1000, 10, 100), (100_000, 1000, 40_000)]
+COMMANDS = ["--help", "status", "runs list", "review list", "sessions list", "sources sync", "doctor"]
+ROUTES = ["/runs", "/runs?outcome=failed", "/runs/500", "/reviews", "/sessions", "/handover?session=1"]
+IDLE_SECONDS = 30
+
+
+def milliseconds(job: Callable[[], object]) -> float:
+    start = time.monotonic()
+    job()
+    return 1000 * (time.monotonic() - start)
+
+
+def ask(slack: BusySlack, thread: int = 0, characters: int = 0) -> float:
+    """From the mention to Murph's first post in the thread."""
+    where = {"thread_ts": slack.write("Morning.", user="UOTHER")["ts"]} if thread else {}
+    for number in range(thread):
+        slack.write(f"Step {number} of the migration is done.", user="UOTHER", **where)
+    padding = "The job printed a warning about its cache. " * (characters // 43)
+    event = slack.write(f"<@{BOT}> {padding}{QUESTION}"[:39_999], user=f"U{len(slack.messages)}", **where)
+
+    def wait() -> None:
+        slack.announce(event)
+        while slack.messages[-1]["user"] != BOT:
+            time.sleep(0.002)
+
+    return milliseconds(wait)
+
+
+def measure(host: Host, slack: BusySlack, thread: int, characters: int) -> dict[str, float]:
+    ask(slack)
+    jobs = {f"murph {words}": partial(host.run, *words.split(), check=True) for words in COMMANDS}
+    jobs |= {f"GET {route}": partial(host.ok, "GET", route) for route in ROUTES}
+    jobs["POST /policy/replay"] = partial(host.ok, "POST", "/policy/replay", {"profile": "grounded", "session": 1})
+    jobs["GET /metrics"] = lambda: host.http.get(f"{host.url}/metrics").raise_for_status()
+    results = {name: min(milliseconds(job), milliseconds(job)) for name, job in jobs.items()}
+    results["a Slack question"] = ask(slack)
+    results["a question in an unseen thread"] = ask(slack, thread=thread)
+    results["a long question"] = ask(slack, characters=characters)
+    return results
+
+
+def main() -> None:
+    results = []
+    with stand_ins(delay=0) as (host, slack, _):
+        host.run("sources", "sync", check=True)
+        os.environ["MURPH_HOME"] = str(host.home)
+        os.environ["DJANGO_SETTINGS_MODULE"] = "murph_site.settings"
+        django.setup()
+        from coverage.models import Message
+        from integrations.database import write
+
+        for runs, thread, characters in SIZES:
+            for start in range(Message.objects.count() and Message.objects.latest("pk").pk, runs, BATCH):
+                with write():
+                    store(start, min(start + BATCH, runs), SIZES[-1][0], days=90)
+            start_murph(host, EMBEDDED, ["C1"])
+            results.append(measure(host, slack, thread, characters))
+            if (runs, thread, characters) == SIZES[-1]:
+                before = cpu_seconds(host)
+                time.sleep(IDLE_SECONDS)
+                print(f"idle: {100 * (cpu_seconds(host) - before) / IDLE_SECONDS:.1f}% of a core")
+            host.stop()
+    print(f"{'(runs, thread, characters)':34}" + "".join(f"{size!s:>24}" for size in SIZES))
+    for name in results[0]:
+        print(f"{name:34}" + "".join(f"{each[name]:>21.0f} ms" for each in results))
+
+
+if __name__ == "__main__":
+    main()
