@@ -3,6 +3,7 @@
 import copy
 import hashlib
 import logging
+import math
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -165,8 +166,10 @@ class _Latest:
             if self._runtime is None:
                 self._runtime, self._stamp = Runtime(config.read_document()), stamp
             elif stamp != self._stamp or (self.problem and time.monotonic() > self._retry_at):
-                self._stamp, self._retry_at = stamp, time.monotonic() + RETRY_SECONDS
+                self._stamp, self._retry_at, began = stamp, math.inf, time.monotonic()
                 self._runtime = self._refreshed(self._runtime)
+                # Every run waits on this lock, so a file that is slow to refuse is tried less often.
+                self._retry_at = time.monotonic() + RETRY_SECONDS * (1 + 100 * (time.monotonic() - began))
             return self._runtime
 
     def _refreshed(self, last: Runtime) -> Runtime:
