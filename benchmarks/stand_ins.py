@@ -44,7 +44,17 @@ class BusySlack(FakeSlack):
         self._answered: dict[str, threading.Event] = defaultdict(threading.Event)
         self._lock = threading.Lock()
         self._http = httpx2.Client(trust_env=False, timeout=30, limits=httpx2.Limits(max_keepalive_connections=0))
+        self._by_channel: dict[str, list[Json]] = defaultdict(list)
         self.events_url = ""
+
+    def write(self, text: str, user: str = "UASKER", **fields: Any) -> Json:
+        message = super().write(text, user, **fields)
+        self._by_channel[message["channel"]].append(message)
+        return message
+
+    def _visible(self, fields: Json) -> list[Json]:
+        """Without a walk through every channel, which would make the stand-in the slowest part of a soak."""
+        return list(self._by_channel[fields["channel"]])
 
     def question(self, channel: str) -> Json:
         """A new question from a new person, so that nothing can be answered from a cache."""
@@ -78,5 +88,8 @@ class BusySlack(FakeSlack):
         return answer
 
     def api_chat_delete(self, fields: Json) -> Json:
-        self.replies.subtract(each["thread_ts"] for each in self.posts("45 days") if each["ts"] == fields["ts"])
-        return super().api_chat_delete(fields)
+        channel = self._by_channel[fields["channel"]]
+        for message in [each for each in channel if each["ts"] == fields["ts"]]:
+            channel.remove(message)
+            self.replies[message["thread_ts"]] -= "45 days" in message["text"]
+        return {}

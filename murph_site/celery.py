@@ -16,7 +16,7 @@ def create_app() -> Celery:
         broker_transport_options={"socket_timeout": 5, "socket_connect_timeout": 2, "max_retries": 0},
         # A wake-up that cannot be sent must not hold up an acknowledgement. The sweeper makes up for it.
         task_publish_retry=False,
-        task_routes={"coverage.tasks.handle_run": {"queue": "runs"}},
+        task_routes={"coverage.tasks.handle_run": {"queue": "runs"}, "coverage.tasks.deliver_post": {"queue": "posts"}},
         task_default_queue="chores",
         task_ignore_result=True,
         task_acks_late=True,

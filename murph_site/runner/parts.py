@@ -23,8 +23,8 @@ logger = logging.getLogger(__name__)
 
 Part = Callable[[threading.Event], None]
 
-# Runs wait on models, so they are many. Posts have threads of their own, and never queue behind them.
-THREADS = {"runs": 96, "chores": 24}
+# Runs wait on models, so they are many. Posts never queue behind them, or behind syncs and catching up.
+THREADS = {"runs": 96, "posts": 24, "chores": 16}
 SWEEP_SECONDS = 1
 
 
