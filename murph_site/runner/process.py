@@ -52,4 +52,10 @@ def running(parts: Sequence[Part]) -> Iterator[threading.Event]:
 
 def run(parts: Sequence[Part]) -> None:
     with running(parts) as stop:
-        stop.wait()
+        wait(stop)
+
+
+def wait(stop: threading.Event) -> None:
+    # Only the main thread runs a signal's handler, and it is not woken if another thread took the signal.
+    while not stop.wait(1):
+        pass

@@ -204,9 +204,13 @@ class DiscordChat(PlatformChat):
 
     def wait_until_heard(self):
         """Frames are handled in order, and a server's new name is stored."""
+        name = self.rename_server()
+        eventually(lambda: Connection.objects.filter(workspaces={self.workspace: name}).exists())
+
+    def rename_server(self):
         name = uuid4().hex
         self.fake.announce("GUILD_UPDATE", {"id": discord.GUILD, "name": name, "channel_id": self.channel})
-        eventually(lambda: Connection.objects.filter(workspaces={self.workspace: name}).exists())
+        return name
 
     def say_privately(self, text):
         self.deliver(self.fake.write(text, channel=self.fake.add_channel(f"7{ASKER}", discord.DM)))

@@ -91,7 +91,7 @@ def test_nothing_is_missed_across_a_lost_connection(murph, in_discord, resumable
 def test_a_gateway_that_has_gone_silent_is_replaced(in_discord):
     connections.found_silent(WORKSPACE)
 
-    in_discord.wait_until_heard()
+    in_discord.rename_server()  # Brings the next heartbeat forward.
 
     eventually(lambda: [login["op"] for login in in_discord.fake.logins] == [2, 2])
 

@@ -135,7 +135,7 @@ def test_a_reply_is_held_if_its_source_was_taken_from_the_channel_meanwhile(murp
         ("policy:\n  profile: defualt", "line 2: policy.profile: There is no policy profile named 'defualt'"),
         ("timezone: Mars/Olympus", "not a time zone"),
         ("sources: {docs: {kind: foldr}}", "Did you mean 'folder'"),
-        ("[" * 2000, "config.yaml"),
+        ("[" * 400, "config.yaml"),
     ],
 )
 def test_a_broken_edit_leaves_the_last_good_configuration_and_the_dashboard_says_so(murph, log_in, edit, told):

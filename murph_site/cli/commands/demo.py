@@ -46,4 +46,4 @@ def demo(
             if web:
                 announce("127.0.0.1", port)
                 tell("Press Ctrl-C to stop. Nothing is kept.")
-                stop.wait()
+                process.wait(stop)

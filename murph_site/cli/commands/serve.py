@@ -21,7 +21,7 @@ def up(host: Host = "127.0.0.1", port: Port = 8000) -> None:
     everything = [parts.web(host, port), *parts.workers(), parts.scheduler, ingress.listen]
     with control.recorded(host, port), process.running(everything) as stop:
         announce(host, port)
-        stop.wait()
+        process.wait(stop)
 
 
 @app.command()
@@ -32,7 +32,7 @@ def web(host: Host = "127.0.0.1", port: Port = 8000) -> None:
 
     with process.running([parts.web(host, port)]) as stop:
         announce(host, port)
-        stop.wait()
+        process.wait(stop)
 
 
 @app.command()
