@@ -3,6 +3,7 @@
 Kills fall in the first half. The second half runs undisturbed, so that a leak would show in memory.
 """
 
+import logging
 import random
 import signal
 import sys
@@ -64,5 +65,6 @@ def main(parts: list[str], messages: int) -> bool:
 
 
 if __name__ == "__main__":
+    logging.getLogger("aiohttp.server").disabled = True  # Clients are killed mid-request on purpose.
     set_up = {"embedded": EMBEDDED, "scaled": scaled_out(2)}[sys.argv[1]]
     sys.exit(not main(set_up, int(sys.argv[2]) if sys.argv[2:] else 20_000))
