@@ -28,7 +28,8 @@ def main(port: str, slack_url: str, model_url: str, requests_file: str) -> None:
         draft = model.messages.create(**requests["Draft"])
         screening.result()
         model.messages.create(**requests["Review"])
-        say(json.loads(draft.content[-1].text)["text"], thread_ts=event["ts"])
+        text = json.loads(draft.content[-1].text)["text"]
+        say(text, blocks=[{"type": "section", "text": {"type": "mrkdwn", "text": text}}], thread_ts=event["ts"])
 
     app.event("message")(lambda: None)
     uvicorn.run(WSGIMiddleware(SlackRequestHandler(app)), port=int(port), log_level="error")

@@ -16,7 +16,7 @@ from coverage.timeline import Timeline, note
 from integrations import outbox, spend
 from integrations.database import write
 from integrations.jobs import Lease
-from integrations.prepared import prepared
+from integrations.prepared import insert, prepared
 from integrations.secrets import mask
 
 STATES = {Outcome.SENT: Action.State.RELEASED, Outcome.QUEUED: Action.State.QUEUED}
@@ -112,7 +112,7 @@ def _is_dry_run(run: Run) -> bool:
 
 def _store_action(run: Run, proposal: Proposal, ruling: Ruling) -> None:
     state = STATES.get(ruling.outcome, Action.State.WITHHELD)
-    action = Action.objects.create(run=run, state=state, reason=ruling.reason, **draft_of(run, proposal))
+    action = insert(Action(run=run, state=state, reason=ruling.reason, **draft_of(run, proposal)))
     if ruling.sends:
         delivery.post_action(action)
     elif action.state == Action.State.QUEUED:

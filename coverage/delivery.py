@@ -183,6 +183,11 @@ def _unconfirmed(post_id: int) -> QuerySet[Post]:
     return Post.objects.filter(pk=post_id, key="")
 
 
+@prepared
+def _action(action_id: int) -> QuerySet[Action]:
+    return Action.objects.filter(pk=action_id)
+
+
 def _record_sent(post: Post, key: str) -> None:
     action, thread = post.action, post.thread
     text = action.text if action else post.note
@@ -192,7 +197,7 @@ def _record_sent(post: Post, key: str) -> None:
         Message.objects.bulk_create([said], ignore_conflicts=True)
         outbox.publish("post.sent", post=post.pk, workspace=thread.channel.workspace)
     if action:
-        Action.objects.filter(pk=action.pk).update(state=Action.State.SENT)
+        _action.update(action.pk, state=Action.State.SENT)
         note(action.run_id, "sent", message=key)
         if action.kind == ActionKind.REMIND:
             reminders.arm(action)

@@ -1,6 +1,7 @@
 import gc
 import logging
 import signal
+import sys
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -37,6 +38,8 @@ def running(parts: Sequence[Part]) -> Iterator[threading.Event]:
     # What is loaded by now stays, and need not be walked by each collection.
     gc.freeze()
     gc.set_threshold(20_000)
+    # Threads here give up the GIL often by themselves. Forced switches only add contention.
+    sys.setswitchinterval(0.02)
     threads = [threading.Thread(target=run, args=(part,), daemon=True) for part in parts]
     for thread in threads:
         thread.start()
