@@ -21,11 +21,11 @@ class SlowModel(FakeAnthropic):
 
     def __init__(self, delay: float) -> None:
         super().__init__()
-        self.delay, self.calls, self.bytes = delay, 0, 0
+        self.delay, self.bytes = delay, 0
 
     async def handle(self, request: web.BaseRequest) -> web.Response:
-        self.calls += 1
-        self.bytes += len(await request.read())
+        size = len(await request.read())
+        self.bytes += size
         response = await super().handle(request)
         for kept in self.requests.values():
             del kept[:-1]
@@ -72,7 +72,7 @@ class BusySlack(FakeSlack):
         except httpx2.TransportError:
             return False
 
-    def wait_for_reply(self, event: Json, seconds: float = 120) -> bool:
+    def wait_for_reply(self, event: Json, seconds: float = 40) -> bool:
         return self._answered[event["ts"]].wait(seconds)
 
     def post(self, path: str, body: str, content_type: str, headers: dict[str, str]) -> httpx2.Response:
