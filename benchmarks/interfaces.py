@@ -59,7 +59,17 @@ def measure(host: Host, slack: BusySlack, thread: int, characters: int) -> dict[
     return results
 
 
+def idle(host: Host) -> float:
+    before = cpu_seconds(host)
+    time.sleep(IDLE_SECONDS)
+    return 100 * (cpu_seconds(host) - before) / IDLE_SECONDS
+
+
 def main() -> None:
+    with stand_ins(delay=0) as (host, slack, _):
+        start_murph(host, EMBEDDED, ["C1"])
+        ask(slack)
+        print(f"no messages, nothing waiting: {idle(host):.1f}% of a core")
     results = []
     with stand_ins(delay=0) as (host, slack, _):
         host.run("sources", "sync", check=True)
@@ -75,10 +85,7 @@ def main() -> None:
                     store(start, min(start + BATCH, runs), SIZES[-1][0], days=90)
             start_murph(host, EMBEDDED, ["C1"])
             results.append(measure(host, slack, thread, characters))
-            if (runs, thread, characters) == SIZES[-1]:
-                before = cpu_seconds(host)
-                time.sleep(IDLE_SECONDS)
-                print(f"idle: {100 * (cpu_seconds(host) - before) / IDLE_SECONDS:.1f}% of a core")
+            print(f"no messages, {runs:,} runs stored: {idle(host):.1f}% of a core")
             host.stop()
     print(f"{'(runs, thread, characters)':34}" + "".join(f"{size!s:>24}" for size in SIZES))
     for name in results[0]:
