@@ -24,8 +24,9 @@ def milliseconds(job: Callable[[], object]) -> float:
 
 def main(data: Path, size: int) -> None:
     home = scratch_home()
+    from integrations.documents import passages
     from integrations.encoders.embedding import embed_question
-    from integrations.index import passages, sync
+    from integrations.index import sync
     from integrations.index.search import search
     from integrations.sources.base import Document
 

@@ -77,7 +77,7 @@ def main() -> None:
         os.environ["DJANGO_SETTINGS_MODULE"] = "murph_site.settings"
         django.setup()
         from coverage.models import Message
-        from integrations.database import write
+        from integrations.db.database import write
 
         for runs, thread, characters in SIZES:
             for start in range(Message.objects.count() and Message.objects.latest("pk").pk, runs, BATCH):

@@ -122,7 +122,7 @@ def main() -> None:
     parser.add_argument("--days", type=int, default=90)
     options = parser.parse_args()
     scratch_home()
-    from integrations.database import write
+    from integrations.db.database import write
 
     results, stored = [], 0
     for size in (options.runs // 100, options.runs):

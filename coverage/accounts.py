@@ -3,9 +3,9 @@
 from django.contrib.auth.models import User
 
 from coverage.models import ChatAccount
-from integrations import audit
+from integrations.audit import audit
 from integrations.channels.base import Interaction
-from integrations.database import write
+from integrations.db.database import write
 from integrations.errors import MurphError
 
 

@@ -13,11 +13,12 @@ from coverage.policy.gates import Ruling
 from coverage.policy.profiles import policy_for
 from coverage.recheck import GONE, SUPERSEDED, is_gone
 from coverage.timeline import Timeline, note
-from integrations import outbox, spend
-from integrations.database import write
-from integrations.jobs import Lease
-from integrations.prepared import insert, prepared
-from integrations.secrets import mask
+from integrations.db.database import write
+from integrations.db.prepared import insert, prepared
+from integrations.jobs import outbox
+from integrations.jobs.jobs import Lease
+from integrations.providers import spend
+from integrations.text.secrets import mask
 
 STATES = {Outcome.SENT: Action.State.RELEASED, Outcome.QUEUED: Action.State.QUEUED}
 

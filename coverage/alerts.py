@@ -13,10 +13,12 @@ from coverage import chat_state, delivery, sessions
 from coverage.links import admin_link
 from coverage.models import Alert, Connection, Post, Run
 from coverage.policy.case import Case
-from integrations import database, jobs, runtime
 from integrations.channels.base import Link
+from integrations.db import database
 from integrations.errors import ServiceError
-from integrations.secrets import mask
+from integrations.jobs import jobs
+from integrations.runtime import runtime
+from integrations.text.secrets import mask
 
 logger = logging.getLogger(__name__)
 

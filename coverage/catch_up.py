@@ -10,11 +10,12 @@ from django.utils import timezone
 
 from coverage import alerts, connections, gateway, sessions
 from coverage.models import BlindPeriod, CatchUp, Channel, Session
-from integrations import jobs, runtime
 from integrations.channels.base import ChatMessage, MessageChanged, Replayable
-from integrations.database import write
-from integrations.secrets import mask
-from integrations.words import storable
+from integrations.db.database import write
+from integrations.jobs import jobs
+from integrations.runtime import runtime
+from integrations.text.secrets import mask
+from integrations.text.words import storable
 
 INTERVAL = timedelta(minutes=5)
 # A session that ended longer ago than this is left unread.

@@ -18,12 +18,13 @@ from pydantic import Field
 
 from coverage import chat_state
 from coverage.models import Message, Outcome, Run, Thread
-from integrations import database, runtime
 from integrations.channels.base import Audience
+from integrations.db import database
 from integrations.errors import NotFound
+from integrations.runtime import runtime
 from integrations.sources.base import Document, Evidence, Place, SourceKind, SourceOptions
 from integrations.sources.links import keywords
-from integrations.words import stems, words
+from integrations.text.words import stems, words
 
 THREADS = 2
 MESSAGES_PER_THREAD = 4

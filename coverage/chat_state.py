@@ -8,12 +8,12 @@ from django.utils import timezone
 
 from coverage import gateway
 from coverage.models import Channel, Message, Thread
-from integrations import runtime
 from integrations.channels.base import Audience, ChatMessage, Marked, MessageChanged, Personal, Platform, Readable
-from integrations.database import write
+from integrations.db.database import write
 from integrations.errors import ServiceError
+from integrations.runtime import runtime
 from integrations.sources.base import Place
-from integrations.words import storable
+from integrations.text.words import storable
 
 logger = logging.getLogger(__name__)
 

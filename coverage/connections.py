@@ -9,10 +9,10 @@ from django.utils import timezone
 from coverage import alerts
 from coverage.models import BlindPeriod, Connection, Session
 from coverage.models.connections import SILENCE
-from integrations import runtime
 from integrations.channels.base import HEARTBEAT_SECONDS, Heartbeat, Listening, ManyConnections
-from integrations.database import write
-from integrations.secrets import mask
+from integrations.db.database import write
+from integrations.runtime import runtime
+from integrations.text.secrets import mask
 
 NOT_RUNNING = "Murph was not running, or not connected."
 SILENT = "Messages were written, but their events did not arrive."

@@ -12,13 +12,14 @@ from coverage import chat_state, outcomes, outgoing, recheck, reminders, session
 from coverage.models import Action, ActionKind, Channel, Message, Outcome, Post, Run, Thread
 from coverage.policy.gates import Ruling
 from coverage.timeline import note
-from integrations import jobs, live, outbox, runtime
 from integrations.channels.base import DIRECT, Button, Editable, Link, Platform, ThreadGone, UncertainPost
-from integrations.database import write
+from integrations.db.database import write
+from integrations.db.prepared import insert, prepared
 from integrations.errors import ServiceError
-from integrations.prepared import insert, prepared
-from integrations.secrets import mask
-from integrations.words import storable
+from integrations.jobs import jobs, live, outbox
+from integrations.runtime import runtime
+from integrations.text.secrets import mask
+from integrations.text.words import storable
 
 POLL_SECONDS = 5
 # Slack takes about one post a second in a channel, so a burst would use up its tries on waiting in line.

@@ -4,10 +4,10 @@ from coverage import outcomes, timeline
 from coverage.models import Action, ActionKind, Feedback, Message, Outcome, Run, Thread
 from coverage.policy.case import Case
 from coverage.policy.gates import Ruling
-from integrations import outbox
 from integrations.channels.base import Answer, Interaction
-from integrations.database import write
+from integrations.db.database import write
 from integrations.errors import Conflict, NotFound
+from integrations.jobs import outbox
 
 COMPLAINTS = {
     Feedback.Kind.WRONG: "Murph's reply was marked as wrong.",

@@ -10,11 +10,12 @@ from coverage import limits, sessions, turns
 from coverage.models import Channel, Message, Run, Session, Thread
 from coverage.models.chat import AUDIENCE_LIFETIME
 from coverage.web_channel import WORKSPACE
-from integrations import outbox, runtime
 from integrations.channels.base import Address, AudienceChanged, ChatEvent, ChatMessage, MessageChanged
-from integrations.database import write
-from integrations.prepared import insert, prepared
-from integrations.words import storable
+from integrations.db.database import write
+from integrations.db.prepared import insert, prepared
+from integrations.jobs import outbox
+from integrations.runtime import runtime
+from integrations.text.words import storable
 
 # A platform's clock may run behind ours.
 CLOCK_SKEW = timedelta(seconds=5)

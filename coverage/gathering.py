@@ -7,12 +7,12 @@ from coverage.inquiry import Inquiry
 from coverage.policy.gates import asks_about_now
 from coverage.queries import earlier_subject, without_courtesies
 from coverage.skills.choosing import Chosen
-from integrations import retrieval
-from integrations.reading import Retrieval
-from integrations.retrieval import Target, retrieve
-from integrations.secrets import mask
+from integrations.retrieval import retrieval
+from integrations.retrieval.reading import Retrieval
+from integrations.retrieval.retrieval import Target, retrieve
 from integrations.sources.base import Evidence
 from integrations.sources.links import without_links
+from integrations.text.secrets import mask
 
 PASSAGES_FOR_A_MODEL = 5
 PASSAGES_TO_RERANK = 18

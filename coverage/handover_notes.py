@@ -6,12 +6,12 @@ from functools import lru_cache
 from coverage import sessions
 from coverage.grounding.checks import find_quote
 from coverage.models import Session
+from integrations.documents.passages import blocks, pack
 from integrations.encoders.embedding import embed, embed_question
 from integrations.encoders.encoder import Floats
-from integrations.index.passages import blocks, pack
-from integrations.secrets import mask
 from integrations.sources.base import Evidence, Place
-from integrations.words import sentences, terms
+from integrations.text.secrets import mask
+from integrations.text.words import sentences, terms
 
 NAME = "handover"
 PASSAGE_CHARACTERS = 400

@@ -10,7 +10,6 @@ from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST
 
 from coverage import catch_up, connections, gateway, interactions
-from integrations import database, runtime
 from integrations.channels.base import (
     Answer,
     AudienceChanged,
@@ -21,7 +20,9 @@ from integrations.channels.base import (
     Listening,
     Webhooked,
 )
+from integrations.db import database
 from integrations.errors import MurphError, ServiceError
+from integrations.runtime import runtime
 
 logger = logging.getLogger(__name__)
 

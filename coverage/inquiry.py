@@ -3,7 +3,7 @@ from dataclasses import dataclass
 from coverage.models import Message, Run
 from coverage.policy.profiles import Policy
 from coverage.timeline import Timeline
-from integrations.runtime import Runtime
+from integrations.runtime.runtime import Runtime
 from integrations.sources.base import Place
 
 

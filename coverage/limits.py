@@ -8,8 +8,8 @@ from django.db.models import Exists, OuterRef, QuerySet
 
 from coverage.models import Run, Thread
 from integrations.channels.base import ChatMessage
+from integrations.db.prepared import prepared
 from integrations.host.config import LimitsConfig
-from integrations.prepared import prepared
 
 WINDOW = timedelta(minutes=10)
 # Past this many unfinished runs in a channel, each further one starts a little later.

@@ -1,7 +1,7 @@
 from django.urls import reverse
 
-from integrations import runtime
 from integrations.channels.base import Link
+from integrations.runtime import runtime
 
 LOCAL_URL = "http://127.0.0.1:8000"
 

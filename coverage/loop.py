@@ -20,12 +20,13 @@ from coverage.policy.second_look import take_second_look
 from coverage.recheck import SUPERSEDED
 from coverage.screening import Screening
 from coverage.timeline import Timeline
-from integrations import jobs, runtime
 from integrations.channels.base import Audience
+from integrations.db.prepared import prepared
 from integrations.errors import MurphError
-from integrations.prepared import prepared
-from integrations.secrets import mask
-from integrations.words import storable
+from integrations.jobs import jobs
+from integrations.runtime import runtime
+from integrations.text.secrets import mask
+from integrations.text.words import storable
 
 HISTORY = 12
 

@@ -7,8 +7,8 @@ from django.utils import timezone
 from coverage import delivery, outgoing, sessions
 from coverage.models import Action, Message, Run
 from coverage.policy.profiles import policy_for
-from integrations import runtime
 from integrations.channels.base import Personal
+from integrations.runtime import runtime
 
 # After these, a person is already there, or the reply itself may be.
 NO_HOLDING_NOTE = ("thread", "teammate", "paused", "unsure_post")

@@ -7,8 +7,8 @@ from django.utils import timezone
 
 from coverage.models import Outcome, Run
 from coverage.policy.gates import Ruling
-from integrations import outbox
-from integrations.prepared import prepared
+from integrations.db.prepared import prepared
+from integrations.jobs import outbox
 
 logger = logging.getLogger(__name__)
 

@@ -2,7 +2,7 @@
 
 from coverage.models import Action, Feedback, Message, Post, Session
 from integrations.channels.base import Button, Link, Outgoing
-from integrations.secrets import mask
+from integrations.text.secrets import mask
 
 
 def compose(post: Post) -> Outgoing:

@@ -4,10 +4,10 @@ from coverage import chat_history, handover_notes
 from coverage.policy import library, profiles
 from coverage.skills import files as skill_files
 from coverage.web_channel import Web
-from integrations import runtime
 from integrations.channels.base import OpenPlatform
 from integrations.errors import MurphError, NotFound
 from integrations.plugins import hookimpl, registry
+from integrations.runtime import runtime
 from integrations.sources.base import SourceKind, SourceOptions
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from coverage.models import Message
-from integrations.words import terms
+from integrations.text.words import terms
 
 EARLIER_CHARACTERS = 300
 

@@ -11,8 +11,8 @@ from coverage.models import Action, Outcome, Run, Session
 from coverage.policy.case import Case
 from coverage.policy.gates import Ruling, decide
 from coverage.policy.profiles import policy_for
-from integrations import runtime
 from integrations.channels.base import Platform
+from integrations.runtime import runtime
 from integrations.sources.base import Place
 
 # For this long, the stored events are trusted to be the whole thread.

@@ -8,8 +8,8 @@ from coverage import acting, loop
 from coverage.models import Action, Mode, Run
 from coverage.policy.profiles import Policy
 from coverage.timeline import Timeline
-from integrations import outbox
-from integrations.database import write
+from integrations.db.database import write
+from integrations.jobs import outbox
 
 # These rule a draft out. After any other gate, a person may still answer.
 FINAL = ("safety_block", "off_topic", "blocked_topic")

@@ -9,12 +9,13 @@ from coverage.inquiry import Inquiry
 from coverage.models import Channel, Message, Run, RunEvent, Thread
 from coverage.policy.profiles import Policy
 from coverage.timeline import Timeline
-from integrations import runtime, spend
 from integrations.channels.base import MAX_MESSAGE_CHARACTERS
-from integrations.database import write
+from integrations.db.database import write
 from integrations.errors import MurphError
+from integrations.providers import spend
+from integrations.runtime import runtime
 from integrations.sources.base import Place
-from integrations.words import storable
+from integrations.text.words import storable
 
 ASKER = "asker"
 

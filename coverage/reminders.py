@@ -10,10 +10,10 @@ from django.utils.text import Truncator
 from coverage.models import Action, Post, Reminder
 from coverage.policy.case import Case
 from coverage.scheduling.times import EXAMPLES, parse_time
-from integrations import jobs
-from integrations.database import write
+from integrations.db.database import write
 from integrations.errors import MurphError
-from integrations.secrets import mask
+from integrations.jobs import jobs
+from integrations.text.secrets import mask
 
 HORIZON = timedelta(days=366)
 # For "remind me tomorrow".

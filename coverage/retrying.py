@@ -2,8 +2,8 @@ from django.utils import timezone
 
 from coverage import timeline
 from coverage.models import Outcome, Run
-from integrations import audit
-from integrations.database import write
+from integrations.audit import audit
+from integrations.db.database import write
 from integrations.errors import Conflict, NotFound
 
 

@@ -12,12 +12,14 @@ from coverage.models import Pause, Session
 from coverage.models.sessions import HANDOVER_CHARACTERS, Scope
 from coverage.policy.profiles import follow_plugins, with_profile_stamps
 from coverage.web_channel import WORKSPACE
-from integrations import audit, outbox, runtime
-from integrations.database import write
+from integrations.audit import audit
+from integrations.db.database import write
+from integrations.db.prepared import prepared
 from integrations.errors import Conflict, MurphError
+from integrations.jobs import outbox
 from integrations.plugins.registry import registered
-from integrations.prepared import prepared
-from integrations.words import storable
+from integrations.runtime import runtime
+from integrations.text.words import storable
 
 HORIZON = timedelta(days=36_525)
 

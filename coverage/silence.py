@@ -9,7 +9,7 @@ from django.db.models import Q
 from coverage import sessions
 from coverage.models import BlindPeriod, Channel, Message, Session
 from integrations.errors import MurphError
-from integrations.words import storable
+from integrations.text.words import storable
 
 _SLACK = re.compile(r"slack\.com/archives/(\w+)/p(\d{10})(\d{6})")
 _DISCORD = re.compile(r"discord(?:app)?\.com/channels/(\d{1,20}|@me)/(\d{1,20})/(\d{1,19})\b")

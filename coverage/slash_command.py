@@ -11,8 +11,8 @@ from coverage.models import Mode, Session
 from coverage.policy.profiles import policy_for
 from coverage.scheduling import outlook
 from coverage.scheduling.times import parse_span
-from integrations import runtime
 from integrations.channels.base import Answer, Interaction, Personal, Replayable
+from integrations.runtime import runtime
 
 HELP = """\
 - `/murph start until 9am tomorrow`, or `/murph start for 2h`, covers this channel

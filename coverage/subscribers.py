@@ -1,7 +1,7 @@
 from coverage import alerts, feedback, interactions, manners, slash_command
 from coverage.models import Alert, Feedback, Outcome, Post, Run
 from integrations.channels.base import COMMAND
-from integrations.outbox import Payload, subscribe
+from integrations.jobs.outbox import Payload, subscribe
 
 interactions.register(COMMAND, slash_command.run)
 for kind in Feedback.Kind:

@@ -3,7 +3,7 @@ from celery import shared_task
 from coverage import alerts, catch_up, connections, delivery, loop, reminders
 from coverage.memory import export
 from coverage.scheduling import schedules
-from integrations import jobs
+from integrations.jobs import jobs
 
 
 @shared_task

@@ -1,7 +1,7 @@
 from typing import Any
 
 from coverage.models import RunEvent
-from integrations.prepared import insert, insert_all
+from integrations.db.prepared import insert, insert_all
 from integrations.providers.base import Usage
 
 

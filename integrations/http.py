@@ -10,9 +10,9 @@ from functools import cache
 from ssl import SSLContext
 from typing import TYPE_CHECKING, Any
 
-from integrations import database
+from integrations.db import database
 from integrations.errors import NotFound, ServiceError
-from integrations.secrets import mask
+from integrations.text.secrets import mask
 
 if TYPE_CHECKING:
     from httpx2 import Client, Response

@@ -1,7 +1,7 @@
 from celery import shared_task
 
-from integrations import jobs, outbox
 from integrations.index import sync
+from integrations.jobs import jobs, outbox
 
 
 @shared_task

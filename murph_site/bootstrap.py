@@ -10,11 +10,11 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
 from coverage.policy import profiles
-from integrations import runtime
-from integrations.database import write
+from integrations.db.database import write
 from integrations.errors import MurphError, NotFound
 from integrations.host import config, home
 from integrations.host.files import locate
+from integrations.runtime import runtime
 from murph_site import groups
 
 

@@ -18,7 +18,7 @@ from coverage.web_channel import WORKSPACE
 from integrations.channels.base import Address, ChatMessage
 from integrations.errors import MurphError
 from integrations.models import Passage
-from integrations.words import terms
+from integrations.text.words import terms
 
 CHANNEL = "demo"
 QUESTIONS = 3

@@ -1,4 +1,4 @@
-"""Log lines as fields, with secrets masked. `integrations.jobs` binds the id of the run or job in hand."""
+"""Log lines as fields, with secrets masked. `integrations.jobs.jobs` binds the id of the run or job in hand."""
 
 import json
 import logging
@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from integrations.host import home
-from integrations.secrets import mask
+from integrations.text.secrets import mask
 
 Entry = MutableMapping[str, Any]
 

@@ -148,7 +148,7 @@ UNFOLD = {
     },
 }
 
-CHANNEL_LAYERS: dict[str, Any] = {"default": {"BACKEND": "integrations.live.ThreadSafeLayer"}}
+CHANNEL_LAYERS: dict[str, Any] = {"default": {"BACKEND": "integrations.jobs.live.ThreadSafeLayer"}}
 if REDIS_URL:
     # The usual Redis layer drops idle sockets.
     _layer = "channels_redis.pubsub.RedisPubSubChannelLayer"

@@ -11,7 +11,7 @@ from django.conf import settings
 from django.contrib.auth.models import User
 from django.http.request import split_domain_port, validate_host
 
-from integrations import live
+from integrations.jobs import live
 
 PATH = "/admin/live/"
 # The page reconnects, and is checked again: a socket cannot long outlive its login or its permission.

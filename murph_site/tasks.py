@@ -1,6 +1,6 @@
 from celery import shared_task
 
-from integrations import jobs
+from integrations.jobs import jobs
 from murph_site import heartbeat
 from murph_site.privacy import retention
 from murph_site.webhooks import delivery

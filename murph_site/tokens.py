@@ -7,8 +7,8 @@ from hashlib import sha256
 from django.db import IntegrityError
 from django.utils import timezone
 
-from integrations import audit
-from integrations.database import write
+from integrations.audit import audit
+from integrations.db.database import write
 from integrations.errors import Conflict, MurphError, NotFound
 from integrations.host.files import suggest
 from murph_site.models import Scope, Token

@@ -7,8 +7,8 @@ from django.contrib.auth import password_validation
 from django.contrib.auth.models import Group, User
 from django.core.exceptions import ValidationError
 
-from integrations import audit
-from integrations.database import write
+from integrations.audit import audit
+from integrations.db.database import write
 from integrations.errors import Conflict, MurphError, NotFound
 from integrations.host.files import suggest
 

@@ -10,14 +10,16 @@ from django.utils import timezone
 from coverage.drafting.quoting import LEAD_IN
 from coverage.models import Action, Channel
 from coverage.web_channel import WORKSPACE
-from integrations import audit, database, outbox
+from integrations.audit import audit
 from integrations.channels.base import Audience
+from integrations.db import database
+from integrations.db.prepared import prepared
 from integrations.encoders.embedding import embed, embed_question
 from integrations.encoders.encoder import Floats
 from integrations.errors import NotFound
-from integrations.prepared import prepared
-from integrations.secrets import mask
+from integrations.jobs import outbox
 from integrations.sources.base import Corrected, Document, Evidence, Place
+from integrations.text.secrets import mask
 from review import likeness
 from review.models import SavedAnswer
 

@@ -11,8 +11,9 @@ from django.utils import timezone
 from coverage import delivery, sessions
 from coverage.links import admin_link
 from coverage.models import Action, BlindPeriod, Channel, ChatAccount, Message, Outcome, Run, Session
-from integrations import audit, live
-from integrations.database import write
+from integrations.audit import audit
+from integrations.db.database import write
+from integrations.jobs import live
 from review.models import Brief, Closure
 
 # A session that ended longer ago than this, while Murph was down, is no longer news.

@@ -9,11 +9,11 @@ from coverage import accounts, chat_state, delivery
 from coverage.links import admin_link
 from coverage.models import Action, ChatAccount, Message, Post, Thread
 from coverage.recheck import SUPERSEDED
-from integrations import runtime
 from integrations.channels.base import DIRECT, Answer, Audience, Button, Form, Interaction, Link
-from integrations.database import write
+from integrations.db.database import write
 from integrations.errors import Conflict, MurphError
-from integrations.secrets import mask
+from integrations.runtime import runtime
+from integrations.text.secrets import mask
 from review import decisions, freshness
 
 PERMISSION = "review.decide_queuedreply"

@@ -4,7 +4,7 @@ from coverage import delivery
 from coverage.delivery import failed_correction
 from coverage.models import Action, Reminder
 from integrations.channels.base import Link
-from integrations.database import write
+from integrations.db.database import write
 from integrations.errors import Conflict, MurphError, NotFound
 from review import answers, decisions
 from review.models import Decision

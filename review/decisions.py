@@ -4,9 +4,10 @@ from django.db.models import QuerySet
 
 from coverage import delivery, timeline
 from coverage.models import Action, Thread
-from integrations import audit, outbox
-from integrations.database import write
+from integrations.audit import audit
+from integrations.db.database import write
 from integrations.errors import Conflict, NotFound
+from integrations.jobs import outbox
 from review import answers
 from review.models import Decision, Ticket
 from review.replies import reword, sendable

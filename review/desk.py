@@ -13,9 +13,10 @@ from django.utils import timezone
 from coverage import redrafting, timeline
 from coverage.grounding.rereading import stale_reason
 from coverage.models import Action
-from integrations import audit, jobs, live
-from integrations.database import write
+from integrations.audit import audit
+from integrations.db.database import write
 from integrations.errors import Conflict, MurphError
+from integrations.jobs import jobs, live
 from review import decisions
 from review.models import Ticket
 from review.replies import sendable

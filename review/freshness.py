@@ -9,10 +9,11 @@ from django.utils import timezone
 from coverage import chat_state
 from coverage.grounding import rereading
 from coverage.models import Action
-from integrations import live, runtime
-from integrations.database import write
+from integrations.db.database import write
 from integrations.errors import MurphError
-from integrations.secrets import mask
+from integrations.jobs import live
+from integrations.runtime import runtime
+from integrations.text.secrets import mask
 from review import decisions, desk, likeness
 from review.models import Ticket
 

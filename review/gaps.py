@@ -3,8 +3,9 @@
 from django.db.models import F, QuerySet
 
 from coverage.models import Run
-from integrations import audit, live
-from integrations.database import write
+from integrations.audit import audit
+from integrations.db.database import write
+from integrations.jobs import live
 from review import likeness
 from review.models import Gap, GapQuestion
 

@@ -3,8 +3,8 @@
 from coverage.grounding.specifics import missing_from
 from coverage.models import Action, ActionKind
 from integrations.errors import MurphError
-from integrations.secrets import holds_secret
-from integrations.words import storable
+from integrations.text.secrets import holds_secret
+from integrations.text.words import storable
 
 MAX_REPLY_CHARACTERS = 12_000
 

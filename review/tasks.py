@@ -1,6 +1,6 @@
 from celery import shared_task
 
-from integrations import jobs
+from integrations.jobs import jobs
 from review import briefs, desk, freshness
 
 

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
 from typing import Generic, TypeVar
 
-from integrations import database
+from integrations.db import database
 from integrations.errors import MurphError, ServiceError
 
 logger = logging.getLogger(__name__)

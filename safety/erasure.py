@@ -4,7 +4,7 @@ from datetime import datetime
 
 from django.db.models import QuerySet
 
-from integrations.database import write
+from integrations.db.database import write
 from safety import versions
 from safety.models import Escalation, Pattern, Precedent, Screened
 

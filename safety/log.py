@@ -6,8 +6,8 @@ from django.db import IntegrityError
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from integrations.database import write
-from integrations.prepared import insert
+from integrations.db.database import write
+from integrations.db.prepared import insert
 from safety import notices, novel, oracle, standing, strikes, zeus
 from safety.incoming import Incoming
 from safety.judgement import Judgement

@@ -4,8 +4,8 @@ import re
 import unicodedata
 from functools import cache
 
-from integrations import words as plain
-from integrations.secrets import mask
+from integrations.text import words as plain
+from integrations.text.secrets import mask
 
 _INVISIBLE = re.compile(
     "[\u00ad\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200b-\u200f\u202a-\u202e\u2060-\u206f\u3164"

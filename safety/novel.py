@@ -1,6 +1,6 @@
 """A pattern drafted from a harmful message, for a person to approve."""
 
-from integrations.words import words as plain_words
+from integrations.text.words import words as plain_words
 from safety import normalising
 from safety.encoder import harm_score
 from safety.judgement import Judgement

@@ -6,10 +6,10 @@ from hashlib import sha256
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from integrations import audit
-from integrations.database import write
+from integrations.audit import audit
+from integrations.db.database import write
 from integrations.errors import Conflict, MurphError, NotFound
-from integrations.words import storable
+from integrations.text.words import storable
 from safety import normalising, versions
 from safety.knowledge import precedents
 from safety.models import Pattern, Screened, Version

@@ -1,5 +1,5 @@
 from integrations.errors import MurphError
-from integrations.words import storable
+from integrations.text.words import storable
 
 
 def required(reason: str) -> str:

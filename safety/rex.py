@@ -4,8 +4,8 @@ from functools import partial
 
 from integrations.encoders.reranking import chance, relevance
 from integrations.errors import ServiceError
-from integrations.retrieval import retrieve
-from integrations.runtime import Runtime
+from integrations.retrieval.retrieval import retrieve
+from integrations.runtime.runtime import Runtime
 from integrations.sources.base import Place
 from safety.background import Errand
 

@@ -8,10 +8,11 @@ from django.db.models import Q
 from django.utils import timezone
 from pydantic import BaseModel, Field
 
-from integrations import runtime, spend
-from integrations.database import write
+from integrations.db.database import write
 from integrations.errors import ServiceError
+from integrations.providers import spend
 from integrations.providers.base import Model, Request, Usage
+from integrations.runtime import runtime
 from safety import zeus
 from safety.models import Escalation
 from safety.models.escalations import TIME_TO_DECIDE

@@ -7,7 +7,7 @@ from uuid import UUID
 
 from django.db.models import QuerySet
 
-from integrations.prepared import prepared
+from integrations.db.prepared import prepared
 from safety import versions
 from safety.knowledge.local import Shelf
 from safety.matching import PatternIndex, Phrases, Trigger

@@ -6,13 +6,14 @@ from functools import partial
 
 from django.utils.functional import cached_property  # On Python 3.11, functools' has one lock for all instances.
 
-from integrations import runtime, spend
-from integrations.database import write
+from integrations.db.database import write
 from integrations.errors import ServiceError
+from integrations.providers import spend
 from integrations.providers.base import Usage
-from integrations.runtime import Runtime
-from integrations.secrets import mask
+from integrations.runtime import runtime
+from integrations.runtime.runtime import Runtime
 from integrations.sources.base import Place
+from integrations.text.secrets import mask
 from safety import arc, log, normalising, rex, rulebook, standing, steps, window
 from safety.background import Errand
 from safety.classifiers import model

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from django.db.models import QuerySet
 
-from integrations.prepared import prepared
+from integrations.db.prepared import prepared
 from safety.incoming import Incoming
 from safety.models import DeviceBan, Escalation, Person
 

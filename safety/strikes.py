@@ -2,8 +2,8 @@
 
 from django.utils import timezone
 
-from integrations import audit
-from integrations.database import write
+from integrations.audit import audit
+from integrations.db.database import write
 from integrations.errors import Conflict, MurphError, NotFound
 from safety import standing
 from safety.classifiers.base import SELF_HARM

@@ -1,4 +1,4 @@
-from integrations import jobs
+from integrations.jobs import jobs
 from safety import rounds
 from safety.knowledge import export
 

@@ -6,8 +6,8 @@ from uuid import uuid4
 
 from django.core.exceptions import ValidationError
 
-from integrations import audit
-from integrations.database import write
+from integrations.audit import audit
+from integrations.db.database import write
 from integrations.errors import Conflict, MurphError
 from safety.models import Rules, Version
 from safety.models.rules import WORD_LISTS

@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from django.db.models.functions import Left
 from django.utils import timezone
 
-from integrations.prepared import prepared
+from integrations.db.prepared import prepared
 from safety.incoming import Incoming
 from safety.models import Screened
 

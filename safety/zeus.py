@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from integrations import audit, outbox
-from integrations.database import write
+from integrations.audit import audit
+from integrations.db.database import write
 from integrations.errors import Conflict, NotFound
-from integrations.words import storable
+from integrations.jobs import outbox
+from integrations.text.words import storable
 from safety import standing, strikes, window
 from safety.classifiers.base import SELF_HARM
 from safety.knowledge import precedents

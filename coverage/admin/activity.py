@@ -16,7 +16,7 @@ from coverage.admin.exhibits import conversation, exhibits, screening_of
 from coverage.models import Channel, Message, Outcome, Run, RunEvent
 from integrations.admin.base import Menu, who
 from integrations.admin.pages import PageAdmin, as_id, reporting, require
-from integrations.words import storable
+from integrations.text.words import storable
 
 SHOWN = 40
 SEARCHED_WORDS = 6

@@ -9,7 +9,7 @@ from django.db.models import Q
 
 from coverage.models import Message, Run, Thread
 from integrations.models import Passage
-from integrations.secrets import mask
+from integrations.text.secrets import mask
 
 THREAD_MESSAGES = 30
 CONTEXT_CHARACTERS = 140

@@ -11,7 +11,7 @@ from coverage.policy import profiles
 from coverage.web_channel import WORKSPACE
 from integrations.admin.base import Menu, who
 from integrations.admin.pages import PageAdmin, reporting
-from integrations.words import storable
+from integrations.text.words import storable
 
 SHOWN = 60
 

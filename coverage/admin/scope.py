@@ -10,9 +10,9 @@ from coverage import sessions
 from coverage.drafting.error_rate import auto_send_notice
 from coverage.models.sessions import Scope
 from coverage.policy import profiles
-from integrations import runtime
 from integrations.admin.base import ListField
 from integrations.errors import MurphError
+from integrations.runtime import runtime
 
 WHERE = ("Where", {"fields": ["workspace", "channels"]})
 HANDOVER = ("Handover", {"fields": ["handover", "handover_public"]})

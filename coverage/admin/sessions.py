@@ -16,8 +16,8 @@ from coverage import sessions
 from coverage.admin.scope import HANDOVER, HOW, WHERE, WHO, ScopeForm, as_form_error, channel_list
 from coverage.models import Session
 from coverage.scheduling.times import parse_end, parse_time, show
-from integrations import runtime
 from integrations.admin.base import Menu, ModelAdmin, who
+from integrations.runtime import runtime
 
 FIXED = ["status", "workspace", "covers", "starts", "ends", "away", "reviewers", "profile", "mode", "started_by"]
 

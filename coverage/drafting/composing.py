@@ -11,8 +11,8 @@ from coverage.drafting.tools import Toolbox
 from coverage.gathering import THREAD, Gathered
 from coverage.inquiry import Inquiry
 from integrations.providers.base import Model, Request
-from integrations.secrets import mask
 from integrations.sources.base import Evidence
+from integrations.text.secrets import mask
 
 INSTRUCTIONS = Path(__file__).with_name("instructions.md").read_text(encoding="utf-8")
 MESSAGE_CHARACTERS = 2000

@@ -1,5 +1,5 @@
 from coverage.drafting.confidence import fitted
-from integrations import runtime
+from integrations.runtime import runtime
 
 
 def auto_send_notice() -> str:

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from integrations.index.markup import plain
-from integrations.index.passages import blocks, table_head
-from integrations.words import sentences
+from integrations.documents.markup import plain
+from integrations.documents.passages import blocks, table_head
+from integrations.text.words import sentences
 
 PROSE_CHARACTERS = 450
 # Sentences, blocks or rows.

@@ -11,11 +11,11 @@ from coverage.drafting.excerpts import Excerpt, excerpts
 from coverage.gathering import PASSAGES_TO_RERANK, THREAD, Gathered
 from coverage.models import ActionKind
 from coverage.timeline import Timeline
+from integrations.documents.markup import searchable, tidy
 from integrations.encoders.embedding import embed, embed_question
 from integrations.encoders.reranking import relevance
-from integrations.index.markup import searchable, tidy
 from integrations.sources.base import Evidence
-from integrations.words import terms
+from integrations.text.words import terms
 
 LEAD_IN = "This passage may help:"
 # Live sources add to what the index found.

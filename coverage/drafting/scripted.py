@@ -14,7 +14,7 @@ from coverage.models.memory import Reach
 from coverage.scheduling.times import show
 from integrations.encoders.embedding import embed, embed_question
 from integrations.errors import MurphError
-from integrations.words import sentences, terms
+from integrations.text.words import sentences, terms
 
 ASK_WHEN = "When should I remind you?"
 # The cosine from which a sentence in memory is about a question.

@@ -11,13 +11,13 @@ from pydantic import BaseModel, Field
 from coverage import gathering
 from coverage.gathering import Gathered
 from coverage.inquiry import Inquiry
-from integrations import retrieval
 from integrations.index import status
 from integrations.providers.base import Tool
-from integrations.reading import Retrieval, call_tool, start
-from integrations.secrets import mask
+from integrations.retrieval import retrieval
+from integrations.retrieval.reading import Retrieval, call_tool, start
 from integrations.sources.base import Evidence, Linked, ReadTool, Tooled
-from integrations.words import storable
+from integrations.text.secrets import mask
+from integrations.text.words import storable
 
 MAX_CALLS = 6
 # No call starts once the earlier ones have taken this long.

@@ -6,10 +6,10 @@ from typing import Any
 from coverage.drafting.draft import Claim, Draft
 from coverage.grounding.specifics import ends_in_negation, missing_from, reverses
 from coverage.models import ActionKind
-from integrations.index.markup import plain, tidy
-from integrations.secrets import holds_secret, mask
+from integrations.documents.markup import plain, tidy
 from integrations.sources.base import Evidence
-from integrations.words import fold, sentences, terms
+from integrations.text.secrets import holds_secret, mask
+from integrations.text.words import fold, sentences, terms
 
 # The share of a statement's terms that its support must hold, and of each sentence within a claim.
 SUPPORT, SENTENCE_SUPPORT = 0.6, 0.4

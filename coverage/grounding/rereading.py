@@ -15,12 +15,14 @@ from coverage import chat_state
 from coverage.gathering import THREAD
 from coverage.grounding.checks import find_quote
 from coverage.models import Action
-from integrations import database, live, runtime
+from integrations.db import database
 from integrations.errors import MurphError, NotFound
-from integrations.reading import Reader, start
-from integrations.secrets import mask
+from integrations.jobs import live
+from integrations.retrieval.reading import Reader, start
+from integrations.runtime import runtime
 from integrations.sources.base import Corrected, Evidence, Keyed, Place, Searchable
-from integrations.words import holds
+from integrations.text.secrets import mask
+from integrations.text.words import holds
 
 Citation = dict[str, Any]
 

@@ -2,7 +2,7 @@
 
 import re
 
-from integrations.words import STOP_WORDS, fold, sentences, stems, terms, words
+from integrations.text.words import STOP_WORDS, fold, sentences, stems, terms, words
 
 _LINK = re.compile(r"(?:\b[a-z][a-z0-9+]{1,15}://|\bwww\.|\b[\w+-]{1,64}@(?=\w+\.))[^\s<>()\[\]`*\"']+", re.IGNORECASE)
 _DOMAIN = re.compile(r"(?<![\w.-])(?:[\w-]{1,63}\.){1,8}[a-z]{2,24}\b(?:/[^\s<>()\[\]`*\"']*)?", re.IGNORECASE)

@@ -5,8 +5,8 @@ from itertools import groupby
 from pathlib import Path
 
 from coverage.models import Memory, Reach
-from integrations import runtime
 from integrations.host import home
+from integrations.runtime import runtime
 
 
 def path() -> Path:

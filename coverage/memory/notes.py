@@ -10,13 +10,13 @@ from django.db.models import Q, QuerySet
 from coverage import chat_state
 from coverage.memory import export
 from coverage.models import Memory, Reach
-from integrations import runtime
 from integrations.channels.base import Audience
-from integrations.database import write
+from integrations.db.database import write
 from integrations.errors import ServiceError
-from integrations.secrets import mask
+from integrations.runtime import runtime
 from integrations.sources.base import Place
-from integrations.words import terms
+from integrations.text.secrets import mask
+from integrations.text.words import terms
 
 BUDGET_CHARACTERS = 4000
 # How long another process may take to notice the very first note.

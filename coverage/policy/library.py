@@ -9,11 +9,12 @@ from ruamel.yaml import YAML
 
 from coverage.models import Profile, ProfileVersion
 from coverage.policy.terms import ProfileFile
-from integrations import audit, runtime
-from integrations.database import write
+from integrations.audit import audit
+from integrations.db.database import write
 from integrations.errors import Conflict, MurphError
 from integrations.host.files import parse_yaml, read_text, validate
 from integrations.plugins.registry import registered
+from integrations.runtime import runtime
 
 MAX_CHARACTERS = 100_000
 # The author of the versions that come from Murph's or a plugin's own files.

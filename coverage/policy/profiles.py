@@ -11,10 +11,10 @@ from django.db.models.functions import Coalesce, Concat
 from coverage.models import Mode, Profile, ProfileVersion, Session
 from coverage.policy import library
 from coverage.policy.terms import Rule
-from integrations import runtime
 from integrations.errors import MurphError, NotFound
 from integrations.host.files import suggest
 from integrations.plugins.registry import Catalogue, catalogue, registered
+from integrations.runtime import runtime
 
 logger = logging.getLogger(__name__)
 

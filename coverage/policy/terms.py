@@ -11,7 +11,7 @@ from coverage.models import ActionKind, Mode
 from coverage.policy import topics
 from coverage.policy.intents import Intent
 from integrations.host.files import Strict
-from integrations.words import storable, words
+from integrations.text.words import storable, words
 
 MAX_ITEMS = 200
 

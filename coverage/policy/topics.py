@@ -15,7 +15,7 @@ from platformdirs import user_cache_path
 
 from integrations.encoders.embedding import MODEL, embed, embed_question
 from integrations.encoders.encoder import Floats
-from integrations.words import sentences, stems, words
+from integrations.text.words import sentences, stems, words
 
 # Scores come from kernel ridge regression on the examples: 1 at a topic's own, below 0 at an ordinary question, and
 # near 0 for a text that is like none of them.

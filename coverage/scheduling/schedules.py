@@ -11,8 +11,9 @@ from coverage.models import Schedule, Session
 from coverage.scheduling.times import Window
 from coverage.scheduling.timetable import Timetable, dates_in, parse_days
 from coverage.scheduling.weekly import parse_week
-from integrations import audit, jobs
-from integrations.database import write
+from integrations.audit import audit
+from integrations.db.database import write
+from integrations.jobs import jobs
 
 # A session is opened this long before its start, so that a slow sweep leaves no gap.
 LEAD = timedelta(minutes=1)

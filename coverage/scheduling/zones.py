@@ -5,9 +5,9 @@ from datetime import timedelta, timezone, tzinfo
 from functools import cache
 from zoneinfo import ZoneInfo, available_timezones
 
-from integrations import runtime
 from integrations.errors import MurphError
 from integrations.host.files import suggest
+from integrations.runtime import runtime
 
 # People write EST and CET all year round, and mean the clock on the wall.
 SHORT_NAMES = {

@@ -7,7 +7,7 @@ from integrations.encoders.embedding import embed, embed_question
 from integrations.encoders.encoder import Floats
 from integrations.errors import MurphError
 from integrations.sources.base import Connection
-from integrations.words import stems, words
+from integrations.text.words import stems, words
 
 MAX_SKILLS = 3
 # The cosine from which a question is like a skill's description or one of its examples.

@@ -2,8 +2,8 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest, StreamingHttpResponse
 
-from integrations import audit_export
 from integrations.admin.base import Menu, ReadOnlyAdmin
+from integrations.audit import export
 from integrations.models import AuditEntry
 
 
@@ -18,12 +18,12 @@ class AuditAdmin(ReadOnlyAdmin):
 
     @admin.action(description="Export as JSON Lines", permissions=["view"])
     def export_jsonl(self, request: HttpRequest, chosen: QuerySet[AuditEntry]) -> StreamingHttpResponse:
-        return audit_export.download(chosen, "jsonl")
+        return export.download(chosen, "jsonl")
 
     @admin.action(description="Export as CSV", permissions=["view"])
     def export_csv(self, request: HttpRequest, chosen: QuerySet[AuditEntry]) -> StreamingHttpResponse:
-        return audit_export.download(chosen, "csv")
+        return export.download(chosen, "csv")
 
     @admin.action(description="Export as Markdown", permissions=["view"])
     def export_md(self, request: HttpRequest, chosen: QuerySet[AuditEntry]) -> StreamingHttpResponse:
-        return audit_export.download(chosen, "md")
+        return export.download(chosen, "md")

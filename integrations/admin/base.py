@@ -10,7 +10,7 @@ from django.db.models import Model
 from django.http import HttpRequest
 from unfold.widgets import UnfoldAdminTextInputWidget
 
-from integrations import audit
+from integrations.audit import audit
 
 if TYPE_CHECKING:  # Unfold ships no types.
     ModelAdmin = admin.ModelAdmin[Any]

@@ -2,11 +2,11 @@ from django.contrib import admin, messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from integrations import runtime
 from integrations.admin.base import Menu, who
 from integrations.admin.pages import PageAdmin, reporting, require
 from integrations.models import Plugin
 from integrations.plugins import managing, registry
+from integrations.runtime import runtime
 
 
 @admin.register(Plugin)

@@ -9,7 +9,7 @@ from dotenv.parser import parse_stream
 from integrations.errors import MurphError
 from integrations.host import home
 from integrations.host.files import read_text
-from integrations.secrets import remember
+from integrations.text.secrets import remember
 
 USUAL = (
     *("ANTHROPIC_API_KEY", "OPENAI_API_KEY", "SLACK_BOT_TOKEN", "SLACK_APP_TOKEN", "SLACK_SIGNING_SECRET"),

@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from integrations.index.passages import Piece
-from integrations.words import terms
+from integrations.documents.passages import Piece
+from integrations.text.words import terms
 
 
 def nearest(pieces: Sequence[Piece], wanted: str, count: int) -> list[Piece]:

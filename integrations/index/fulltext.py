@@ -8,7 +8,7 @@ from typing import Any
 
 from django.db import connection
 
-from integrations.words import terms
+from integrations.text.words import terms
 
 MAX_TERMS = 32
 # How many matches the database may have to score. The commonest terms are left to the second ranking.

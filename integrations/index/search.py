@@ -6,9 +6,9 @@ from uuid import UUID
 
 from django.db.models import QuerySet
 
+from integrations.db.prepared import prepared
 from integrations.index import fulltext, vectors
 from integrations.models import Passage, SourceStatus
-from integrations.prepared import prepared
 
 CANDIDATES = 30
 FUSION_OFFSET = 60

@@ -6,14 +6,15 @@ from typing import NamedTuple
 
 from django.utils import timezone
 
-from integrations import audit, runtime
-from integrations.database import write
+from integrations.audit import audit
+from integrations.db.database import write
 from integrations.errors import MurphError, NotFound
+from integrations.jobs.pending import Pending
 from integrations.models import SourceStatus
-from integrations.pending import Pending
-from integrations.secrets import mask
+from integrations.runtime import runtime
 from integrations.sources.base import Indexed
-from integrations.words import storable
+from integrations.text.secrets import mask
+from integrations.text.words import storable
 
 TEST_SECONDS = 20
 RECENT = timedelta(hours=1)

@@ -5,18 +5,20 @@ from uuid import uuid4
 
 from django.utils import timezone
 
-from integrations import http, jobs, runtime
-from integrations.database import write
+from integrations import http
+from integrations.db.database import write
+from integrations.documents.markup import searchable
+from integrations.documents.passages import split
 from integrations.encoders.embedding import embed
 from integrations.errors import MurphError, NotFound, ServiceError
 from integrations.host import home
-from integrations.index.markup import searchable
-from integrations.index.passages import split
+from integrations.jobs import jobs
+from integrations.jobs.pending import explained
 from integrations.models import IndexedDocument, Passage, SourceStatus
-from integrations.pending import explained
-from integrations.secrets import mask
+from integrations.runtime import runtime
 from integrations.sources.base import Connection, Document, Incomplete, Indexed
-from integrations.words import storable, terms
+from integrations.text.secrets import mask
+from integrations.text.words import storable, terms
 
 REST_AFTER_A_CRASH = 300
 MAX_FAILURES_IN_A_ROW = 5

@@ -6,7 +6,7 @@ from django.utils import timezone
 
 
 class Job(models.Model):
-    """A row that is work for a Celery task. The broker only carries wake-ups; see `integrations.jobs`."""
+    """A row that is work for a Celery task. The broker only carries wake-ups; see `integrations.jobs.jobs`."""
 
     task: ClassVar[str]
 

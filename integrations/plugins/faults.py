@@ -10,8 +10,8 @@ from django.utils import timezone
 
 from integrations.errors import MurphError, ServiceError
 from integrations.host import home
-from integrations.secrets import mask
-from integrations.words import storable
+from integrations.text.secrets import mask
+from integrations.text.words import storable
 
 logger = logging.getLogger(__name__)
 

@@ -1,7 +1,7 @@
 """What a person does with plugins, from the admin or the command line. Enabling or checking one runs its code."""
 
-from integrations import audit
-from integrations.database import write
+from integrations.audit import audit
+from integrations.db.database import write
 from integrations.errors import NotFound
 from integrations.host.files import suggest
 from integrations.plugins import folder, loading, registry

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import BaseModel
 
-from integrations import database
+from integrations.db import database
 from integrations.errors import ServiceError
 from integrations.host.config import ModelConfig
 from integrations.host.credentials import Credentials

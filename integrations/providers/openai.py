@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import BaseModel
 
-from integrations import database
+from integrations.db import database
 from integrations.errors import MurphError, ServiceError
 from integrations.host.config import DEFAULT_MODEL, ModelConfig
 from integrations.host.credentials import Credentials

@@ -9,7 +9,7 @@ from integrations.channels.base import Audience
 from integrations.errors import MurphError
 from integrations.host.credentials import Credentials
 from integrations.host.files import Strict
-from integrations.words import holds
+from integrations.text.words import holds
 
 READ_SECONDS = 8
 

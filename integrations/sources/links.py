@@ -3,7 +3,7 @@
 import re
 from urllib.parse import SplitResult, urlsplit
 
-from integrations.words import STOP_WORDS
+from integrations.text.words import STOP_WORDS
 
 _LINK = re.compile(r"https?://(?:[^\s<>()\[\]\"`|\\]|\([^\s<>()]*\))+", re.IGNORECASE)
 # Words that ask about a thing's state, and so are not in its text.

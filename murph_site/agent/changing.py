@@ -11,13 +11,14 @@ from pydantic import BaseModel, Field
 from coverage.models import Profile
 from coverage.policy import library
 from coverage.skills import files as skills
-from integrations import audit, configuring
+from integrations.audit import audit
 from integrations.errors import MurphError
 from integrations.host import config, home
 from integrations.host.files import parse_yaml
 from integrations.plugins import folder as plugins
 from integrations.providers.base import Tool
-from integrations.secrets import holds_secret
+from integrations.runtime import configuring
+from integrations.text.secrets import holds_secret
 from murph_site.agent.reading import skill_text
 from murph_site.setup import host_only
 

@@ -8,12 +8,13 @@ from pathlib import Path
 from django.utils import timezone
 from pydantic import BaseModel
 
-from integrations import configuring, spend
 from integrations.errors import MurphError, ServiceError
 from integrations.host import credentials
+from integrations.providers import spend
 from integrations.providers.base import Model, Request, Tool
-from integrations.runtime import Runtime
-from integrations.secrets import mask
+from integrations.runtime import configuring
+from integrations.runtime.runtime import Runtime
+from integrations.text.secrets import mask
 from murph_site import activity
 from murph_site.agent import changing, manual, reading
 from murph_site.doctor.examination import examine

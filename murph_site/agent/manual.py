@@ -5,12 +5,12 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import cache
 
+from integrations.documents.passages import split
 from integrations.encoders import reranking
 from integrations.errors import NotFound, ServiceError
 from integrations.host.files import read_text, suggest
-from integrations.index.passages import split
 from integrations.sources.base import Document
-from integrations.words import terms
+from integrations.text.words import terms
 from murph_site import APPS_FOLDER
 
 CANDIDATES = 12

@@ -12,13 +12,13 @@ from pydantic import BaseModel, Field
 from coverage.models import Outcome, Profile, Schedule, Session
 from coverage.policy import library, profiles
 from coverage.skills import files as skills
-from integrations import configuring
 from integrations.errors import NotFound
 from integrations.host import config
 from integrations.host.files import read_text
 from integrations.plugins import folder as plugins
 from integrations.providers.base import Tool
-from integrations.secrets import MASK
+from integrations.runtime import configuring
+from integrations.text.secrets import MASK
 from murph_site import activity, logs
 from murph_site.agent import manual
 from murph_site.doctor.examination import examine

@@ -10,8 +10,8 @@ from django.utils import timezone
 
 from coverage import outcomes, sessions
 from coverage.models import Post, Run
-from integrations import audit
-from integrations.database import write
+from integrations.audit import audit
+from integrations.db.database import write
 from integrations.errors import MurphError
 from integrations.host import home
 from murph_site import bootstrap, control, heartbeat

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from coverage.models import Connection
-from integrations import runtime
 from integrations.index.status import describe
 from integrations.models import SourceStatus
+from integrations.runtime import runtime
 
 
 @dataclass(frozen=True)

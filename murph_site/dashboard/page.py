@@ -8,7 +8,7 @@ from coverage.drafting.error_rate import auto_send_notice
 from coverage.models import Channel, Mode, Run
 from coverage.policy.profiles import policy_for
 from coverage.scheduling import outlook, zones
-from integrations import runtime
+from integrations.runtime import runtime
 from murph_site.dashboard import figures, health
 from review import decisions
 from safety import oracle, zeus

@@ -6,15 +6,15 @@ from functools import partial
 from pydantic import BaseModel
 
 from coverage.skills import files as skills
-from integrations import spend
 from integrations.channels import checkup
 from integrations.errors import MurphError, ServiceError
 from integrations.host.config import PURPOSES, ModelConfig
 from integrations.index.status import TEST_SECONDS
-from integrations.pending import Pending
+from integrations.jobs.pending import Pending
 from integrations.plugins import registry
+from integrations.providers import spend
 from integrations.providers.base import Request
-from integrations.runtime import Runtime
+from integrations.runtime.runtime import Runtime
 from murph_site.doctor.findings import Finding, tried
 from murph_site.webhooks import delivery
 

@@ -2,8 +2,8 @@ from collections.abc import Iterator
 
 from django.db import connection
 
-from integrations import configuring
 from integrations.errors import MurphError
+from integrations.runtime import configuring
 from murph_site import bootstrap
 from murph_site.doctor import connections, files, work
 from murph_site.doctor.findings import Finding, tried

@@ -3,7 +3,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from integrations.errors import MurphError
-from integrations.secrets import mask
+from integrations.text.secrets import mask
 
 
 @dataclass(frozen=True)

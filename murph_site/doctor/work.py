@@ -12,7 +12,7 @@ from coverage.models import Connection as ChatConnection
 from coverage.models import Outcome, Run, Schedule, Session
 from integrations.errors import MurphError
 from integrations.models import IndexedDocument, SourceStatus
-from integrations.runtime import Runtime
+from integrations.runtime.runtime import Runtime
 from integrations.sources.base import Connection, Indexed
 from murph_site import control, heartbeat, status
 from murph_site.doctor.findings import Finding

@@ -12,10 +12,11 @@ from coverage.gathering import THREAD
 from coverage.memory import notes
 from coverage.models import Action, Channel, Feedback, Memory, Message, Outcome, Post, Run, RunEvent, Thread
 from coverage.policy.gates import Ruling
-from integrations import audit, outbox
+from integrations.audit import audit
 from integrations.channels.base import DIRECT
-from integrations.database import write
-from integrations.words import STOP_WORDS, words
+from integrations.db.database import write
+from integrations.jobs import outbox
+from integrations.text.words import STOP_WORDS, words
 from murph_site.models import WebhookDelivery
 from murph_site.privacy.retention import blank_notes
 from review import gaps

@@ -8,8 +8,8 @@ from django.shortcuts import redirect, render
 from django.urls import path
 
 from coverage.models.chat import KEY_LENGTH
-from integrations import runtime
 from integrations.admin.base import who
+from integrations.runtime import runtime
 from murph_site.privacy import erasure
 from murph_site.setup.forms import StepForm
 

@@ -7,9 +7,10 @@ from django.utils import timezone
 
 from coverage.memory import export
 from coverage.models import Action, Alert, Message, Post, Reminder, Run, Session, Thread
-from integrations import audit, runtime
-from integrations.database import write
+from integrations.audit import audit
+from integrations.db.database import write
 from integrations.models import AuditEntry, OutboxEvent
+from integrations.runtime import runtime
 from murph_site.models import WebhookDelivery
 from review import gaps
 from safety import erasure as murphy

@@ -13,9 +13,10 @@ from django.db import Error as DatabaseError
 from django.db import close_old_connections
 
 from coverage.policy import topics
-from integrations import jobs, runtime
 from integrations.encoders import encoder, reranking
 from integrations.errors import MurphError
+from integrations.jobs import jobs
+from integrations.runtime import runtime
 from murph_site.celery import app, create_app
 from safety import encoder as harm_classifier
 

@@ -6,7 +6,7 @@ import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from integrations import database
+from integrations.db import database
 from integrations.errors import MurphError
 from murph_site.runner.parts import Part
 

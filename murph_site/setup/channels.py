@@ -3,14 +3,14 @@
 from collections.abc import Mapping, Sequence
 
 from coverage.web_channel import WORKSPACE
-from integrations import configuring
 from integrations.channels import checkup
 from integrations.channels.checkup import PLATFORMS, Diagnosis, WorkspaceReport
 from integrations.errors import MurphError, NotFound
 from integrations.host import config
 from integrations.host.credentials import Credentials
 from integrations.host.files import suggest
-from integrations.runtime import Runtime
+from integrations.runtime import configuring
+from integrations.runtime.runtime import Runtime
 
 
 def secrets_of(platform: str, mode: str = "socket") -> list[str]:

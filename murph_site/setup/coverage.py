@@ -9,8 +9,8 @@ from coverage.models import Mode, Schedule, Session
 from coverage.policy import profiles
 from coverage.scheduling import schedules
 from coverage.scheduling.times import parse_span, show
-from integrations import configuring, runtime
 from integrations.errors import MurphError
+from integrations.runtime import configuring, runtime
 
 SCHEDULE = "default"
 

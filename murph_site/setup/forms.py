@@ -6,10 +6,10 @@ from typing import Any
 from django import forms
 
 from coverage.models import Profile, Schedule
-from integrations import runtime
 from integrations.channels.checkup import WorkspaceReport
 from integrations.errors import MurphError
 from integrations.plugins.registry import registered
+from integrations.runtime import runtime
 from murph_site.setup import channels, coverage, host_only, model, sources
 
 

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from integrations.configuring import Proposal
 from integrations.errors import MurphError
 from integrations.host import config
 from integrations.host.files import parse_yaml
+from integrations.runtime.configuring import Proposal
 
 HOST_ONLY = re.compile(r"command|credential|email|webhooks|.*(url|token|secret)")
 

@@ -1,5 +1,5 @@
-from integrations import configuring
 from integrations.errors import MurphError
+from integrations.runtime import configuring
 from murph_site.doctor.connections import test_model
 
 KEYS = {"anthropic": "ANTHROPIC_API_KEY", "openai": "OPENAI_API_KEY", "bedrock": "AWS_BEARER_TOKEN_BEDROCK"}

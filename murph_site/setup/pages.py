@@ -11,11 +11,11 @@ from django.urls import path
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
-from integrations import runtime
 from integrations.admin.base import who
 from integrations.channels.checkup import WorkspaceReport
 from integrations.errors import MurphError
-from integrations.secrets import mask
+from integrations.runtime import runtime
+from integrations.text.secrets import mask
 from murph_site.doctor.examination import examine
 from murph_site.setup import channels, forms, progress, sources
 

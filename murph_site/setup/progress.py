@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from coverage.models import Schedule, Session
-from integrations import runtime
+from integrations.runtime import runtime
 
 
 @dataclass(frozen=True)

@@ -4,12 +4,12 @@ from typing import Any
 
 from pydantic.fields import FieldInfo
 
-from integrations import configuring
-from integrations.configuring import Proposal
 from integrations.errors import MurphError, NotFound
 from integrations.host.files import suggest
 from integrations.index import sync
 from integrations.plugins.registry import registered
+from integrations.runtime import configuring
+from integrations.runtime.configuring import Proposal
 from integrations.sources.base import SourceKind, SourceOptions
 from murph_site.doctor.connections import start_source_test
 

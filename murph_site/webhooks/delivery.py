@@ -16,10 +16,13 @@ from django.utils import timezone
 from standardwebhooks import Webhook
 from standardwebhooks.webhooks import EmptyWebhookSecretError
 
-from integrations import audit, database, jobs, runtime
+from integrations.audit import audit
+from integrations.db import database
 from integrations.errors import MurphError, NotFound, ServiceError
 from integrations.http import tls
-from integrations.secrets import mask
+from integrations.jobs import jobs
+from integrations.runtime import runtime
+from integrations.text.secrets import mask
 from murph_site.models import WebhookDelivery
 from murph_site.webhooks import endpoints
 

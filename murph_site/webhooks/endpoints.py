@@ -5,10 +5,10 @@ import re
 import secrets
 from collections.abc import Sequence
 
-from integrations import configuring, runtime
 from integrations.errors import Conflict, MurphError, NotFound
 from integrations.host.config import WebhookConfig
 from integrations.host.files import suggest
+from integrations.runtime import configuring, runtime
 
 
 def add(name: str, url: str, events: Sequence[str] = (), workspaces: Sequence[str] = (), *, by: str) -> str:

@@ -8,8 +8,8 @@ from django.core.exceptions import ObjectDoesNotExist
 from django.db.models import QuerySet
 
 from coverage.models import Action, Message, Post, Run
-from integrations import outbox
-from integrations.outbox import Payload
+from integrations.jobs import outbox
+from integrations.jobs.outbox import Payload
 from murph_site.webhooks import delivery, endpoints
 from murph_site.webhooks.delivery import Event
 from review import freshness

@@ -1,6 +1,6 @@
 from coverage import interactions
 from coverage.models import Action
-from integrations.outbox import Payload, subscribe
+from integrations.jobs.outbox import Payload, subscribe
 from review import cards
 from review.models import Decision
 

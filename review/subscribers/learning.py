@@ -1,5 +1,5 @@
 from coverage.models import Outcome, Run
-from integrations import outbox
+from integrations.jobs import outbox
 from review import freshness, gaps
 from review.models import Decision, SavedAnswer
 

@@ -5,8 +5,8 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.utils.text import Truncator
 
-from integrations import runtime
 from integrations.admin.base import Menu, ReadOnlyAdmin, who
+from integrations.runtime import runtime
 from safety.knowledge import precedents
 from safety.models import KnowledgeExport, Precedent
 

@@ -8,7 +8,7 @@ from django.shortcuts import redirect
 from integrations.admin.base import ListField, Menu, ReadOnlyAdmin, who
 from integrations.admin.pages import PageAdmin, reporting, require
 from integrations.errors import Conflict, MurphError
-from integrations.words import storable
+from integrations.text.words import storable
 from safety import versions
 from safety.models import Rules, Version
 from safety.models.rules import THRESHOLDS, WEIGHTS, WORD_LISTS

@@ -7,7 +7,7 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from integrations.providers.base import Model, Request, Usage
-from integrations.words import storable
+from integrations.text.words import storable
 from safety.classifiers.base import EARLIER_MESSAGES, Reading
 from safety.verdicts import Intent
 

@@ -8,10 +8,10 @@ from pathlib import PurePosixPath
 from typing import Any
 from uuid import uuid4
 
-from integrations import database
+from integrations.db import database
 from integrations.errors import ServiceError
 from integrations.host.config import KnowledgeBaseConfig
-from integrations.runtime import Runtime
+from integrations.runtime.runtime import Runtime
 
 QUERY_CHARACTERS = 20_000
 RESULTS = 5

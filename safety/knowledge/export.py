@@ -5,9 +5,9 @@ import re
 from hashlib import sha256
 from typing import Any
 
-from integrations import runtime
-from integrations.database import write
+from integrations.db.database import write
 from integrations.errors import ServiceError
+from integrations.runtime import runtime
 from safety.knowledge import bedrock
 from safety.models import KnowledgeExport, Precedent
 

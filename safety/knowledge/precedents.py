@@ -1,7 +1,7 @@
 from collections.abc import Iterable
 
-from integrations import audit
-from integrations.database import write
+from integrations.audit import audit
+from integrations.db.database import write
 from integrations.encoders.embedding import embed
 from integrations.errors import MurphError
 from safety import versions, window

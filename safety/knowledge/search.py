@@ -3,7 +3,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from integrations.errors import ServiceError
-from integrations.runtime import Runtime
+from integrations.runtime.runtime import Runtime
 from safety.background import Errand
 from safety.knowledge import bedrock
 from safety.knowledge.local import Shelf

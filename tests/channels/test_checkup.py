@@ -3,9 +3,9 @@ from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
-from integrations import runtime
 from integrations.channels import checkup
 from integrations.errors import MurphError
+from integrations.runtime import runtime
 from tests.fakes import discord as fake_discord
 from tests.fakes.slack import SCOPES, WORKSPACE, FakeSlack
 

@@ -10,8 +10,8 @@ from coverage import sessions
 from coverage.models import Post, Profile, Run
 from coverage.policy import library
 from coverage.policy.profiles import policy_for
-from integrations import runtime
 from integrations.host import config, home
+from integrations.runtime import runtime
 from tests.fakes.anthropic import FakeAnthropic, draft
 from tests.fakes.slack import CHANNEL, WORKSPACE, FakeSlack
 from tests.support.handbook import FACT, QUESTION

@@ -1,5 +1,5 @@
 from coverage.models import Run
-from integrations.jobs import MAX_ATTEMPTS
+from integrations.jobs.jobs import MAX_ATTEMPTS
 from tests.support.handbook import FACT, QUESTION
 
 

@@ -7,8 +7,8 @@ import pytest
 from pydantic import BaseModel
 
 from coverage.drafting.tools import MAX_CALLS
-from integrations import runtime
 from integrations.errors import ServiceError
+from integrations.runtime import runtime
 from integrations.sources.base import Connection, Document, Evidence, ReadTool, SourceOptions
 from tests.fakes.anthropic import Stop, classification, draft, tool_call
 from tests.support.handbook import QUESTION

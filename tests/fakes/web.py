@@ -44,8 +44,8 @@ class FakeInternet:
 
     def __init__(self, monkeypatch):
         self.pages, self.addresses, self.requests = {}, {}, []
-        monkeypatch.setattr("integrations.public_web.resolve", self._resolve)
-        monkeypatch.setattr("integrations.public_web.network", lambda: httpx2.MockTransport(self._serve))
+        monkeypatch.setattr("integrations.sources.web.public_web.resolve", self._resolve)
+        monkeypatch.setattr("integrations.sources.web.public_web.network", lambda: httpx2.MockTransport(self._serve))
 
     def publish(self, url, text="", status=200, **headers):
         self.pages[url] = status, text, {"content-type": "text/html; charset=utf-8"} | headers

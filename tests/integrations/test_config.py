@@ -1,8 +1,8 @@
 import pytest
 
-from integrations import runtime
 from integrations.errors import MurphError
 from integrations.host import config, credentials, home
+from integrations.runtime import runtime
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,10 @@
 import pytest
 
-from integrations import configuring, runtime
 from integrations.errors import Conflict, MurphError
 from integrations.host import config, credentials
 from integrations.host.editing import edit
 from integrations.models import AuditEntry
+from integrations.runtime import configuring, runtime
 
 WRITTEN = """\
 # Our set-up

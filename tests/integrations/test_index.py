@@ -2,8 +2,9 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from integrations.index import fulltext, markup
-from integrations.index.passages import split
+from integrations.documents import markup
+from integrations.documents.passages import split
+from integrations.index import fulltext
 from integrations.index.search import search
 from integrations.models import Passage, SourceStatus
 from integrations.sources.base import Document

@@ -2,8 +2,8 @@ import pytest
 from django.utils import timezone
 
 from coverage.models import Run
-from integrations import jobs, outbox
-from integrations.database import write
+from integrations.db.database import write
+from integrations.jobs import jobs, outbox
 from integrations.models import OutboxEvent
 
 heard = []

@@ -12,10 +12,10 @@ from aiohttp import web
 
 from coverage.models import Profile, Run
 from coverage.policy import profiles
-from integrations import configuring, runtime
 from integrations.errors import MurphError
 from integrations.host import config, home
 from integrations.plugins import folder, loading, managing, registry
+from integrations.runtime import configuring, runtime
 from tests.fakes.anthropic import draft, tool_call
 from tests.fakes.server import FakeServer
 from tests.support.handbook import FACT, QUESTION

@@ -4,7 +4,7 @@ from django.db.models import F
 from django.utils import timezone
 
 from coverage.models import Run
-from integrations.prepared import prepared
+from integrations.db.prepared import prepared
 from tests.support.handbook import QUESTION
 
 

@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from integrations.errors import MurphError
 from integrations.models import Spend
-from integrations.runtime import Runtime
+from integrations.runtime.runtime import Runtime
 from tests.fakes.anthropic import Stop, draft
 from tests.fakes.bedrock import FakeBedrock
 from tests.fakes.openai import FakeOpenAI, choice, function_call

@@ -1,6 +1,6 @@
 import pytest
 
-from integrations.secrets import mask, remember
+from integrations.text.secrets import mask, remember
 
 DIGITS = "0123456789"
 

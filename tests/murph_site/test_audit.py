@@ -5,7 +5,7 @@ from io import StringIO
 import pytest
 from markdown_it import MarkdownIt
 
-from integrations import audit
+from integrations.audit import audit
 from integrations.models import AuditEntry
 from murph_site import tokens
 from tests.support import terminal

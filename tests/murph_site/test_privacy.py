@@ -7,9 +7,10 @@ from django.utils import timezone
 from coverage import chat_state
 from coverage.memory import notes
 from coverage.models import Memory, Message, Run, Thread
-from integrations import audit, runtime
+from integrations.audit import audit
 from integrations.host import home
 from integrations.models import AuditEntry
+from integrations.runtime import runtime
 from murph_site import tasks
 from review.models import Gap
 from safety.models import Screened

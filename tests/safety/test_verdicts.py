@@ -9,9 +9,9 @@ from django.db import connection
 from django.db.models import F
 from django.test.utils import CaptureQueriesContext
 
-from integrations import runtime
 from integrations.channels.base import Audience
 from integrations.models import Spend
+from integrations.runtime import runtime
 from integrations.sources.base import Place
 from safety import rex, versions
 from safety.classifiers import model as model_classifier

@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 from django.db.models import F
 
-from integrations import outbox
+from integrations.jobs import outbox
 from integrations.models import Spend
 from safety import tasks
 from safety.models import Escalation

@@ -10,10 +10,10 @@ from django.test import Client
 from django.utils import timezone
 
 from coverage.models import Run
-from integrations import runtime
 from integrations.host import config, credentials, home
 from integrations.index import sync
 from integrations.models import Job, SourceStatus
+from integrations.runtime import runtime
 from murph_site import tokens
 from tests.support.handbook import HANDBOOK
 

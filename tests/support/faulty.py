@@ -13,7 +13,7 @@ import django
 from murph_site.cli import main
 
 django.setup()
-jobs = resolve_name("integrations.jobs")
+jobs = resolve_name("integrations.jobs.jobs")
 jobs.LEASE, jobs.REWAKE_SECONDS = timedelta(seconds=4), 2
 
 if fault := os.environ.get("FAULT"):

@@ -1,5 +1,5 @@
-from integrations import runtime
 from integrations.models import IndexedDocument
+from integrations.runtime import runtime
 
 
 def source(name):

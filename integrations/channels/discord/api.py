@@ -12,8 +12,8 @@ import aiohttp
 import discord
 from discord.http import HTTPClient, Route
 
-from integrations import database
 from integrations.channels.base import UncertainPost
+from integrations.db import database
 from integrations.errors import ServiceError
 
 Json = dict[str, Any]

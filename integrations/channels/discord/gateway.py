@@ -12,11 +12,11 @@ import discord
 from discord.gateway import DiscordWebSocket
 from yarl import URL
 
-from integrations import database
 from integrations.channels.base import HEARTBEAT_SECONDS, Heartbeat, Receiver
 from integrations.channels.discord import interactions
 from integrations.channels.discord.api import DEAD_TOKEN, TIMEOUT, Json, Rest, submit
 from integrations.channels.discord.events import Translator
+from integrations.db import database
 from integrations.errors import MurphError, ServiceError
 
 logger = logging.getLogger(__name__)

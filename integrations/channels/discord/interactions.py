@@ -4,11 +4,11 @@ import logging
 
 from discord import AppCommandOptionType, InteractionResponseType, InteractionType
 
-from integrations import database
 from integrations.channels.base import COMMAND, Answer, Interaction, Receiver
 from integrations.channels.discord import rendering
 from integrations.channels.discord.api import Json, Refused, Rest
 from integrations.channels.discord.events import Translator
+from integrations.db import database
 from integrations.errors import MurphError, ServiceError
 
 logger = logging.getLogger(__name__)

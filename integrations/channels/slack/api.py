@@ -11,8 +11,8 @@ from slack_sdk import WebClient
 from slack_sdk.errors import SlackApiError
 from slack_sdk.web import SlackResponse
 
-from integrations import database
 from integrations.channels.base import UncertainPost
+from integrations.db import database
 from integrations.errors import ServiceError
 
 Json = dict[str, Any]

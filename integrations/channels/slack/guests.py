@@ -6,7 +6,7 @@ from datetime import timedelta
 from django.utils import timezone
 
 from integrations.channels.slack.api import Json, WebApi
-from integrations.database import write
+from integrations.db.database import write
 from integrations.models import SlackUser
 
 # Events keep the answers current. This bounds the harm of a missed one.

@@ -13,7 +13,6 @@ from slack_bolt.authorization import AuthorizeResult
 from slack_sdk.errors import SlackApiError, SlackClientError
 from slack_sdk.signature import SignatureVerifier
 
-from integrations import database
 from integrations.channels.base import (
     COMMAND,
     HEARTBEAT_SECONDS,
@@ -26,6 +25,7 @@ from integrations.channels.base import (
 )
 from integrations.channels.slack import Keys, events, guests, rendering
 from integrations.channels.slack.api import DEAD_TOKEN, Json, Refused, WebApi
+from integrations.db import database
 from integrations.errors import ServiceError
 from integrations.host.config import SlackConfig
 

@@ -4,9 +4,9 @@ from base64 import b64decode
 from pathlib import PurePosixPath
 from urllib.parse import quote
 
+from integrations.documents.passages import pack
 from integrations.errors import MurphError, NotFound
 from integrations.http import Json
-from integrations.index.passages import pack
 from integrations.sources.base import Document
 from integrations.sources.formats import MARKUP
 from integrations.sources.github.api import Api

@@ -15,10 +15,10 @@ from integrations.host.credentials import Credentials
 from integrations.host.files import Strict, suggest
 from integrations.http import Json, tls
 from integrations.plugins import hookimpl
-from integrations.reading import quote_documents
-from integrations.secrets import mask
+from integrations.retrieval.reading import quote_documents
 from integrations.sources.base import Document, Evidence, Place, ReadTool, SecretName, SourceKind, SourceOptions
 from integrations.sources.mcp.session import Session
+from integrations.text.secrets import mask
 
 if TYPE_CHECKING:
     from httpx2 import Response

@@ -9,7 +9,7 @@ from contextlib import AbstractAsyncContextManager
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from integrations.errors import MurphError, ServiceError
-from integrations.secrets import mask
+from integrations.text.secrets import mask
 
 if TYPE_CHECKING:
     from mcp import Client

@@ -5,10 +5,10 @@ from typing import Any
 from integrations.errors import NotFound
 from integrations.host.credentials import Credentials
 from integrations.plugins import hookimpl, registry
-from integrations.secrets import holds_secret
 from integrations.sources.base import Document, SourceKind
 from integrations.sources.links import links
 from integrations.sources.web import backends
+from integrations.text.secrets import holds_secret
 from integrations.web_backends import Fetch, OpenFetch, OpenSearch, Search, WebOptions
 
 # What the search engines accept.

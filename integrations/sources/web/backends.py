@@ -55,7 +55,7 @@ def tavily_fetch(options: WebOptions, credentials: Credentials) -> Fetch:
 
 
 def fetch_directly(url: str) -> Document:
-    from integrations.public_web import download
+    from integrations.sources.web.public_web import download
 
     page = download(url)
     if page.media_type not in READERS:

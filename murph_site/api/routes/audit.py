@@ -6,7 +6,7 @@ from django.http import HttpRequest, StreamingHttpResponse
 from ninja import FilterLookup, FilterSchema, Query, Router, Schema
 from ninja.pagination import paginate
 
-from integrations import audit_export
+from integrations.audit import export
 from integrations.models import AuditEntry
 from murph_site.api.auth import Needs
 from murph_site.api.fields import Key, Moment
@@ -42,4 +42,4 @@ def export_entries(
     request: HttpRequest, filters: Query[AuditFilter], format: Literal["jsonl", "csv", "md"] = "jsonl"
 ) -> StreamingHttpResponse:
     """The whole log, or what the filters leave of it, as a file."""
-    return audit_export.download(filters.filter(AuditEntry.objects.all()), format)
+    return export.download(filters.filter(AuditEntry.objects.all()), format)

@@ -84,8 +84,8 @@ def _prepare(profile: str, workspace: str, channel: str, *, external: bool) -> t
     start()
     from coverage.models import Channel
     from coverage.policy.profiles import Policy, named
-    from integrations import runtime
     from integrations.channels.base import Audience
+    from integrations.runtime import runtime
     from integrations.sources.base import Place
 
     policy = Policy.of(named(profile or runtime.current().config.policy.profile))

@@ -36,9 +36,9 @@ def export(
 ) -> None:
     """Print the log, oldest first."""
     entries = _entries(by, since, until)
-    from integrations import audit_export
+    from integrations.audit import export
 
-    sys.stdout.buffer.writelines(line.encode() for line in audit_export.lines(entries, format))
+    sys.stdout.buffer.writelines(line.encode() for line in export.lines(entries, format))
 
 
 def _entries(by: str | None, since: str | None, until: str | None) -> "QuerySet[AuditEntry]":

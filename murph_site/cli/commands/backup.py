@@ -16,7 +16,7 @@ def backup(
 ) -> None:
     """Save the database and the home's files in one archive, and print its path. Murph may keep running."""
     start(checked=False)
-    from integrations import audit
+    from integrations.audit import audit
     from murph_site.backup import archive
 
     made = archive.create(target, credentials=credentials)

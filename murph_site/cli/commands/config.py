@@ -34,7 +34,7 @@ def unset(key: Key) -> None:
 
 def _change(key: str, value: object) -> None:
     start(checked=False)
-    from integrations import configuring
+    from integrations.runtime import configuring
 
     configuring.change({key: value}, by=BY)
     tell(f"Saved. Still to do: {problem}" if (problem := configuring.problem()) else "Saved.")

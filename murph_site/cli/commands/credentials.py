@@ -50,7 +50,7 @@ def remove(name: Name) -> None:
 
 def _store(name: str, secret: str | None) -> None:
     start(checked=False)
-    from integrations import configuring
+    from integrations.runtime import configuring
 
     # Unchecked, since some secrets work only in pairs and are set one at a time.
     configuring.commit(configuring.propose({}, {name: secret}), by=BY)

@@ -15,7 +15,7 @@ def list_profiles(as_json: AsJson = False) -> None:
     """Show the profiles."""
     start(checked=False)
     from coverage.models import Profile
-    from integrations import configuring
+    from integrations.runtime import configuring
 
     usual = configuring.written("policy").get("profile", "default")
     rows = Profile.objects.values("name", "mode", "description")

@@ -63,7 +63,7 @@ def status(as_json: AsJson = False) -> None:
     prepare(checked=False)
     from coverage import sessions
     from coverage.models import Session
-    from integrations import configuring
+    from integrations.runtime import configuring
     from murph_site import control, heartbeat
     from murph_site import status as now
 

@@ -40,8 +40,8 @@ def model(
     region: Annotated[str | None, typer.Option(help="For bedrock.")] = None,
 ) -> None:
     """Choose the language model, or none. In a script, the key comes from its usual variable."""
-    from integrations import configuring
     from integrations.plugins.registry import registered
+    from integrations.runtime import configuring
     from murph_site.setup import model as step
 
     now, settings = configuring.written("model"), {"name": name, "base_url": base_url, "region": region}
@@ -65,7 +65,7 @@ def slack(
     no_input: NoInput = False,
 ) -> None:
     """Create the Slack app, test its tokens and choose channels."""
-    from integrations import configuring
+    from integrations.runtime import configuring
     from murph_site.setup import channels as step
 
     ask = not (mode or channel or no_input)
@@ -110,8 +110,8 @@ def sources(
     public: Annotated[bool | None, typer.Option(help="Guests and outsiders may see it.")] = None,
 ) -> None:
     """Add or change a source, test it and index it. In a script, its key comes from its usual variable."""
-    from integrations import configuring
     from integrations.index import sync
+    from integrations.runtime import configuring
     from murph_site.cli.commands.sources import sync_named
     from murph_site.setup import sources as step
 
@@ -140,7 +140,7 @@ def schedule(
     name: Annotated[str, typer.Option(help="To keep more than one schedule.")] = "default",
 ) -> None:
     """Say when Murph covers the watched channels."""
-    from integrations import runtime
+    from integrations.runtime import runtime
     from murph_site.setup import coverage as step
 
     if not (when or now):
@@ -157,7 +157,7 @@ def schedule(
 def policy(profile: Annotated[str | None, typer.Option(help="For sessions that name none.")] = None) -> None:
     """Choose how freely Murph replies."""
     from coverage.models import Profile
-    from integrations import configuring
+    from integrations.runtime import configuring
     from murph_site.setup import coverage as step
 
     if not profile:
@@ -201,7 +201,7 @@ def _connect(platform: str, needed: list[str], mode: str | None, *, ask: bool) -
 
 
 def _watch(prefix: str, workspace: str | None, wanted: list[str] | None, internal: bool | None) -> None:
-    from integrations import configuring
+    from integrations.runtime import configuring
     from murph_site.setup import channels as step
 
     known = [] if workspace == "web" else [each for each in step.workspaces().workspaces if each.key.startswith(prefix)]

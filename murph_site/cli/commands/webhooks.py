@@ -27,7 +27,7 @@ def add(
 def list_endpoints(as_json: AsJson = False) -> None:
     """Show the endpoints."""
     start()
-    from integrations import runtime
+    from integrations.runtime import runtime
 
     known = runtime.current().config.webhooks
     output.table([{"name": name, **each.model_dump(mode="json")} for name, each in known.items()], as_json)

@@ -8,7 +8,7 @@ from django.utils import timezone
 from coverage import sessions
 from coverage.models import Schedule, Session
 from coverage.scheduling import outlook, schedules
-from integrations import jobs
+from integrations.jobs import jobs
 from tests.support.handbook import QUESTION
 
 NIGHTS = {

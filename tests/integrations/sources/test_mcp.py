@@ -3,9 +3,9 @@ import sys
 
 import pytest
 
-from integrations import configuring
 from integrations.channels.base import Audience
 from integrations.errors import MurphError
+from integrations.runtime import configuring
 from integrations.sources.base import Place
 from tests.fakes import mcp_server
 from tests.fakes.anthropic import draft, tool_call

@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from integrations import configuring
 from integrations.errors import MurphError
-from integrations.public_web import MAX_BYTES, download, is_public
+from integrations.runtime import configuring
+from integrations.sources.web.public_web import MAX_BYTES, download, is_public
 from tests.fakes.anthropic import draft, tool_call
 from tests.fakes.notion import FakeNotion
 from tests.fakes.web import PUBLIC, FakeInternet, FakeSearch

@@ -17,10 +17,10 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from structlog.contextvars import bind_contextvars, reset_contextvars
 
-from integrations.database import write
+from integrations.db.database import write
+from integrations.db.prepared import Prepared, prepared
 from integrations.errors import MurphError, ServiceError
 from integrations.models import Job
-from integrations.prepared import Prepared, prepared
 
 logger = logging.getLogger(__name__)
 

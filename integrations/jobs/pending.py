@@ -10,7 +10,7 @@ from typing import Generic, TypeVar
 
 from django.db import connections
 
-from integrations import database
+from integrations.db import database
 from integrations.errors import MurphError, ServiceError
 
 logger = logging.getLogger(__name__)

@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from integrations import audit
-from integrations.database import write
+from integrations.audit import audit
+from integrations.db.database import write
 from integrations.errors import Conflict, MurphError
 from integrations.host import config, credentials, home
 from integrations.host.editing import Changes, edit
 from integrations.host.files import parse_yaml, read_text
-from integrations.runtime import CHECKS, Runtime
+from integrations.runtime.runtime import CHECKS, Runtime
 
 # By name. None removes the secret.
 Secrets = Mapping[str, str | None]

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from markdown_it import MarkdownIt
 
-from integrations.index.markup import without_comments
+from integrations.documents.markup import without_comments
 from integrations.sources.base import Document
-from integrations.words import sentences, storable
+from integrations.text.words import sentences, storable
 
 PASSAGE_CHARACTERS = 1000
 

@@ -6,8 +6,8 @@ from zoneinfo import ZoneInfo
 
 from django.db.models import Sum
 
+from integrations.db.prepared import insert_all
 from integrations.models import Spend
-from integrations.prepared import insert_all
 from integrations.providers.base import Usage
 
 

@@ -8,8 +8,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from integrations import jobs, live
-from integrations.database import write
+from integrations.db.database import write
+from integrations.jobs import jobs, live
 from integrations.models import OutboxEvent
 
 Payload = dict[str, Any]

@@ -10,12 +10,12 @@ from typing import cast
 from integrations.errors import MurphError
 from integrations.index import status
 from integrations.index.search import Hit, search
-from integrations.pending import Pending
-from integrations.reading import Reader, Retrieval, start
-from integrations.secrets import mask
+from integrations.jobs.pending import Pending
+from integrations.retrieval.reading import Reader, Retrieval, start
 from integrations.sources.base import Connection, Corrected, Evidence, Findable, Indexed, Linked, Place, Searchable
 from integrations.sources.links import identifiers, without_links
-from integrations.words import terms
+from integrations.text.secrets import mask
+from integrations.text.words import terms
 
 MAX_NAMED = 4
 MAX_FOUND = 3

@@ -6,14 +6,14 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import TypeVar, cast
 
+from integrations.documents.passages import Piece, split
 from integrations.errors import MurphError, NotFound
 from integrations.index import excerpts
-from integrations.index.passages import Piece, split
 from integrations.index.search import Hit
-from integrations.pending import Pending
-from integrations.secrets import mask
+from integrations.jobs.pending import Pending
 from integrations.sources.base import Connection, Document, Evidence, Keyed, Place, ReadTool
-from integrations.words import storable
+from integrations.text.secrets import mask
+from integrations.text.words import storable
 
 PASSAGES_PER_DOCUMENT = 3
 DOCUMENTS_PER_TOOL_CALL = 5

@@ -12,7 +12,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from integrations import spend
 from integrations.channels.base import Platform
 from integrations.errors import MurphError, ServiceError
 from integrations.host import config, credentials
@@ -20,10 +19,11 @@ from integrations.host.files import locate, validate
 from integrations.plugins import registry
 from integrations.plugins.faults import PluginError
 from integrations.plugins.registry import NotRegistered, registered
+from integrations.providers import spend
 from integrations.providers.base import Answer, Model, Request
 from integrations.providers.lineup import OTHER, open_models
-from integrations.secrets import mask
 from integrations.sources.base import Connection, Place, ReadTool
+from integrations.text.secrets import mask
 
 logger = logging.getLogger(__name__)
 

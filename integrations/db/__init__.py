@@ -1,0 +1,1 @@
+"""Transactions, and queries that are compiled once."""

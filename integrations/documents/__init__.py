@@ -1,0 +1,1 @@
+"""Documents as Murph reads them, and the passages that they are cut into."""

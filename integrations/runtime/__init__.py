@@ -1,0 +1,1 @@
+"""A snapshot of the configuration with all that it connects, and changes to it."""

@@ -1,0 +1,1 @@
+"""Plain text: its words, and the secrets in it."""
