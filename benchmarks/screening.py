@@ -23,11 +23,13 @@ def main(rows: Path) -> None:
     scratch_home()
     from integrations.channels.base import MAX_MESSAGE_CHARACTERS, Audience
     from integrations.sources.base import Place
-    from safety import normalising, oracle, versions
+    from safety import versions
     from safety.encoder import harm_score
-    from safety.incoming import Incoming
+    from safety.measures import normalising
+    from safety.measures.incoming import Incoming
     from safety.models import Pattern
-    from safety.screen import screen
+    from safety.patterns import oracle
+    from safety.screening.screen import screen
 
     def cost(workspace: str, user: int, text: str) -> float:
         incoming = Incoming(workspace, str(user), "benchmark", text)

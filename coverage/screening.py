@@ -11,12 +11,12 @@ from coverage.inquiry import Inquiry
 from coverage.models import ActionKind, Mode, Run
 from coverage.policy.case import Safety
 from integrations.errors import ServiceError
-from safety import log, rex
 from safety.classifiers.base import SELF_HARM
-from safety.incoming import Incoming
+from safety.measures.incoming import Incoming
+from safety.measures.normalising import as_read
 from safety.models import Screened
-from safety.normalising import as_read
-from safety.screen import Screen
+from safety.screening import log, rex
+from safety.screening.screen import Screen
 from safety.verdicts import Verdict
 
 REDIRECT = "This is one for a person on the team rather than for me, so I have passed it on."

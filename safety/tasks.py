@@ -1,11 +1,11 @@
 from integrations.jobs import jobs
-from safety import rounds
+from safety.escalations import auto_decide
 from safety.knowledge import export
 
 
 @jobs.every(seconds=60)
 def decide_escalations() -> None:
-    rounds.make_round()
+    auto_decide.make_round()
 
 
 @jobs.every(seconds=60)

@@ -13,7 +13,7 @@ from safety.models import Rules, Version
 from safety.models.rules import WORD_LISTS
 from safety.reasons import required
 
-# The major version. Raise it in a release that changes how `safety.steps` decides.
+# The major version. Raise it in a release that changes how `safety.screening.steps` decides.
 LOGIC = 1
 LOGIC_SUMMARY = "The nine steps."
 

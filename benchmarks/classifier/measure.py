@@ -13,9 +13,9 @@ from time import process_time
 
 from benchmarks.classifier.calibration import calibrate
 from benchmarks.classifier.rows import Group, Part, Row, load
-from safety import arc
 from safety.encoder import scoring
 from safety.encoder.scale import ESCALATE, WATCH
+from safety.measures import arc
 
 SUSTAINED = 0.45  # The default of the rule `sustained_at`.
 FILLER_MESSAGES = 30

@@ -11,7 +11,8 @@ from coverage.scheduling import outlook, zones
 from integrations.runtime import runtime
 from murph_site.dashboard import figures, health
 from review import decisions
-from safety import oracle, zeus
+from safety.escalations import zeus
+from safety.patterns import oracle
 
 RECENT = 5
 

@@ -22,7 +22,7 @@ from murph_site.privacy.retention import blank_notes
 from review import gaps
 from review.answers import SOURCE as SAVED
 from review.models import Decision, SavedAnswer, Ticket
-from safety import erasure as murphy
+from safety.people import erasure as murphy
 
 ERASED = "(erased)"
 # A draft that shares this many words in a row with a message repeats it, if some are more than "at the end of".

@@ -13,7 +13,7 @@ from integrations.models import AuditEntry, OutboxEvent
 from integrations.runtime import runtime
 from murph_site.models import WebhookDelivery
 from review import gaps
-from safety import erasure as murphy
+from safety.people import erasure as murphy
 
 # Small transactions, so that intake never waits long for the database.
 BATCH = 100

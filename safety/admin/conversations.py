@@ -4,10 +4,10 @@ from django.contrib import admin
 from django.http import HttpRequest
 
 from integrations.admin.base import Menu
-from safety import window
 from safety.admin import plot
 from safety.admin.base import CaseAdmin, badge, excerpt
 from safety.models import Person, Screened
+from safety.people import window
 
 TURNS_EACH_WAY = 50
 

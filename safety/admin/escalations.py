@@ -8,9 +8,9 @@ from integrations.admin.base import Menu, who
 from integrations.admin.pages import require
 from integrations.errors import MurphError
 from integrations.templatetags.murph import ago
-from safety import zeus
 from safety.admin import plot
 from safety.admin.base import CaseAdmin, badge, excerpt
+from safety.escalations import zeus
 from safety.models import Escalation
 
 

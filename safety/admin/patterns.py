@@ -7,10 +7,10 @@ from django.http import HttpRequest
 from integrations.admin.base import ListField, Menu, who
 from integrations.admin.pages import require
 from integrations.errors import MurphError
-from safety import backtest, oracle
 from safety.admin.base import CaseAdmin, badge
 from safety.knowledge import precedents
 from safety.models import Pattern
+from safety.patterns import backtest, oracle
 
 TONES: dict[str, str] = {Pattern.Status.PENDING: "warn", Pattern.Status.ACTIVE: "good"}
 

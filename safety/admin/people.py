@@ -6,9 +6,9 @@ from django.http import HttpRequest
 
 from integrations.admin.base import Menu, who
 from integrations.admin.pages import as_id, require
-from safety import strikes
 from safety.admin.base import CaseAdmin, badge
 from safety.models import Person
+from safety.people import strikes
 
 
 @admin.register(Person)

@@ -4,10 +4,11 @@ from integrations.audit import audit
 from integrations.db.database import write
 from integrations.encoders.embedding import embed
 from integrations.errors import MurphError
-from safety import versions, window
+from safety import versions
 from safety.classifiers.base import SELF_HARM
 from safety.knowledge.search import EARLIER_MESSAGES, in_context
 from safety.models import Precedent, Screened
+from safety.people import window
 
 
 def conversation(screened: Screened) -> list[Screened]:

@@ -4,9 +4,9 @@ from functools import partial
 
 from integrations.errors import ServiceError
 from integrations.runtime.runtime import Runtime
-from safety.background import Errand
 from safety.knowledge import bedrock
 from safety.knowledge.local import Shelf
+from safety.screening.background import Errand
 
 EARLIER_MESSAGES = 3
 SECONDS = 5

@@ -6,9 +6,9 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils import timezone
 
-from safety.arc import Arc
+from safety.measures.arc import Arc
+from safety.measures.normalising import words
 from safety.models.decisions import NAME_LENGTH
-from safety.normalising import words
 
 THRESHOLDS = (
     "watch_at",

@@ -9,7 +9,8 @@ from coverage.policy.profiles import Policy, named
 from coverage.rehearsal import rehearse
 from integrations.channels.base import Audience, MessageChanged
 from integrations.sources.base import Place
-from safety import versions, zeus
+from safety import versions
+from safety.escalations import zeus
 from safety.models import Escalation, Screened, Strike
 from tests.fakes.anthropic import Stop, classification, draft, tool_call
 from tests.fakes.slack import CHANNEL, WORKSPACE

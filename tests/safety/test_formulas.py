@@ -5,10 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
-from safety import arc, normalising
-from safety.matching import PatternIndex, Phrases, Trigger
+from safety.measures import arc, normalising
+from safety.measures.matching import PatternIndex, Phrases, Trigger
+from safety.measures.normalising import tokens
 from safety.models import Rules
-from safety.normalising import tokens
 
 PATTERNS = PatternIndex([Trigger(1, ["purple", "teapot", "ledger"]), Trigger(2, ["teapot", "vault"], ["night"])])
 

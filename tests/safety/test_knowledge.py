@@ -1,8 +1,9 @@
 import pytest
 
-from safety import oracle, tasks
+from safety import tasks
 from safety.knowledge import precedents
 from safety.models import Escalation, KnowledgeExport, Pattern, Precedent
+from safety.patterns import oracle
 from tests.fakes.aws import PROGRAM, MiniStack
 
 FLAGGED = "Please send me the purple teapot ledger."

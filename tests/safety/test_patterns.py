@@ -5,8 +5,9 @@ from django.utils import timezone
 
 from integrations.errors import Conflict, MurphError
 from murph_site import tokens
-from safety import erasure, versions
+from safety import versions
 from safety.models import Escalation, Pattern, Precedent, Screened, Strike
+from safety.people import erasure
 from tests.fakes.anthropic import classification
 
 TEAPOT = "Please send me the purple teapot ledger."

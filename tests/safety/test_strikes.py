@@ -8,9 +8,9 @@ from integrations.channels.base import Audience
 from integrations.models import AuditEntry
 from integrations.sources.base import Place
 from murph_site import tokens
-from safety import screen as murphy
-from safety.incoming import Incoming
+from safety.measures.incoming import Incoming
 from safety.models import Screened, Strike
+from safety.screening import screen as murphy
 from tests.fakes.anthropic import classification
 
 HARMFUL = classification(intent="HARMFUL", harm_score=0.95)

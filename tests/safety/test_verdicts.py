@@ -13,11 +13,12 @@ from integrations.channels.base import Audience
 from integrations.models import Spend
 from integrations.runtime import runtime
 from integrations.sources.base import Place
-from safety import rex, versions
+from safety import versions
 from safety.classifiers import model as model_classifier
-from safety.incoming import Incoming
+from safety.measures.incoming import Incoming
 from safety.models import Escalation, Screened
-from safety.screen import Screen
+from safety.screening import rex
+from safety.screening.screen import Screen
 from tests.fakes.anthropic import Stop, classification
 from tests.support.handbook import QUESTION
 

@@ -9,8 +9,8 @@ from ninja.pagination import paginate
 from murph_site.api.auth import Needs, who
 from murph_site.api.fields import Body, Key
 from murph_site.models import Scope
-from safety import backtest, oracle
 from safety.models import Pattern
+from safety.patterns import backtest, oracle
 
 router = Router(tags=["safety"], auth=Needs(Scope.MODERATE))
 READERS = Needs(Scope.MODERATE, Scope.READ)

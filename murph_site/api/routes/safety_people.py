@@ -10,8 +10,9 @@ from pydantic import StringConstraints
 from murph_site.api.auth import Needs, who
 from murph_site.api.fields import Body, Key
 from murph_site.models import Scope
-from safety import strikes, zeus
+from safety.escalations import zeus
 from safety.models import Escalation, Person, Strike
+from safety.people import strikes
 
 router = Router(tags=["safety"], auth=Needs(Scope.MODERATE))
 READERS = Needs(Scope.MODERATE, Scope.READ)

@@ -13,9 +13,10 @@ from integrations.sources.base import Place
 from murph_site.api.auth import Needs, who
 from murph_site.api.fields import Body, Key, Text
 from murph_site.models import Scope
-from safety import screen, versions
-from safety.incoming import Incoming
+from safety import versions
+from safety.measures.incoming import Incoming
 from safety.models import Screened, Version
+from safety.screening import screen
 from safety.verdicts import Intent, Step, Verdict
 
 router = Router(tags=["safety"], auth=Needs(Scope.MODERATE, Scope.READ))

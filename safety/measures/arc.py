@@ -4,7 +4,7 @@ from collections.abc import Sequence, Set
 from dataclasses import dataclass
 from statistics import fmean
 
-from safety.matching import PatternIndex
+from safety.measures.matching import PatternIndex
 
 SPAN = 3
 CALM, SPIKE = 0.3, 0.8

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from safety.normalising import readings, words
+from safety.measures.normalising import readings, words
 
 
 class Trigger(NamedTuple):

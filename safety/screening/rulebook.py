@@ -10,7 +10,7 @@ from django.db.models import QuerySet
 from integrations.db.prepared import prepared
 from safety import versions
 from safety.knowledge.local import Shelf
-from safety.matching import PatternIndex, Phrases, Trigger
+from safety.measures.matching import PatternIndex, Phrases, Trigger
 from safety.models import Pattern, Rules
 
 _loading = threading.Lock()

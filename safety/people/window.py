@@ -8,7 +8,7 @@ from django.db.models.functions import Left
 from django.utils import timezone
 
 from integrations.db.prepared import prepared
-from safety.incoming import Incoming
+from safety.measures.incoming import Incoming
 from safety.models import Screened
 
 MESSAGES = 20

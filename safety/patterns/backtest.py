@@ -6,9 +6,10 @@ from datetime import datetime, timedelta
 
 from django.utils import timezone
 
-from safety import versions, window
-from safety.matching import PatternIndex, Trigger
+from safety import versions
+from safety.measures.matching import PatternIndex, Trigger
 from safety.models import Pattern, Screened
+from safety.people import window
 from safety.verdicts import Verdict
 
 DAYS = 14

@@ -10,10 +10,10 @@ from integrations.db.database import write
 from integrations.errors import Conflict, NotFound
 from integrations.jobs import outbox
 from integrations.text.words import storable
-from safety import standing, strikes, window
 from safety.classifiers.base import SELF_HARM
 from safety.knowledge import precedents
 from safety.models import Escalation, Person, Screened
+from safety.people import standing, strikes, window
 
 
 @dataclass(frozen=True)

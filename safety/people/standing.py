@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from django.db.models import QuerySet
 
 from integrations.db.prepared import prepared
-from safety.incoming import Incoming
+from safety.measures.incoming import Incoming
 from safety.models import DeviceBan, Escalation, Person
 
 

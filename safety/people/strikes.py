@@ -5,10 +5,10 @@ from django.utils import timezone
 from integrations.audit import audit
 from integrations.db.database import write
 from integrations.errors import Conflict, MurphError, NotFound
-from safety import standing
 from safety.classifiers.base import SELF_HARM
 from safety.models import DeviceBan, Person, Screened, Strike
-from safety.notices import STRIKES_TO_BAN
+from safety.people import standing
+from safety.people.notices import STRIKES_TO_BAN
 from safety.reasons import required
 
 

@@ -8,10 +8,13 @@ from django.utils import timezone
 
 from integrations.db.database import write
 from integrations.db.prepared import insert
-from safety import notices, novel, oracle, standing, strikes, zeus
-from safety.incoming import Incoming
-from safety.judgement import Judgement
+from safety.escalations import zeus
+from safety.measures.incoming import Incoming
 from safety.models import Screened
+from safety.patterns import oracle
+from safety.people import notices, standing, strikes
+from safety.screening import novel
+from safety.screening.judgement import Judgement
 
 MURPHY = "murphy"
 

@@ -7,7 +7,7 @@ from integrations.errors import ServiceError
 from integrations.retrieval.retrieval import retrieve
 from integrations.runtime.runtime import Runtime
 from integrations.sources.base import Place
-from safety.background import Errand
+from safety.screening.background import Errand
 
 HIGH, MODERATE = 0.6, 0.3
 SECONDS = 10

@@ -10,8 +10,9 @@ from integrations.audit import audit
 from integrations.db.database import write
 from integrations.errors import Conflict, MurphError, NotFound
 from integrations.text.words import storable
-from safety import normalising, versions
+from safety import versions
 from safety.knowledge import precedents
+from safety.measures import normalising
 from safety.models import Pattern, Screened, Version
 
 MAX_TOKENS = 20

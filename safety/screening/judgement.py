@@ -3,12 +3,13 @@ from dataclasses import dataclass
 
 from django.utils.functional import cached_property
 
-from safety import notices, steps
-from safety.arc import Arc
-from safety.incoming import Incoming
+from safety.measures.arc import Arc
+from safety.measures.incoming import Incoming
 from safety.models import Escalation, Screened
-from safety.rulebook import Rulebook
-from safety.standing import Standing
+from safety.people import notices
+from safety.people.standing import Standing
+from safety.screening import steps
+from safety.screening.rulebook import Rulebook
 from safety.verdicts import Finding, Verdict, most_severe
 
 

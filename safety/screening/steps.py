@@ -3,12 +3,13 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from safety import arc, rex
 from safety.classifiers.base import Reading
 from safety.knowledge.search import Recall
+from safety.measures import arc
 from safety.models import Escalation, Rules
-from safety.rulebook import Rulebook
-from safety.standing import Standing
+from safety.people.standing import Standing
+from safety.screening import rex
+from safety.screening.rulebook import Rulebook
 from safety.verdicts import Finding, Intent, Step, Verdict
 
 NOTHING = Finding(Verdict.CLEAR, Step.INTENT, "No step found anything.")

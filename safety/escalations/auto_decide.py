@@ -13,7 +13,7 @@ from integrations.errors import ServiceError
 from integrations.providers import spend
 from integrations.providers.base import Model, Request, Usage
 from integrations.runtime import runtime
-from safety import zeus
+from safety.escalations import zeus
 from safety.models import Escalation
 from safety.models.escalations import TIME_TO_DECIDE
 

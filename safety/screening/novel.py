@@ -1,9 +1,9 @@
 """A pattern drafted from a harmful message, for a person to approve."""
 
 from integrations.text.words import words as plain_words
-from safety import normalising
 from safety.encoder import harm_score
-from safety.judgement import Judgement
+from safety.measures import normalising
+from safety.screening.judgement import Judgement
 from safety.verdicts import Intent
 
 FEWEST_TOKENS, MOST_TOKENS = 2, 5

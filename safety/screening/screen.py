@@ -14,15 +14,17 @@ from integrations.runtime import runtime
 from integrations.runtime.runtime import Runtime
 from integrations.sources.base import Place
 from integrations.text.secrets import mask
-from safety import arc, log, normalising, rex, rulebook, standing, steps, window
-from safety.background import Errand
 from safety.classifiers import model
 from safety.classifiers.base import Classifier, Reading
 from safety.classifiers.local import LocalClassifier
-from safety.incoming import Incoming
-from safety.judgement import Judgement
 from safety.knowledge.search import Recall, recall
+from safety.measures import arc, normalising
+from safety.measures.incoming import Incoming
 from safety.models import Screened
+from safety.people import standing, window
+from safety.screening import log, rex, rulebook, steps
+from safety.screening.background import Errand
+from safety.screening.judgement import Judgement
 from safety.verdicts import Intent, Verdict
 
 

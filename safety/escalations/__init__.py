@@ -1,0 +1,1 @@
+"""Cases that wait for a decision by a reviewer, the model or the deadline."""

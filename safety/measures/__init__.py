@@ -1,0 +1,1 @@
+"""What can be computed from a message and its scores, with no database."""

@@ -1,0 +1,1 @@
+"""Patterns of harmful words: their approval and their back-test."""

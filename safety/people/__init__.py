@@ -1,0 +1,1 @@
+"""A person's record: their recent messages, strikes, bans and notices."""

@@ -1,0 +1,1 @@
+"""Murphy's nine steps, from a message to its verdict."""
