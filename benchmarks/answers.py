@@ -50,9 +50,9 @@ def play(home: Path, corpus: Corpus) -> list[Trial]:
 
 def _trial(question: Question) -> Trial:
     from coverage.drafting.confidence import Signals
+    from coverage.evaluation.rehearsal import rehearse
     from coverage.models import Mode
     from coverage.policy.profiles import Policy
-    from coverage.rehearsal import rehearse
     from integrations.channels.base import Audience
     from integrations.sources.base import Place
 

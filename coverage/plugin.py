@@ -1,9 +1,9 @@
 from pathlib import Path
 
-from coverage import chat_history, handover_notes
 from coverage.policy import library, profiles
+from coverage.sessions.web_channel import Web
 from coverage.skills import files as skill_files
-from coverage.web_channel import Web
+from coverage.sources import chat_history, handover_notes
 from integrations.channels.base import OpenPlatform
 from integrations.errors import MurphError, NotFound
 from integrations.plugins import hookimpl, registry

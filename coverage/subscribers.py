@@ -1,4 +1,4 @@
-from coverage import alerts, feedback, interactions, manners, slash_command
+from coverage.chat import alerts, feedback, interactions, notices, slash_command
 from coverage.models import Alert, Feedback, Outcome, Post, Run
 from integrations.channels.base import COMMAND
 from integrations.jobs.outbox import Payload, subscribe
@@ -11,12 +11,12 @@ for kind in Feedback.Kind:
 @subscribe("run.ended", when=lambda news: news["outcome"] == Outcome.QUEUED)
 def tell_who_waits(news: Payload) -> None:
     alerts.tell_urgent_contacts(news["run"])
-    manners.send_holding_note(news["run"])
+    notices.send_holding_note(news["run"])
 
 
 @subscribe("message.direct")
 def decline_direct_message(news: Payload) -> None:
-    manners.decline_direct_message(news["message"])
+    notices.decline_direct_message(news["message"])
 
 
 @subscribe("run.ended", when=lambda news: news["outcome"] == Outcome.FAILED)

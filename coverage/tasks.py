@@ -1,8 +1,11 @@
 from celery import shared_task
 
-from coverage import alerts, catch_up, connections, delivery, loop, reminders
+from coverage.chat import alerts
+from coverage.connections import catch_up, health
+from coverage.delivery import delivery, reminders
+from coverage.loop import loop
 from coverage.memory import export
-from coverage.scheduling import schedules
+from coverage.sessions.scheduling import schedules
 from integrations.jobs import jobs
 
 
@@ -45,4 +48,4 @@ def raise_alert(alert_id: int) -> None:
 @jobs.every(seconds=60)
 def watch_connections() -> None:
     catch_up.schedule()
-    connections.watch()
+    health.watch()

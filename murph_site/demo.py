@@ -11,10 +11,11 @@ from rich.console import Console
 from rich.padding import Padding
 from rich.text import Text
 
-from coverage import gateway, sessions
+from coverage.intake import gateway
 from coverage.models import Outcome, Run, Session
 from coverage.policy import profiles
-from coverage.web_channel import WORKSPACE
+from coverage.sessions import sessions
+from coverage.sessions.web_channel import WORKSPACE
 from integrations.channels.base import Address, ChatMessage
 from integrations.errors import MurphError
 from integrations.models import Passage

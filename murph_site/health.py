@@ -1,7 +1,7 @@
 from django.db import Error as DatabaseError
 from django.http import HttpRequest, JsonResponse
 
-from coverage import sessions
+from coverage.sessions import sessions
 
 
 def healthz(request: HttpRequest) -> JsonResponse:

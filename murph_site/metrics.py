@@ -12,8 +12,8 @@ from ninja.errors import HttpError
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 
-from coverage import sessions
 from coverage.models import Outcome, Run, Session
+from coverage.sessions import sessions
 from integrations.models import SourceStatus, Spend
 from murph_site import heartbeat, status
 from murph_site.api.auth import Needs

@@ -2,7 +2,7 @@ from django.contrib import admin
 from django.urls import include, path
 from django.views.generic import RedirectView
 
-from coverage import ingress
+from coverage.connections import ingress
 from murph_site import health, metrics
 from murph_site.api.root import api
 

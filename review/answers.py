@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from coverage.drafting.quoting import LEAD_IN
 from coverage.models import Action, Channel
-from coverage.web_channel import WORKSPACE
+from coverage.sessions.web_channel import WORKSPACE
 from integrations.audit import audit
 from integrations.channels.base import Audience
 from integrations.db import database

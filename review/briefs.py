@@ -8,9 +8,10 @@ from django.contrib.auth.models import User
 from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from coverage import delivery, sessions
-from coverage.links import admin_link
+from coverage.chat.links import admin_link
+from coverage.delivery import delivery
 from coverage.models import Action, BlindPeriod, Channel, ChatAccount, Message, Outcome, Run, Session
+from coverage.sessions import sessions
 from integrations.audit import audit
 from integrations.db.database import write
 from integrations.jobs import live

@@ -5,10 +5,12 @@ from dataclasses import asdict, dataclass
 
 from django.utils.text import Truncator
 
-from coverage import accounts, chat_state, delivery
-from coverage.links import admin_link
+from coverage.chat import accounts
+from coverage.chat.links import admin_link
+from coverage.delivery import delivery
+from coverage.delivery.recheck import SUPERSEDED
+from coverage.intake import platform_state
 from coverage.models import Action, ChatAccount, Message, Post, Thread
-from coverage.recheck import SUPERSEDED
 from integrations.channels.base import DIRECT, Answer, Audience, Button, Form, Interaction, Link
 from integrations.db.database import write
 from integrations.errors import Conflict, MurphError
@@ -42,7 +44,7 @@ def show(action_id: int) -> None:
     once = f"card:{action.pk}"
     posted = [post.thread for post in action.run.notes.filter(once=once)]
     for thread in {*posted, *(_destinations(action) if action.state == Action.State.QUEUED else [])}:
-        in_full, question = _may_see_draft(action, thread), chat_state.link(action.run.message)
+        in_full, question = _may_see_draft(action, thread), platform_state.link(action.run.message)
         internal = in_full and not thread.channel.key.startswith(DIRECT)
         with write():
             # Under the lock, so that a slow handler cannot put an older card over a newer one.
@@ -102,8 +104,8 @@ def _may_see_draft(action: Action, destination: Thread) -> bool:
     if channel.key.startswith(DIRECT):
         return _is_reviewer(channel.workspace, channel.key.removeprefix(DIRECT))
     platform = runtime.current().platform(channel.workspace)
-    is_open = chat_state.place(action.run.thread.channel, platform).audience == Audience.TEAM
-    return is_open and chat_state.place(channel, platform).audience.internal
+    is_open = platform_state.place(action.run.thread.channel, platform).audience == Audience.TEAM
+    return is_open and platform_state.place(channel, platform).audience.internal
 
 
 def _card(action: Action, question_url: str, *, in_full: bool) -> Card:

@@ -1,7 +1,7 @@
 """Amending and retracting a reply that has gone out."""
 
-from coverage import delivery
-from coverage.delivery import failed_correction
+from coverage.delivery import delivery
+from coverage.delivery.delivery import failed_correction
 from coverage.models import Action, Reminder
 from integrations.channels.base import Link
 from integrations.db.database import write

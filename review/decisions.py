@@ -2,8 +2,9 @@
 
 from django.db.models import QuerySet
 
-from coverage import delivery, timeline
+from coverage.delivery import delivery
 from coverage.models import Action, Thread
+from coverage.runs import timeline
 from integrations.audit import audit
 from integrations.db.database import write
 from integrations.errors import Conflict, NotFound

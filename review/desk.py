@@ -10,9 +10,10 @@ from django.db.models import F, Q, QuerySet
 from django.db.models.functions import Left
 from django.utils import timezone
 
-from coverage import redrafting, timeline
 from coverage.grounding.rereading import stale_reason
+from coverage.loop import redrafting
 from coverage.models import Action
+from coverage.runs import timeline
 from integrations.audit import audit
 from integrations.db.database import write
 from integrations.errors import Conflict, MurphError

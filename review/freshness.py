@@ -6,8 +6,8 @@ from datetime import timedelta
 from django.db.models import F, Q
 from django.utils import timezone
 
-from coverage import chat_state
 from coverage.grounding import rereading
+from coverage.intake import platform_state
 from coverage.models import Action
 from integrations.db.database import write
 from integrations.errors import MurphError
@@ -67,7 +67,7 @@ def recheck(action: Action) -> None:
     thread = action.run.thread
     try:
         rereading.reread(action, strict=False)
-        chat_state.reread(thread, runtime.current().platform(thread.channel.workspace))
+        platform_state.reread(thread, runtime.current().platform(thread.channel.workspace))
     except MurphError as error:
         logger.info("Could not check the draft of run %s again: %s", action.run_id, error)
         return

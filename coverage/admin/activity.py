@@ -11,9 +11,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern
 
-from coverage import chat_state, delivery, retrying, silence
-from coverage.admin.exhibits import conversation, exhibits, screening_of
+from coverage.admin.evidence import conversation, exhibits, screening_of
+from coverage.connections import diagnosis
+from coverage.delivery import delivery
+from coverage.intake import platform_state
 from coverage.models import Channel, Message, Outcome, Run, RunEvent
+from coverage.runs import retrying
 from integrations.admin.base import Menu, who
 from integrations.admin.pages import PageAdmin, as_id, reporting, require
 from integrations.text.words import storable
@@ -43,7 +46,7 @@ class ActivityAdmin(PageAdmin):
 
     def in_chat(self, request: HttpRequest, pk: int) -> HttpResponse:
         """A redirect, because making the link may take a call to the platform."""
-        link = chat_state.link(get_object_or_404(Run, pk=pk).message)
+        link = platform_state.link(get_object_or_404(Run, pk=pk).message)
         return redirect(link) if link else redirect("admin:coverage_run_change", pk)
 
     def overview(self, request: HttpRequest) -> HttpResponse:
@@ -92,7 +95,7 @@ class SilenceAdmin(PageAdmin):
         link, finding = request.GET.get("link", "")[:2000], None
         if link:
             with reporting(request):
-                finding = silence.explain(link)
+                finding = diagnosis.explain(link)
         skipped = Message.objects.filter(mentions_murph=True).exclude(skip_reason="").select_related("channel")
         return self.page(
             request, "coverage/silence.html", link=link, finding=finding, skipped=skipped.order_by("-id")[:SHOWN]

@@ -5,10 +5,10 @@ from django.contrib import admin
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from coverage import playground
+from coverage.evaluation import playground
 from coverage.models import Message, Profile, Thread
 from coverage.policy import profiles
-from coverage.web_channel import WORKSPACE
+from coverage.sessions.web_channel import WORKSPACE
 from integrations.admin.base import Menu, who
 from integrations.admin.pages import PageAdmin, reporting
 from integrations.text.words import storable

@@ -11,9 +11,9 @@ from django.utils.http import content_disposition_header
 
 from coverage.admin.profile_forms import ImportForm, PreviewForm, ProfileForm
 from coverage.drafting.error_rate import auto_send_notice
+from coverage.evaluation.preview import preview
 from coverage.models import Profile, ProfileVersion
 from coverage.policy import library, profiles
-from coverage.preview import preview
 from integrations.admin.base import Menu, ModelAdmin, who
 from integrations.admin.pages import as_id
 from integrations.errors import MurphError

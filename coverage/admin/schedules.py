@@ -11,10 +11,10 @@ from unfold.widgets import UnfoldAdminTextInputWidget
 
 from coverage.admin.scope import HANDOVER, HOW, WHERE, WHO, ScopeForm, as_form_error, channel_list
 from coverage.models import Schedule
-from coverage.scheduling import schedules
-from coverage.scheduling.times import show
-from coverage.scheduling.timetable import parse_days
-from coverage.scheduling.weekly import EXAMPLE, parse_week
+from coverage.sessions.scheduling import schedules
+from coverage.sessions.scheduling.times import show
+from coverage.sessions.scheduling.timetable import parse_days
+from coverage.sessions.scheduling.weekly import EXAMPLE, parse_week
 from integrations.admin.base import ListField, Menu, ModelAdmin, who
 
 SHOWN_WINDOWS = 5

@@ -6,10 +6,10 @@ from typing import Any
 
 from django import forms
 
-from coverage import sessions
 from coverage.drafting.error_rate import auto_send_notice
 from coverage.models.sessions import Scope
 from coverage.policy import profiles
+from coverage.sessions import sessions
 from integrations.admin.base import ListField
 from integrations.errors import MurphError
 from integrations.runtime import runtime

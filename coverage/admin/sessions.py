@@ -12,10 +12,10 @@ from django.utils import timezone
 from django.views.decorators.http import require_POST
 from unfold.widgets import UnfoldAdminTextInputWidget
 
-from coverage import sessions
 from coverage.admin.scope import HANDOVER, HOW, WHERE, WHO, ScopeForm, as_form_error, channel_list
 from coverage.models import Session
-from coverage.scheduling.times import parse_end, parse_time, show
+from coverage.sessions import sessions
+from coverage.sessions.scheduling.times import parse_end, parse_time, show
 from integrations.admin.base import Menu, ModelAdmin, who
 from integrations.runtime import runtime
 

@@ -8,8 +8,8 @@ from typing import Any
 
 from coverage.drafting.draft import Draft
 from coverage.drafting.tools import Toolbox
-from coverage.gathering import THREAD, Gathered
-from coverage.inquiry import Inquiry
+from coverage.gathering.gathering import THREAD, Gathered
+from coverage.gathering.inquiry import Inquiry
 from integrations.providers.base import Model, Request
 from integrations.sources.base import Evidence
 from integrations.text.secrets import mask

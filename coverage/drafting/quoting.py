@@ -8,9 +8,9 @@ from dataclasses import asdict, dataclass
 from coverage.drafting.confidence import Signals, fitted
 from coverage.drafting.draft import Claim, Draft
 from coverage.drafting.excerpts import Excerpt, excerpts
-from coverage.gathering import PASSAGES_TO_RERANK, THREAD, Gathered
+from coverage.gathering.gathering import PASSAGES_TO_RERANK, THREAD, Gathered
 from coverage.models import ActionKind
-from coverage.timeline import Timeline
+from coverage.runs.timeline import Timeline
 from integrations.documents.markup import searchable, tidy
 from integrations.encoders.embedding import embed, embed_question
 from integrations.encoders.reranking import relevance

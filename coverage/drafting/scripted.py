@@ -4,14 +4,14 @@ import re
 from dataclasses import dataclass
 from datetime import datetime
 
-from coverage import reminders
+from coverage.delivery import reminders
 from coverage.drafting.draft import Draft
-from coverage.gathering import Gathered
-from coverage.inquiry import Inquiry
+from coverage.gathering.gathering import Gathered
+from coverage.gathering.inquiry import Inquiry
 from coverage.memory.notes import recall
 from coverage.models import ActionKind
 from coverage.models.memory import Reach
-from coverage.scheduling.times import show
+from coverage.sessions.scheduling.times import show
 from integrations.encoders.embedding import embed, embed_question
 from integrations.errors import MurphError
 from integrations.text.words import sentences, terms

@@ -8,9 +8,9 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
-from coverage import gathering
-from coverage.gathering import Gathered
-from coverage.inquiry import Inquiry
+from coverage.gathering import gathering
+from coverage.gathering.gathering import Gathered
+from coverage.gathering.inquiry import Inquiry
 from integrations.index import status
 from integrations.providers.base import Tool
 from integrations.retrieval import retrieval

@@ -2,11 +2,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from coverage.evaluation.questions import Question
+from coverage.evaluation.rehearsal import rehearse
 from coverage.grounding.checks import is_supported
 from coverage.grounding.specifics import missing_from
 from coverage.models import ActionKind, Outcome
 from coverage.policy.profiles import Policy
-from coverage.rehearsal import rehearse
 from integrations.errors import ServiceError
 from integrations.sources.base import Place
 

@@ -11,9 +11,9 @@ from typing import Any
 
 from django.db.models import F
 
-from coverage import chat_state
-from coverage.gathering import THREAD
+from coverage.gathering.gathering import THREAD
 from coverage.grounding.checks import find_quote
+from coverage.intake import platform_state
 from coverage.models import Action
 from integrations.db import database
 from integrations.errors import MurphError, NotFound
@@ -32,7 +32,7 @@ def reread(action: Action, *, strict: bool) -> str:
     if not action.citations:
         return ""
     channel = action.run.thread.channel
-    place = chat_state.place(channel, runtime.current().platform(channel.workspace))
+    place = platform_state.place(channel, runtime.current().platform(channel.workspace))
     corrected = list(_corrections(action, place))
     marked = [_marked(action, place, citation, corrected, strict) for citation in action.citations]
     if marked != action.citations:

@@ -7,7 +7,7 @@ from functools import lru_cache
 from django.db import transaction
 from django.db.models import Q, QuerySet
 
-from coverage import chat_state
+from coverage.intake import platform_state
 from coverage.memory import export
 from coverage.models import Memory, Reach
 from integrations.channels.base import Audience
@@ -69,7 +69,7 @@ def _is_still_visible(note: Memory, place: Place) -> bool:
     if note.reach != Reach.ORIGIN or not note.channel or note.channel.key == place.channel:
         return True
     with suppress(ServiceError):
-        return chat_state.place(note.channel, runtime.current().platform(place.workspace)).audience == Audience.TEAM
+        return platform_state.place(note.channel, runtime.current().platform(place.workspace)).audience == Audience.TEAM
     return False
 
 

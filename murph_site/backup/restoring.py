@@ -8,8 +8,9 @@ from django.db import Error as DatabaseError
 from django.db import connection
 from django.utils import timezone
 
-from coverage import outcomes, sessions
 from coverage.models import Post, Run
+from coverage.runs import outcomes
+from coverage.sessions import sessions
 from integrations.audit import audit
 from integrations.db.database import write
 from integrations.errors import MurphError

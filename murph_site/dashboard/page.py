@@ -3,11 +3,11 @@ from typing import Any
 from django.http import HttpRequest
 from django.utils import timezone
 
-from coverage import sessions
 from coverage.drafting.error_rate import auto_send_notice
 from coverage.models import Channel, Mode, Run
 from coverage.policy.profiles import policy_for
-from coverage.scheduling import outlook, zones
+from coverage.sessions import sessions
+from coverage.sessions.scheduling import outlook, zones
 from integrations.runtime import runtime
 from murph_site.dashboard import figures, health
 from review import decisions

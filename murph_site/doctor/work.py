@@ -7,9 +7,9 @@ from django.db.models import Count
 from django.utils import timezone
 from django.utils.timesince import timesince
 
-from coverage import sessions
 from coverage.models import Connection as ChatConnection
 from coverage.models import Outcome, Run, Schedule, Session
+from coverage.sessions import sessions
 from integrations.errors import MurphError
 from integrations.models import IndexedDocument, SourceStatus
 from integrations.runtime.runtime import Runtime

@@ -7,11 +7,11 @@ from dataclasses import asdict, dataclass
 from django.db import connection
 from django.db.models import F, Q, QuerySet
 
-from coverage import outcomes
-from coverage.gathering import THREAD
+from coverage.gathering.gathering import THREAD
 from coverage.memory import notes
 from coverage.models import Action, Channel, Feedback, Memory, Message, Outcome, Post, Run, RunEvent, Thread
 from coverage.policy.gates import Ruling
+from coverage.runs import outcomes
 from integrations.audit import audit
 from integrations.channels.base import DIRECT
 from integrations.db.database import write

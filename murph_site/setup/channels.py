@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from coverage.web_channel import WORKSPACE
+from coverage.sessions.web_channel import WORKSPACE
 from integrations.channels import checkup
 from integrations.channels.checkup import PLATFORMS, Diagnosis, WorkspaceReport
 from integrations.errors import MurphError, NotFound

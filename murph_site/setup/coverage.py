@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import Any
 
-from coverage import sessions
 from coverage.drafting.error_rate import auto_send_notice
 from coverage.models import Mode, Schedule, Session
 from coverage.policy import profiles
-from coverage.scheduling import schedules
-from coverage.scheduling.times import parse_span, show
+from coverage.sessions import sessions
+from coverage.sessions.scheduling import schedules
+from coverage.sessions.scheduling.times import parse_span, show
 from integrations.errors import MurphError
 from integrations.runtime import configuring, runtime
 

@@ -4,8 +4,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils import timezone
 
-from coverage import sessions
 from coverage.models import Session
+from coverage.sessions import sessions
 from integrations.admin.base import Menu, who
 from integrations.admin.pages import PageAdmin, as_id, require
 from review import briefs

@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern
 
-from coverage.admin.exhibits import conversation, exhibits, holding_gate, screening_of
+from coverage.admin.evidence import conversation, exhibits, holding_gate, screening_of
 from coverage.models import Action
 from integrations.admin.base import Menu, who
 from integrations.admin.pages import PageAdmin, as_id, reporting, require

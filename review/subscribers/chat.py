@@ -1,4 +1,4 @@
-from coverage import interactions
+from coverage.chat import interactions
 from coverage.models import Action
 from integrations.jobs.outbox import Payload, subscribe
 from review import cards

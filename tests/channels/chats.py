@@ -8,7 +8,8 @@ from uuid import uuid4
 from django.contrib.auth.models import Group, User
 from django.db import connection
 
-from coverage import accounts, ingress
+from coverage.chat import accounts
+from coverage.connections import ingress
 from coverage.models import Connection, Run
 from tests.fakes import discord, slack
 from tests.support.servers import eventually

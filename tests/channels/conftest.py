@@ -9,7 +9,7 @@ from tests.support.servers import eventually
 
 @pytest.fixture(autouse=True)
 def nothing_heard_yet(monkeypatch):
-    monkeypatch.setattr("coverage.connections._heard", {})
+    monkeypatch.setattr("coverage.connections.health._heard", {})
 
 
 @contextmanager

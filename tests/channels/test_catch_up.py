@@ -3,7 +3,8 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from coverage import catch_up, tasks
+from coverage import tasks
+from coverage.connections import catch_up
 from coverage.models import Alert, BlindPeriod, CatchUp, Connection, Message, Run, Session
 from tests.channels.chats import REVIEWER, TEAMMATE, listening
 from tests.support.handbook import QUESTION

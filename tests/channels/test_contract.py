@@ -2,7 +2,8 @@
 
 import pytest
 
-from coverage import delivery, loop
+from coverage.delivery import delivery
+from coverage.loop import loop
 from coverage.models import Feedback, Message, Profile, Run
 from tests.channels.chats import TEAMMATE
 from tests.support.handbook import QUESTION

@@ -3,7 +3,8 @@ import threading
 import pytest
 from django.db.backends.signals import connection_created
 
-from coverage import connections, delivery
+from coverage.connections import health
+from coverage.delivery import delivery
 from coverage.models import Connection, Message, Post, Run
 from tests.channels.chats import ASKER, TEAMMATE, listening
 from tests.fakes.discord import BOT, CHANNEL, FORUM, OTHER_ROLE, OWN_ROLE, PRIVATE_THREAD, WORKSPACE
@@ -89,7 +90,7 @@ def test_nothing_is_missed_across_a_lost_connection(murph, in_discord, resumable
 
 
 def test_a_gateway_that_has_gone_silent_is_replaced(in_discord):
-    connections.found_silent(WORKSPACE)
+    health.found_silent(WORKSPACE)
 
     in_discord.rename_server()  # Brings the next heartbeat forward.
 

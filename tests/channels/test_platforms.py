@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from coverage import delivery
+from coverage.delivery import delivery
 from coverage.models import Message, Post, Run, Session
 from integrations.channels.base import Link
 from tests.channels.chats import ASKER, REVIEWER, TEAMMATE

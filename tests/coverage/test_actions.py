@@ -5,9 +5,9 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from coverage.delivery.reminders import asked_time
 from coverage.memory import notes
 from coverage.models import Memory, Message, Post, Reminder
-from coverage.reminders import asked_time
 from tests.fakes.anthropic import draft
 from tests.support.handbook import FACT, QUESTION
 from tests.support.servers import eventually

@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from coverage import gateway
+from coverage.intake import gateway
 from coverage.models import Channel, Message, Run
 from integrations.channels.base import Audience, MessageChanged
 from integrations.models import Passage

@@ -1,6 +1,6 @@
 from django.utils import timezone
 
-from coverage import limits
+from coverage.intake import limits
 from coverage.models import Message, Run
 from murph_site import tokens
 from tests.fakes.slack import BOT, CHANNEL, WORKSPACE

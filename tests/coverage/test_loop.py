@@ -1,7 +1,7 @@
 import pytest
 
-from coverage import sessions
 from coverage.models import Post, Run
+from coverage.sessions import sessions
 from tests.support.handbook import FACT, QUESTION
 
 

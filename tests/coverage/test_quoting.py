@@ -6,9 +6,9 @@ from coverage.drafting.confidence import fitted
 from coverage.drafting.error_rate import auto_send_notice
 from coverage.drafting.excerpts import excerpts
 from coverage.drafting.quoting import LEAD_IN, quote_best_passage
-from coverage.gathering import Gathered
-from coverage.queries import without_courtesies
-from coverage.timeline import Timeline
+from coverage.gathering.gathering import Gathered
+from coverage.gathering.search_terms import without_courtesies
+from coverage.runs.timeline import Timeline
 from integrations.sources.base import Evidence
 from tests.support.handbook import FACT, QUESTION
 

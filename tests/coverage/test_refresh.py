@@ -6,10 +6,10 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from coverage import sessions
 from coverage.models import Post, Profile, Run
 from coverage.policy import library
 from coverage.policy.profiles import policy_for
+from coverage.sessions import sessions
 from integrations.host import config, home
 from integrations.runtime import runtime
 from tests.fakes.anthropic import FakeAnthropic, draft

@@ -3,10 +3,11 @@ from threading import Event
 
 import pytest
 
-from coverage import gateway, retrying
+from coverage.evaluation.rehearsal import rehearse
+from coverage.intake import gateway
 from coverage.models import Post, Run
 from coverage.policy.profiles import Policy, named
-from coverage.rehearsal import rehearse
+from coverage.runs import retrying
 from integrations.channels.base import Audience, MessageChanged
 from integrations.sources.base import Place
 from safety import versions

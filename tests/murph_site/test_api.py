@@ -1,6 +1,6 @@
 import pytest
 
-from coverage import delivery
+from coverage.delivery import delivery
 from coverage.models import Thread
 from murph_site import tokens
 from murph_site.models import Token

@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from coverage import delivery
+from coverage.delivery import delivery
 from coverage.models import Run
 from integrations.models import OutboxEvent
 from murph_site.models import WebhookDelivery

@@ -6,9 +6,9 @@ from django.shortcuts import get_object_or_404
 from ninja import Field, Router, Schema
 from ninja.pagination import paginate
 
-from coverage import feedback
+from coverage.chat import feedback
 from coverage.models import Feedback, Run
-from coverage.web_channel import WORKSPACE
+from coverage.sessions.web_channel import WORKSPACE
 from murph_site.api.auth import Needs
 from murph_site.api.fields import Body, Key
 from murph_site.models import Scope

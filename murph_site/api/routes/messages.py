@@ -4,9 +4,9 @@ from django.utils import timezone
 from ninja import Field, Router, Schema, Status
 from ninja.pagination import paginate
 
-from coverage import gateway
+from coverage.intake import gateway
 from coverage.models import Message, Post
-from coverage.web_channel import WORKSPACE
+from coverage.sessions.web_channel import WORKSPACE
 from integrations.channels.base import Address, Audience, ChatMessage
 from murph_site.api.auth import Needs
 from murph_site.api.fields import Body, Key, Text

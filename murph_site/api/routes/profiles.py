@@ -6,11 +6,11 @@ from django.http import HttpRequest
 from ninja import Router, Schema, Status
 from ninja.pagination import paginate
 
+from coverage.evaluation.preview import preview
 from coverage.models import ActionKind, Mode, Outcome, Profile, ProfileVersion
 from coverage.policy import library, profiles
 from coverage.policy.terms import ProfileFile
-from coverage.preview import preview
-from coverage.web_channel import WORKSPACE
+from coverage.sessions.web_channel import WORKSPACE
 from integrations.errors import MurphError
 from murph_site.api.auth import who
 from murph_site.api.fields import Body, Key, Text

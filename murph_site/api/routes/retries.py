@@ -1,8 +1,8 @@
 from django.http import HttpRequest
 from ninja import Router, Schema, Status
 
-from coverage import retrying
 from coverage.models import Run
+from coverage.runs import retrying
 from murph_site.api.auth import Needs, who
 from murph_site.models import Scope
 

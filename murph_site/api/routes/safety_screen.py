@@ -7,7 +7,7 @@ from django.http import HttpRequest
 from ninja import Field, Header, Router, Schema
 from ninja.pagination import paginate
 
-from coverage.web_channel import WORKSPACE
+from coverage.sessions.web_channel import WORKSPACE
 from integrations.channels.base import Audience
 from integrations.sources.base import Place
 from murph_site.api.auth import Needs, who

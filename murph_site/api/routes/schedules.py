@@ -10,9 +10,9 @@ from ninja.pagination import paginate
 from pydantic import Field, StringConstraints
 
 from coverage.models import Schedule
-from coverage.scheduling import schedules
-from coverage.scheduling.vocabulary import MAX_CHARACTERS
-from coverage.scheduling.weekly import EXAMPLE
+from coverage.sessions.scheduling import schedules
+from coverage.sessions.scheduling.vocabulary import MAX_CHARACTERS
+from coverage.sessions.scheduling.weekly import EXAMPLE
 from murph_site.api.auth import Needs, who
 from murph_site.api.fields import Key
 from murph_site.api.routes.sessions import ScopeIn, ScopeOut, readers

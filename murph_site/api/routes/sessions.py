@@ -9,9 +9,9 @@ from ninja import Router, Schema, Status
 from ninja.pagination import paginate
 from pydantic import Field
 
-from coverage import sessions
 from coverage.models import Mode, Schedule, Session
 from coverage.policy import profiles
+from coverage.sessions import sessions
 from integrations.errors import MurphError, NotFound
 from murph_site.api.auth import Needs, who
 from murph_site.api.fields import Body, Key, Moment, Text

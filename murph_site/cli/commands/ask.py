@@ -10,9 +10,9 @@ from murph_site.cli.output import AsJson, harmless, print_json, progress
 from murph_site.cli.startup import start, tell
 
 if TYPE_CHECKING:
+    from coverage.evaluation.rehearsal import Rehearsal
     from coverage.evaluation.scoring import Result
     from coverage.policy.profiles import Policy
-    from coverage.rehearsal import Rehearsal
     from integrations.sources.base import Place
 
 app = typer.Typer()
@@ -35,7 +35,7 @@ def ask(
 ) -> None:
     """Show what Murph would answer, with its evidence and the gate that decides. Nothing is posted."""
     policy, place = _prepare(profile, workspace, channel, external=external)
-    from coverage.rehearsal import rehearse
+    from coverage.evaluation.rehearsal import rehearse
 
     rehearsal = rehearse(" ".join(question), policy, place, after or ())
     proposal = rehearsal.proposal

@@ -35,7 +35,7 @@ def demo(
         Path(home, "config.yaml").write_text(json.dumps({"sources": {"docs": source}}, ensure_ascii=False), "utf-8")
         start()
         # The demo prints each outcome itself.
-        logging.getLogger("coverage.outcomes").setLevel(logging.WARNING)
+        logging.getLogger("coverage.runs.outcomes").setLevel(logging.WARNING)
         from murph_site import demo as script
         from murph_site.runner import parts, process
 

@@ -76,8 +76,8 @@ def try_message(
 ) -> None:
     """Show what a profile would do with a message, gate by gate. Nothing is posted."""
     start()
+    from coverage.evaluation.preview import preview
     from coverage.policy import profiles
-    from coverage.preview import preview
 
     seen = preview(profiles.named(name), message, channel=channel, external=external)
     objections = [

@@ -61,8 +61,8 @@ def restart() -> None:
 def status(as_json: AsJson = False) -> None:
     """Show whether Murph runs, what it covers and what waits. Exits 3 if it does not run."""
     prepare(checked=False)
-    from coverage import sessions
     from coverage.models import Session
+    from coverage.sessions import sessions
     from integrations.runtime import configuring
     from murph_site import control, heartbeat
     from murph_site import status as now

@@ -54,7 +54,7 @@ def skipped(search: Search = None, limit: Limit = 20, as_json: AsJson = False) -
 def retry(run: int) -> None:
     """Try a failed run again."""
     start()
-    from coverage import retrying
+    from coverage.runs import retrying
 
     retrying.retry(run, by=BY)
     tell(f"Run {run} will be tried again.")

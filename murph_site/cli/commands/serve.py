@@ -14,7 +14,7 @@ Port = Annotated[int, typer.Option(help="The port to listen on.")]
 def up(host: Host = "127.0.0.1", port: Port = 8000) -> None:
     """Run the admin, the API, the worker, the scheduler and the bots in one process."""
     start()
-    from coverage import ingress
+    from coverage.connections import ingress
     from murph_site import control
     from murph_site.runner import parts, process
 
@@ -60,7 +60,7 @@ def scheduler() -> None:
 def ingress() -> None:
     """Hold the connections to Slack and Discord. A second one is harmless."""
     start()
-    from coverage.ingress import listen
+    from coverage.connections.ingress import listen
     from murph_site.runner import process
 
     process.run([listen])

@@ -35,11 +35,11 @@ def start_session(
 ) -> None:
     """Cover channels for a while."""
     start()
-    from coverage import sessions
     from coverage.drafting.error_rate import auto_send_notice
     from coverage.models import Mode, Session
     from coverage.policy.profiles import policy_for
-    from coverage.scheduling.times import parse_span
+    from coverage.sessions import sessions
+    from coverage.sessions.scheduling.times import parse_span
     from murph_site.setup.coverage import scope
 
     window = parse_span(" ".join(when))
@@ -80,8 +80,8 @@ def schedules(as_json: AsJson = False) -> None:
 def stop(session: int) -> None:
     """End a session now. Its drafts can still be approved."""
     start()
-    from coverage import sessions
     from coverage.models import Session
+    from coverage.sessions import sessions
 
     if not (found := Session.objects.filter(pk=session).first()):
         raise NotFound(f"There is no session {session}.")
@@ -93,7 +93,7 @@ def stop(session: int) -> None:
 def pause() -> None:
     """Stop all runs and posts, until you resume."""
     start(checked=False)
-    from coverage import sessions
+    from coverage.sessions import sessions
 
     sessions.pause(by=BY)
     tell("Murph is paused.")
@@ -103,7 +103,7 @@ def pause() -> None:
 def resume() -> None:
     """Undo a pause."""
     start()
-    from coverage import sessions
+    from coverage.sessions import sessions
 
     sessions.resume(by=BY)
     tell("Murph is no longer paused.")

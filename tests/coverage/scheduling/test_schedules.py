@@ -5,9 +5,9 @@ import pytest
 from django.db import connection
 from django.utils import timezone
 
-from coverage import sessions
 from coverage.models import Schedule, Session
-from coverage.scheduling import outlook, schedules
+from coverage.sessions import sessions
+from coverage.sessions.scheduling import outlook, schedules
 from integrations.jobs import jobs
 from tests.support.handbook import QUESTION
 

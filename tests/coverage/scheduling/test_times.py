@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from coverage.scheduling.times import parse_span, parse_time
-from coverage.scheduling.timetable import parse_days
-from coverage.scheduling.weekly import parse_week
+from coverage.sessions.scheduling.times import parse_span, parse_time
+from coverage.sessions.scheduling.timetable import parse_days
+from coverage.sessions.scheduling.weekly import parse_week
 from integrations.errors import MurphError
 
 BERLIN = "Europe/Berlin"

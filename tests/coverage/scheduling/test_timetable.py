@@ -5,8 +5,8 @@ from zoneinfo import ZoneInfo
 from hypothesis import given
 from hypothesis import strategies as st
 
-from coverage.scheduling.timetable import Timetable
-from coverage.scheduling.weekly import Stretch, Week, parse_week
+from coverage.sessions.scheduling.timetable import Timetable
+from coverage.sessions.scheduling.weekly import Stretch, Week, parse_week
 
 USUAL = parse_week("weekdays 18:00 to 09:00 Europe/Berlin, and weekends")
 # Forward and back, at night and at midnight, by half an hour, and by a whole day.

@@ -1,0 +1,115 @@
+"""Bad news for the operators, and an incident for a session's urgent contact."""
+
+import logging
+from datetime import timedelta
+from smtplib import SMTPException
+
+from django.contrib.auth.models import User
+from django.core.mail import EmailMessage
+from django.core.mail.backends.smtp import EmailBackend
+from django.utils import timezone
+
+from coverage.chat.links import admin_link
+from coverage.delivery import delivery
+from coverage.intake import platform_state
+from coverage.models import Alert, Connection, Post, Run
+from coverage.policy.case import Case
+from coverage.sessions import sessions
+from integrations.channels.base import Link
+from integrations.db import database
+from integrations.errors import ServiceError
+from integrations.jobs import jobs
+from integrations.runtime import runtime
+from integrations.text.secrets import mask
+
+logger = logging.getLogger(__name__)
+
+MODEL_BACKEND = "django.contrib.auth.backends.ModelBackend"
+INCIDENTS = "incidents"
+# After this long without the chat message, the email goes.
+CHAT_PATIENCE = timedelta(minutes=2)
+SMTP_TIMEOUT = 15
+
+
+def tell_operators(key: str, text: str, *, quiet: timedelta = timedelta(hours=1)) -> None:
+    """In chat if that works, else by email. The same key again within `quiet` says nothing."""
+    with database.write():
+        if Alert.objects.filter(key=key, at__gt=timezone.now() - quiet).exists():
+            return
+        logger.error("%s", text)
+        for user in User.objects.with_perm("coverage.change_session", backend=MODEL_BACKEND):
+            Alert.wake(Alert.objects.create(key=key, user=user, text=mask(text)).pk)
+
+
+def send(alert_id: int) -> None:
+    jobs.work(
+        Alert.objects.all, alert_id, _attempt, lambda lease, error: lease.finish(result=f"Not delivered. {mask(error)}")
+    )
+
+
+def tell_urgent_contacts(run_id: int) -> None:
+    """Once for each thread. The contact may not be in the channel, so the message holds only links."""
+    run = Run.objects.select_related("message", "thread__channel", "session").filter(pk=run_id).first()
+    if not (run and run.case and _is_incident(Case.model_validate(run.case))):
+        return
+    channel = run.thread.channel
+    covering = sessions.covering(channel.workspace, channel.key) or [run.session]
+    for contact in {session.urgent_contact for session in covering} - {""}:
+        delivery.post_note(
+            delivery.direct(channel.workspace, contact),
+            "You are the urgent contact, and a question that looks like an incident is waiting for a person.",
+            links=[
+                Link("Open the question", platform_state.link(run.message)),
+                admin_link("Review it", "admin:review_queuedreply_change", run.action.pk),
+            ],
+            once=f"incident:{run.thread_id}",
+        )
+
+
+def _is_incident(case: Case) -> bool:
+    return INCIDENTS in case.topics + (case.second_look.topics if case.second_look else ())
+
+
+def _attempt(lease: jobs.Lease[Alert]) -> None:
+    alert, post = lease.job, lease.job.post
+    if not post and (account := _best_account(alert.user)):
+        with database.write():
+            links = [admin_link("Open Murph", "admin:index")]
+            posting = delivery.post_note(delivery.direct(*account), alert.text, links=links)
+            lease.postpone(delivery.POLL_SECONDS, post=posting)
+    elif post and post.state == Post.State.SENT:
+        lease.finish(result="Sent in chat.")
+    elif post and post.due_at and timezone.now() - post.created_at < CHAT_PATIENCE:
+        lease.postpone(delivery.POLL_SECONDS, attempts=0)
+    else:
+        _email(alert)
+        lease.finish(result="Sent by email.")
+
+
+def _best_account(user: User) -> tuple[str, str] | None:
+    ailing = {workspace for row in Connection.objects.exclude(error="") for workspace in row.workspaces}
+    accounts = user.chat_accounts.order_by("pk").values_list("workspace", "actor")
+    return min(accounts, key=lambda account: account[0] in ailing, default=None)
+
+
+def _email(alert: Alert) -> None:
+    snapshot = runtime.current()
+    if not (server := snapshot.config.email):
+        raise ServiceError("Chat did not work, and config.yaml has no email section.", retry=False)
+    if not alert.user.email:
+        raise ServiceError(f"Chat did not work, and {alert.user.get_username()} has no email address.", retry=False)
+    connection = EmailBackend(
+        server.host,
+        server.port,
+        server.user,
+        snapshot.credentials.get("EMAIL_PASSWORD"),
+        use_tls=server.security == "starttls",
+        use_ssl=server.security == "tls",
+        timeout=SMTP_TIMEOUT,
+    )
+    body = f"{alert.text}\n\n{admin_link('', 'admin:index').url}\n"
+    database.release()
+    try:
+        EmailMessage("Murph needs attention", body, server.sender, [alert.user.email], connection=connection).send()
+    except (SMTPException, OSError) as error:
+        raise ServiceError(f"The mail server did not take it: {error}") from error

@@ -1,0 +1,89 @@
+"""`/murph`, with the permissions of the admin's session pages."""
+
+from collections.abc import Callable
+from functools import partial
+
+from django.utils import timezone
+
+from coverage.chat import accounts, notices
+from coverage.drafting.error_rate import auto_send_notice
+from coverage.models import Mode, Session
+from coverage.policy.profiles import policy_for
+from coverage.sessions import sessions
+from coverage.sessions.scheduling import outlook
+from coverage.sessions.scheduling.times import parse_span
+from integrations.channels.base import Answer, Interaction, Personal, Replayable
+from integrations.runtime import runtime
+
+HELP = """\
+- `/murph start until 9am tomorrow`, or `/murph start for 2h`, covers this channel
+- `/murph stop` ends the sessions that cover it
+- `/murph status` shows its coverage now and next
+- `/murph whoami` shows the ids that link you to a Murph account"""
+
+
+def run(command: Interaction) -> Answer:
+    verb, *rest = command.text.split() or ["status"]
+    verbs: dict[str, Callable[[Interaction], str]] = {
+        "start": partial(_start, when=" ".join(rest)),
+        "stop": _stop,
+        "status": _status,
+        "whoami": _whoami,
+    }
+    return Answer(verbs[verb.lower()](command) if verb.lower() in verbs else HELP)
+
+
+def _start(command: Interaction, when: str) -> str:
+    user = accounts.permitted(command, "coverage.add_session")
+    if not when:
+        return HELP
+    platform = runtime.current().platform(command.workspace)
+    zone = platform.time_zone(command.workspace, command.actor) if isinstance(platform, Personal) else None
+    window = parse_span(when, zone)
+    if isinstance(platform, Replayable):  # The command works in channels that Murph cannot read.
+        platform.read_since(command.workspace, command.channel, timezone.now())
+    session = Session(
+        workspace=command.workspace,
+        channels=[command.channel],
+        starts_at=window.start,
+        ends_at=window.end,
+        away=user.get_full_name() or user.get_username(),
+        away_actor=command.actor,
+    )
+    sessions.start(session, by=user.get_username())
+    mode = policy_for([session]).mode
+    notice = auto_send_notice() if mode == Mode.AUTO_SEND_LOW_RISK else ""
+    return f"{_describe(command, session)} {mode.label}. {notice}".strip()
+
+
+def _stop(command: Interaction) -> str:
+    user = accounts.permitted(command, "coverage.change_session")
+    if not (covering := sessions.covering(command.workspace, command.channel)):
+        return "No session covers this channel now."
+    for session in covering:
+        sessions.stop(session, by=user.get_username())
+    others = {channel for session in covering for channel in sessions.channels_of(session)} - {command.channel}
+    return f"Stopped{', in the other channels of the same session too' * bool(others)}. Drafts can still be reviewed."
+
+
+def _status(command: Interaction) -> str:
+    accounts.permitted(command, "coverage.view_session")
+    lines = [
+        _describe(command, cover) for cover in outlook.coming(2, workspace=command.workspace, channel=command.channel)
+    ]
+    paused = ["Murph is paused."] * sessions.is_paused()
+    return "\n".join(paused + (lines or ["This channel is not covered. Try `/murph start until 9am tomorrow`."]))
+
+
+def _whoami(command: Interaction) -> str:
+    if user := accounts.user_for(command.workspace, command.actor):
+        return f"You are {command.actor} in {command.workspace}, linked to {user.get_username()}."
+    return f"You are not linked to a Murph account. {accounts.how_to_link(command)}"
+
+
+def _describe(command: Interaction, cover: outlook.Cover | Session) -> str:
+    show = partial(notices.local_time, command.workspace, command.actor)
+    when = f"until {show(cover.ends_at)}"
+    if cover.starts_at > timezone.now():
+        when = f"from {show(cover.starts_at)} {when}"
+    return f"Murph covers this channel{f' for {cover.away}' if cover.away else ''} {when}."

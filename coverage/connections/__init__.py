@@ -1,0 +1,1 @@
+"""The links to the chat platforms: events, health, and what was missed."""

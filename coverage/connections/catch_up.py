@@ -1,0 +1,136 @@
+"""Reading from history what no event brought: on every connect, and every few minutes of a session."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from django.db.models import F
+from django.utils import timezone
+
+from coverage.chat import alerts
+from coverage.connections import health
+from coverage.intake import gateway
+from coverage.models import BlindPeriod, CatchUp, Channel, Session
+from coverage.sessions import sessions
+from integrations.channels.base import ChatMessage, MessageChanged, Replayable
+from integrations.db.database import write
+from integrations.jobs import jobs
+from integrations.runtime import runtime
+from integrations.text.secrets import mask
+from integrations.text.words import storable
+
+INTERVAL = timedelta(minutes=5)
+# A session that ended longer ago than this is left unread.
+LOOKBACK = timedelta(days=7)
+# For clocks that differ, and for history that lags.
+OVERLAP = timedelta(minutes=1)
+# An event may take this long, with Slack's second retry.
+IN_TRANSIT = timedelta(seconds=90)
+
+
+class _Missed(NamedTuple):
+    sent_at: datetime
+    for_murph: bool
+
+
+def schedule(at_once: Collection[str] = ()) -> None:
+    """Wake the channels that are due, and all that are covered in the workspaces named."""
+    now = timezone.now()
+    if not (covered := _recently_covered()):
+        return
+    rows = {(row.channel.workspace, row.channel.key): row for row in CatchUp.objects.select_related("channel")}
+    for (workspace, key), covering in covered.items():
+        row, horizon = rows.get((workspace, key)), now if workspace in at_once else now - INTERVAL
+        start = _unread_from(covering, row.read_until if row else None)
+        if start and start < horizon and not (row and row.asked_at > horizon):
+            _wake(workspace, key)
+
+
+def read(catch_up_id: int) -> None:
+    jobs.work(CatchUp.objects.all, catch_up_id, _read, _give_up)
+
+
+def _recently_covered() -> dict[tuple[str, str], list[Session]]:
+    now, covered = timezone.now(), defaultdict(list)
+    if replayable := {name for name, each in runtime.current().platforms.items() if isinstance(each, Replayable)}:
+        for session in Session.objects.filter(starts_at__lte=now, ends_at__gt=now - LOOKBACK):
+            if session.workspace.partition(":")[0] in replayable:
+                for channel in sessions.channels_of(session):
+                    covered[session.workspace, channel].append(session)
+    return covered
+
+
+def _end(session: Session) -> datetime:
+    return session.stopped_at or session.ends_at
+
+
+def _unread_from(covering: list[Session], read_until: datetime | None) -> datetime | None:
+    starts = ((max(session.starts_at, read_until or session.starts_at), session) for session in covering)
+    return min((start for start, session in starts if start < _end(session)), default=None)
+
+
+def _wake(workspace: str, key: str) -> None:
+    now = timezone.now()
+    with write():
+        channel, _ = Channel.objects.get_or_create(workspace=workspace, key=key)
+        row, _ = CatchUp.objects.get_or_create(channel=channel)
+        CatchUp.objects.filter(pk=row.pk, due_at=None).update(due_at=now, asked_at=now, attempts=0)
+        CatchUp.wake(row.pk)
+
+
+def _read(lease: jobs.Lease[CatchUp]) -> None:
+    channel, now = lease.job.channel, timezone.now()
+    covering = _recently_covered()[channel.workspace, channel.key]
+    platform = runtime.current().platform(channel.workspace)
+    if (start := _unread_from(covering, lease.job.read_until)) and isinstance(platform, Replayable):
+        since = max(start - OVERLAP, min(session.starts_at for session in covering))
+        missed = _take_in(channel, platform.read_since(channel.workspace, channel.key, since), since, covering)
+        _account_for(channel.workspace, missed)
+    lease.finish(read_until=now, error="")
+
+
+def _take_in(channel: Channel, found: list[ChatMessage], since: datetime, covering: list[Session]) -> list[_Missed]:
+    stored = dict(channel.messages.filter(sent_at__gte=since).values_list("key", "text"))
+    threads, missed = defaultdict(list), []
+    for message in (each for each in found if not each.from_murph):
+        if message.key not in stored:
+            threads[message.address.thread].append(message)
+        elif stored[message.key] != storable(message.text):
+            gateway.receive(MessageChanged(channel.workspace, channel.key, message.key, message.text))
+    for messages in threads.values():
+        # A thread's runs start only once all that followed them is stored.
+        with write(durable=True):
+            for message in messages:
+                then = [session for session in covering if session.starts_at <= message.sent_at < _end(session)]
+                receipt = gateway.accept(message, then)
+                if then and not message.from_bot:
+                    missed.append(_Missed(message.sent_at, for_murph=message.mentions_murph or bool(receipt.run)))
+    return sorted(missed)
+
+
+def _account_for(workspace: str, missed: list[_Missed]) -> None:
+    """Put each missed message in its blind period. A question that has none shows one that nobody noticed."""
+    row = health.serving(workspace) if missed else None
+    for sent_at, for_murph in missed:
+        known = BlindPeriod.objects.filter(workspace=workspace, started_at__lte=sent_at, ended_at__gte=sent_at)
+        with write():
+            # Other talk proves nothing: it was not kept if its channel was added to the session later.
+            if not (period := known.first()) and for_murph:
+                if row and row.connected_at and sent_at < row.connected_at:
+                    period = health.record_blindness(workspace, sent_at, health.NOT_RUNNING)
+                elif timezone.now() - sent_at > IN_TRANSIT:
+                    period = health.record_blindness(workspace, sent_at, health.SILENT)
+                    health.found_silent(workspace)
+            if period:
+                BlindPeriod.objects.filter(pk=period.pk).update(recovered=F("recovered") + 1)
+
+
+def _give_up(lease: jobs.Lease[CatchUp], error: str) -> None:
+    """The unread time stays unread, so the next try covers it."""
+    channel = lease.job.channel
+    with write():
+        lease.finish(error=mask(error))
+        if sessions.covering(channel.workspace, channel.key):
+            problem = f"Murph cannot read {channel} in {channel.workspace}, which it should be covering. {error}"
+            alerts.tell_operators(f"history:{channel.workspace}", problem, quiet=health.REMINDER)

@@ -1,0 +1,1 @@
+"""Step 9: everything that Murph posts, edits or deletes."""

@@ -1,0 +1,275 @@
+"""Step 9, and the one way out: every post, edit and deletion passes `deliver`."""
+
+from collections.abc import Iterable
+from dataclasses import asdict
+from datetime import timedelta
+from typing import Any
+
+from django.db.models import F, Q, QuerySet
+from django.utils import timezone
+
+from coverage.delivery import outgoing, recheck, reminders
+from coverage.intake import platform_state
+from coverage.models import Action, ActionKind, Channel, Message, Outcome, Post, Run, Thread
+from coverage.policy.gates import Ruling
+from coverage.runs import outcomes
+from coverage.runs.timeline import note
+from coverage.sessions import sessions
+from integrations.channels.base import DIRECT, Button, Editable, Link, Platform, ThreadGone, UncertainPost
+from integrations.db.database import write
+from integrations.db.prepared import insert, prepared
+from integrations.errors import ServiceError
+from integrations.jobs import jobs, live, outbox
+from integrations.runtime import runtime
+from integrations.text.secrets import mask
+from integrations.text.words import storable
+
+POLL_SECONDS = 5
+# Slack takes about one post a second in a channel, so a burst would use up its tries on waiting in line.
+RATE_LIMIT_PATIENCE = timedelta(minutes=10)
+MURPH = "murph"
+
+
+def post_action(action: Action) -> None:
+    Post.wake(insert(Post(thread_id=action.run.thread_id, action=action)).pk)
+
+
+def post_note(
+    thread: Thread,
+    text: str,
+    *,
+    private_to: str = "",
+    links: Iterable[Link] = (),
+    buttons: Iterable[Button] = (),
+    once: str = "",
+    about: Run | None = None,
+    internal: bool = False,
+) -> Post:
+    """Say something of Murph's own. A key in `once` is used once. An `internal` note never goes to outsiders."""
+    fields = {"private_to": private_to, "about": about, "internal": internal, **_content(text, links, buttons)}
+    if not once:
+        return _queue(thread=thread, **fields)
+    with write():
+        post, is_new = Post.objects.get_or_create(thread=thread, once=once, defaults=fields)
+        if is_new:
+            Post.wake(post.pk)
+    return post
+
+
+def top_level(workspace: str, channel: str) -> Thread:
+    with write():
+        stored, _ = Channel.objects.get_or_create(workspace=workspace, key=channel)
+        return Thread.objects.get_or_create(channel=stored, key="")[0]
+
+
+def direct(workspace: str, actor: str) -> Thread:
+    return top_level(workspace, DIRECT + actor)
+
+
+def amend(
+    post: Post, text: str, *, links: Iterable[Link] = (), buttons: Iterable[Button] = (), internal: bool = False
+) -> Post:
+    """Replace what a post says. On a reply, `links` become its sources."""
+    return _queue(thread_id=post.thread_id, amends=post, internal=internal, **_content(text, links, buttons))
+
+
+def retract(post: Post) -> Post:
+    return _queue(thread_id=post.thread_id, amends=post)
+
+
+def failed_correction(action: Action) -> str:
+    """Why the latest amendment or retraction of a reply did not reach its channel, or an empty string."""
+    return Post.objects.filter(amends__action=action).order_by("pk").values_list("error", flat=True).last() or ""
+
+
+def release(action: Action, *, by: str) -> None:
+    """Send a queued action on a person's word. The caller holds its lock and its thread's."""
+    action.state, action.approved_by, action.reason = Action.State.RELEASED, by, f"Approved by {by}."
+    action.thread_revision = action.run.thread.revision
+    action.save()
+    # An earlier try keeps its marker and its state, so a post that did land is found and not repeated.
+    again = {"due_at": timezone.now(), "attempts": 0, "error": ""}
+    Post.wake(Post.objects.update_or_create(action=action, thread_id=action.run.thread_id, defaults=again)[0].pk)
+
+
+def deliver(post_id: int) -> None:
+    jobs.work(_posts, post_id, _attempt_patiently, _give_up)
+
+
+def _content(text: str, links: Iterable[Link], buttons: Iterable[Button]) -> dict[str, Any]:
+    if not text.strip():
+        raise ValueError("A post needs a text.")
+    return {"note": mask(storable(text)), "links": [*map(asdict, links)], "buttons": [*map(asdict, buttons)]}
+
+
+def _queue(**fields: Any) -> Post:
+    with write():
+        post = Post.objects.create(**fields)
+        Post.wake(post.pk)
+    return post
+
+
+def _posts() -> QuerySet[Post]:
+    run = ("action__run__message", "action__run__session", "action__run__thread__channel")
+    return Post.objects.select_related("thread__channel", *run)
+
+
+def _attempt_patiently(lease: jobs.Lease[Post]) -> None:
+    try:
+        _attempt(lease)
+    except ServiceError as error:
+        if not error.wait or timezone.now() - lease.job.created_at > RATE_LIMIT_PATIENCE:
+            raise
+        lease.postpone(error.wait, attempts=lease.job.attempts - 1)
+
+
+def _attempt(lease: jobs.Lease[Post]) -> None:
+    post = lease.job
+    platform = runtime.current().platform(post.thread.channel.workspace)
+    if post.amends:
+        return _revise(lease, post.amends, platform)
+    if post.state == Post.State.SENDING or (_needs_reread(post) and not sessions.is_paused()):
+        for message in platform_state.reread(post.thread, platform):
+            if message.marker == post.marker.hex:
+                return _confirm(post, message.key, platform)
+        lease.update(state=Post.State.PENDING)
+        post = _posts().get(pk=post.pk)
+    if sessions.is_paused():
+        return _wait_out_pause(lease)
+    if objection := _objection(post, platform):
+        return _withdraw(lease, objection)
+    return _send(lease, post, platform)
+
+
+def _needs_reread(post: Post) -> bool:
+    if post.action:
+        return recheck.needs_reread(post.action)
+    return bool(post.thread.key) and timezone.now() - post.created_at > recheck.FRESH
+
+
+def _objection(post: Post, platform: Platform) -> Ruling | None:
+    if post.action:
+        return recheck.objection(post.action, platform)
+    if post.internal and not platform_state.is_internal(post.thread.channel, platform):
+        return Ruling(Outcome.ABSTAINED, "Outsiders can now read the channel.", "audience")
+    standing = post.thread.messages.filter(deleted=False, from_murph=False)
+    return recheck.GONE if post.thread.key and not standing.exists() else None
+
+
+def _send(lease: jobs.Lease[Post], post: Post, platform: Platform) -> None:
+    with write(durable=True):
+        lease.update(state=Post.State.SENDING)
+    try:
+        key = platform.post(post.thread.address, outgoing.compose(post))
+    except UncertainPost:
+        raise
+    except ThreadGone:
+        return _withdraw(lease, recheck.GONE)
+    except ServiceError:
+        lease.update(state=Post.State.PENDING)
+        raise
+    return _confirm(post, key, platform)
+
+
+def _confirm(post: Post, key: str, platform: Platform) -> None:
+    """Needs no lease: the first copy to be recorded stands, and a worker that froze mid-post deletes its own."""
+    with write():
+        if _unconfirmed.update(post.pk, key=key, state=Post.State.SENT, due_at=None, fence=F("fence") + 1):
+            _record_sent(post, key)
+            live.announce()
+            return
+    if not Post.objects.filter(pk=post.pk, key=key).exists():
+        platform.delete(post.thread.address, key)
+
+
+@prepared
+def _unconfirmed(post_id: int) -> QuerySet[Post]:
+    return Post.objects.filter(pk=post_id, key="")
+
+
+@prepared
+def _action(action_id: int) -> QuerySet[Action]:
+    return Action.objects.filter(pk=action_id)
+
+
+def _record_sent(post: Post, key: str) -> None:
+    action, thread = post.action, post.thread
+    text = action.text if action else post.note
+    if thread.key:
+        said = Message(channel_id=thread.channel_id, thread=thread, key=key, actor=MURPH, text=text, from_murph=True)
+        said.signature = outgoing.signature(action) if action else ""
+        Message.objects.bulk_create([said], ignore_conflicts=True)
+        outbox.publish("post.sent", post=post.pk, workspace=thread.channel.workspace)
+    if action:
+        _action.update(action.pk, state=Action.State.SENT)
+        note(action.run_id, "sent", message=key)
+        if action.kind == ActionKind.REMIND:
+            reminders.arm(action)
+        outbox.publish("action.sent", action=action.pk)
+        outcomes.end(action.run, Ruling(Outcome.SENT, action.reason))
+
+
+def _revise(lease: jobs.Lease[Post], original: Post, platform: Platform) -> None:
+    """Edits and deletions are safe to repeat, so they need only keep their order. A pause never holds a deletion."""
+    post = lease.job
+    earlier = Post.objects.filter(Q(pk=original.pk) | Q(amends=original), pk__lt=post.pk, due_at__isnull=False)
+    if earlier.exists() or (post.note and sessions.is_paused()):
+        return lease.postpone(POLL_SECONDS, attempts=0)
+    original.refresh_from_db()
+    if not original.key:
+        return lease.finish(error="The message was never posted.")
+    if post.note:
+        key = _edit(post, original, platform)
+    else:
+        platform.delete(post.thread.address, key := original.key)
+    with write():
+        lease.finish(state=Post.State.SENT)
+        outbox.publish("post.changed", post=post.pk, workspace=post.thread.channel.workspace)
+        Post.objects.filter(pk=original.pk).update(key=key)
+        signature = outgoing.signature(original.action, corrected=True) if original.action else ""
+        stored = post.thread.messages.filter(key=original.key)
+        stored.update(key=key, text=post.note, signature=signature, deleted=not post.note)
+    return None
+
+
+def _edit(post: Post, original: Post, platform: Platform) -> str:
+    if not isinstance(platform, Editable):
+        raise ServiceError("This channel cannot edit a message.", retry=False)
+    internal = original.action.internal if original.action else post.internal
+    if internal and not platform_state.is_internal(post.thread.channel, platform):
+        raise ServiceError("Outsiders can now read the channel, so the reply can only be retracted.", retry=False)
+    return platform.edit(post.thread.address, original.key, outgoing.compose(post))
+
+
+def _wait_out_pause(lease: jobs.Lease[Post]) -> None:
+    action = lease.job.action
+    if action and not action.approved_by:
+        _withdraw(lease, Ruling(Outcome.QUEUED, "Murph was paused before the reply went out.", "paused"))
+    else:
+        lease.postpone(POLL_SECONDS, attempts=0)
+
+
+def _give_up(lease: jobs.Lease[Post], error: str) -> None:
+    if lease.job.state == Post.State.SENDING:
+        reason = f"The reply may or may not have been posted: look at the thread. {mask(error)}"
+        _withdraw(lease, Ruling(Outcome.QUEUED, reason, "unsure_post"))
+    else:
+        verb = "changed" if lease.job.amends_id else "posted"
+        _withdraw(lease, outcomes.failure(f"The message could not be {verb}. {mask(error)}"))
+
+
+def _withdraw(lease: jobs.Lease[Post], ruling: Ruling) -> None:
+    """Unless it is ruled out for good, the action goes to the review queue, where a person can send it again."""
+    with write():
+        lease.finish(error=ruling.reason)
+        if ruling.outcome == Outcome.FAILED:
+            outbox.publish("post.failed", post=lease.job.pk)
+        if not (action := lease.job.action):
+            return
+        retired = ruling.outcome in (Outcome.ABSTAINED, Outcome.BLOCKED)
+        state = Action.State.RETIRED if retired else Action.State.QUEUED
+        changes = {"state": state, "reason": ruling.reason, "approved_by": "", "revision": F("revision") + 1}
+        Action.objects.filter(pk=action.pk).update(**changes)
+        note(action.run_id, "withdrawn", gate=ruling.gate, reason=ruling.reason)
+        outbox.publish(f"action.{state}", action=action.pk)
+        outcomes.end(action.run, ruling)

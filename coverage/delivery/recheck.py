@@ -1,0 +1,75 @@
+"""The last look before an action is posted. The world may have moved since it was drafted or approved."""
+
+from datetime import timedelta
+
+from django.utils import timezone
+
+from coverage.gathering.gathering import THREAD
+from coverage.grounding import rereading
+from coverage.intake import addressing, platform_state
+from coverage.models import Action, Outcome, Run, Session
+from coverage.policy.case import Case
+from coverage.policy.gates import Ruling, decide
+from coverage.policy.profiles import policy_for
+from coverage.sessions import sessions
+from coverage.sources import handover_notes
+from integrations.channels.base import Platform
+from integrations.runtime import runtime
+from integrations.sources.base import Place
+
+# For this long, the stored events are trusted to be the whole thread.
+FRESH = timedelta(minutes=1)
+GONE = Ruling(Outcome.ABSTAINED, "The question was deleted.", "deleted")
+SUPERSEDED = Ruling(Outcome.ABSTAINED, "The asker wrote again, and the next run answers both messages.", "superseded")
+
+
+def needs_reread(action: Action) -> bool:
+    run = action.run
+    return bool(action.approved_by) or run.attempts > 1 or timezone.now() - run.message.sent_at > FRESH
+
+
+def is_gone(run: Run) -> bool:
+    """Deleting an afterthought leaves the question that it joined."""
+    return run.message.deleted and not run.supersedes.filter(gate=SUPERSEDED.gate, message__deleted=False).exists()
+
+
+def objection(action: Action, platform: Platform) -> Ruling | None:
+    run = action.run
+    if is_gone(run):
+        return GONE
+    if action.internal and not platform_state.is_internal(run.thread.channel, platform):
+        reason = "Outsiders can now read the channel, and the draft drew on internal sources."
+        return Ruling(Outcome.ABSTAINED, reason, "audience")
+    if run.superseded_by_id and not action.approved_by:
+        return SUPERSEDED
+    if run.thread.revision != action.thread_revision:
+        return Ruling(Outcome.QUEUED, "Someone wrote or edited in the thread before the reply went out.", "thread")
+    if run.thread.revision and not action.approved_by and addressing.teammates_after(run.message).exists():
+        return Ruling(Outcome.QUEUED, "A teammate has already written in the thread.", "teammate")
+    if needs_reread(action) and (stale := rereading.reread(action, strict=True)):
+        return Ruling(Outcome.QUEUED, stale, "evidence")
+    return None if action.approved_by else _policy_objection(action, platform)
+
+
+def _policy_objection(action: Action, platform: Platform) -> Ruling | None:
+    channel = action.run.thread.channel
+    if not (covering := sessions.covering(channel.workspace, channel.key)):
+        return Ruling(Outcome.QUEUED, "The session ended before the reply went out.", "session")
+    if lost := _lost_source(action, covering, platform_state.place(channel, platform)):
+        return Ruling(Outcome.QUEUED, f"The reply cites {lost}, which this channel may no longer use.", "source")
+    ruling = decide(Case.model_validate(action.run.case), policy_for(covering))
+    return None if ruling.sends else ruling
+
+
+def _lost_source(action: Action, covering: list[Session], place: Place) -> str:
+    """The run read its sources under the configuration and the notes that it started with."""
+    now = runtime.current()
+    allowed = {THREAD, *now.tools, *now.sources_for(place)}
+    for citation in action.citations:
+        if citation["source"] not in allowed:
+            return str(citation["source"])
+        if citation["source"] == handover_notes.NAME and not handover_notes.still_says(
+            citation["quote"], covering, place
+        ):
+            return "a handover note"
+    return ""

@@ -1,0 +1,54 @@
+"""What a profile would do with a sample message, gate by gate. Nothing is posted or queued."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import Q
+
+from coverage.evaluation.rehearsal import rehearse
+from coverage.models import Channel, Outcome, Profile
+from coverage.policy.case import Case
+from coverage.policy.gates import GATES, Ruling, decide, second_look
+from coverage.policy.profiles import Policy
+from coverage.sessions.web_channel import WORKSPACE
+from integrations.channels.base import Audience
+from integrations.sources.base import Place
+
+
+@dataclass(frozen=True)
+class GateAnswer:
+    gate: str
+    # None where the gate has no objection.
+    outcome: Outcome | None
+    reason: str
+    decides: bool
+
+
+@dataclass(frozen=True)
+class Preview:
+    ruling: Ruling
+    gates: list[GateAnswer]
+    case: Case
+    citations: list[dict[str, Any]]
+
+
+def preview(
+    profile: Profile, message: str, *, channel: str = "", workspace: str = WORKSPACE, external: bool = False
+) -> Preview:
+    """`channel` is an id, or the name of one that Murph has seen."""
+    policy, channel = Policy.of(profile), channel.removeprefix("#")
+    known = Channel.objects.filter(Q(key=channel) | Q(name=channel), workspace=workspace).first() if channel else None
+    place = Place(workspace, known.key if known else channel, Audience.EXTERNAL if external else Audience.TEAM)
+    proposal = rehearse(message, policy, place).proposal
+    case = proposal.case.model_copy(update={"channel": (place.channel, known.name if known else "")})
+    answers: list[GateAnswer] = []
+    for gate in GATES:
+        ruling = gate(case, policy)
+        unasked = "Not asked: only a model's draft that would be sent gets one." * (
+            gate is second_look and not case.second_look
+        )
+        decides = bool(ruling) and not any(answer.decides for answer in answers)
+        answers.append(
+            GateAnswer(gate.__name__, ruling.outcome if ruling else None, ruling.reason if ruling else unasked, decides)
+        )
+    return Preview(decide(case, policy), answers, case, proposal.citations)

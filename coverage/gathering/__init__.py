@@ -1,0 +1,1 @@
+"""Step 4: the evidence and the context for a draft."""

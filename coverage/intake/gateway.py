@@ -1,0 +1,201 @@
+"""Intake. An event is stored, with its run, before anyone acknowledges it."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.db.models import F, Q, QuerySet
+from django.utils import timezone
+
+from coverage.intake import addressing, limits
+from coverage.models import Channel, Message, Run, Session, Thread
+from coverage.models.chat import AUDIENCE_LIFETIME
+from coverage.sessions import sessions
+from coverage.sessions.web_channel import WORKSPACE
+from integrations.channels.base import Address, AudienceChanged, ChatEvent, ChatMessage, MessageChanged
+from integrations.db.database import write
+from integrations.db.prepared import insert, prepared
+from integrations.jobs import outbox
+from integrations.runtime import runtime
+from integrations.text.words import storable
+
+# A platform's clock may run behind ours.
+CLOCK_SKEW = timedelta(seconds=5)
+RECENTLY_COVERED = timedelta(days=30)
+DIRECT = "Murph does not cover direct messages."
+NOT_COVERED = "No session covers this channel."
+
+
+@dataclass(frozen=True)
+class Receipt:
+    run: int | None
+    reason: str
+
+
+def receive(event: ChatEvent) -> None:
+    match event:
+        case ChatMessage():
+            accept(event)
+        case MessageChanged():
+            _change(event)
+        case AudienceChanged():
+            _doubt_audience(event)
+
+
+def accept(incoming: ChatMessage, covering: list[Session] | None = None, *, throttled: bool = True) -> Receipt:
+    """Safe to repeat: the same message gives the same receipt. A missed one brings the sessions of its time."""
+    if receipt := _earlier_receipt(incoming):
+        return receipt
+    if covering is None:
+        covering = _sessions_for(incoming)
+    written_in = incoming.address.thread
+    if incoming.key == written_in and incoming.address.workspace != WORKSPACE:
+        incoming = addressing.filed(incoming)
+    origin = Message.Origin.THREAD if incoming.address.thread == written_in else Message.Origin.CHANNEL
+    if not (covering or _worth_keeping(incoming)):
+        return Receipt(None, NOT_COVERED)
+    with write(durable=True):
+        thread, is_new = _lock_thread(incoming)
+        if receipt := _earlier_receipt(incoming):
+            return receipt
+        covering = [session for session in covering if session.starts_at - CLOCK_SKEW <= incoming.sent_at]
+        admission = limits.Admission(_reason_to_skip(incoming, thread, covering))
+        if throttled and not admission.refusal:
+            admission = limits.admit(incoming, thread.channel_id, thread.pk, runtime.current().config.limits)
+        message = _store(incoming, thread, origin, admission.refusal, is_new=is_new)
+        run = None if admission.refusal else _start(message, covering[0], admission.delay, is_new=is_new)
+        return _receipt(run, admission.refusal)
+
+
+def _sessions_for(incoming: ChatMessage) -> list[Session]:
+    """An event that a platform sends again can outlast its session, and catching up passes over what is stored."""
+    workspace, channel = incoming.address.workspace, incoming.address.channel
+    if (covering := sessions.covering(workspace, channel)) or timezone.now() - incoming.sent_at < CLOCK_SKEW:
+        return covering
+    return sessions.covered(workspace, channel, incoming.sent_at)
+
+
+def _earlier_receipt(incoming: ChatMessage) -> Receipt | None:
+    stored = _stored_message.first(incoming.address.workspace, incoming.address.channel, incoming.key)
+    return _receipt(*stored) if stored else None
+
+
+@prepared
+def _stored_message(workspace: str, channel: str, key: str) -> QuerySet[Message, tuple[int | None, str]]:
+    stored = Message.objects.filter(channel__workspace=workspace, channel__key=channel, key=key)
+    return stored.order_by().values_list("run", "skip_reason")
+
+
+def _receipt(run: int | None, skip_reason: str) -> Receipt:
+    return Receipt(run, skip_reason or "A run handles this message.")
+
+
+def _worth_keeping(incoming: ChatMessage) -> bool:
+    """Outside a session: a mention needs its reason, and a draft may still wait on a known thread."""
+    address = incoming.address
+    known = Thread.objects.filter(
+        channel__workspace=address.workspace, channel__key=address.channel, key=address.thread
+    )
+    addressed = incoming.mentions_murph or incoming.direct or address.workspace == WORKSPACE
+    return addressed or known.exists() or _feeds_history(address)
+
+
+def _feeds_history(address: Address) -> bool:
+    """With chat history as a source, what the team says between sessions is what answers during them."""
+    config = runtime.current().config
+    if not any(source.get("kind") == "chat" for source in config.sources.values()):
+        return False
+    recent = Session.objects.filter(workspace=address.workspace, ends_at__gte=timezone.now() - RECENTLY_COVERED)
+    lists = [config.watch.get(address.workspace, []), *recent.values_list("channels", flat=True)]
+    return any(address.channel in channels for channels in lists)
+
+
+def _lock_thread(incoming: ChatMessage) -> tuple[Thread, bool]:
+    address = incoming.address
+    if not (channel := _locked_channel.first(address.workspace, address.channel)):
+        Channel.objects.get_or_create(workspace=address.workspace, key=address.channel)
+        [channel] = _locked_channel(address.workspace, address.channel)
+    if incoming.audience and incoming.audience != channel.audience:
+        Channel.objects.filter(pk=channel.pk).update(audience=incoming.audience, audience_checked_at=timezone.now())
+    if thread := _locked_thread.first(channel.pk, address.thread):
+        return thread, False
+    return insert(Thread(channel=channel, key=address.thread, whole=incoming.key == address.thread)), True
+
+
+@prepared
+def _locked_channel(workspace: str, key: str) -> QuerySet[Channel]:
+    return Channel.objects.select_for_update(no_key=True).filter(workspace=workspace, key=key)
+
+
+@prepared
+def _locked_thread(channel_id: int, key: str) -> QuerySet[Thread]:
+    return Thread.objects.select_for_update(no_key=True).filter(channel=channel_id, key=key)
+
+
+def _store(incoming: ChatMessage, thread: Thread, origin: str, skip_reason: str, *, is_new: bool) -> Message:
+    message = Message(
+        channel_id=thread.channel_id,
+        thread=thread,
+        key=incoming.key,
+        actor=incoming.actor,
+        text=storable(incoming.text),
+        sent_at=incoming.sent_at,
+        origin=origin,
+        mentions_murph=incoming.mentions_murph or incoming.direct,
+        from_bot=incoming.from_bot,
+        from_murph=incoming.from_murph,
+        skip_reason=skip_reason,
+    )
+    insert(message)
+    if not (is_new or message.from_bot or message.from_murph):
+        _note_change(thread.pk)
+    if message.skip_reason == DIRECT:
+        outbox.publish("message.direct", message=message.pk)
+    return message
+
+
+def _start(message: Message, session: Session, delay: timedelta, *, is_new: bool) -> int:
+    run = insert(Run(message=message, thread=message.thread, session=session, due_at=timezone.now() + delay))
+    if not is_new:
+        # The new run also takes over whatever the one that it supersedes was to answer.
+        in_hand = message.thread.runs.filter(outcome="", message__actor=message.actor).exclude(pk=run.pk)
+        message.thread.runs.filter(Q(pk__in=in_hand) | Q(superseded_by__in=in_hand)).update(superseded_by=run)
+    if not delay:
+        Run.wake(run.pk)
+    return run.pk
+
+
+def _reason_to_skip(incoming: ChatMessage, thread: Thread, covering: list[Session]) -> str:
+    if incoming.from_bot or incoming.from_murph:
+        return "Bots do not start runs."
+    if incoming.direct:
+        return DIRECT
+    if not covering:
+        return NOT_COVERED
+    if not incoming.mentions_murph and (reason := addressing.reason_to_keep_quiet(incoming, thread)):
+        return reason
+    return "Murph is paused." if sessions.is_paused() else ""
+
+
+def _doubt_audience(change: AudienceChanged) -> None:
+    """The time is new at each event, so that a check under way can tell that it was overtaken."""
+    channels = Channel.objects.filter(workspace=change.workspace, **({"key": change.channel} if change.channel else {}))
+    with write():
+        channels.update(audience_checked_at=timezone.now() - AUDIENCE_LIFETIME)
+
+
+def _change(change: MessageChanged) -> None:
+    stored = Message.objects.filter(channel__workspace=change.workspace, channel__key=change.channel, key=change.key)
+    text = storable(change.text or "")
+    with write(durable=True):
+        message = stored.filter(deleted=False).first()
+        # Unfurls, new replies and Murph's own edits arrive as changes too.
+        if message is None or (change.text is not None and (message.text == text or message.from_murph)):
+            return
+        stored.update(text=text, deleted=change.text is None)
+        if not (message.from_bot or message.from_murph):
+            _note_change(message.thread_id)
+
+
+def _note_change(thread_id: int) -> None:
+    Thread.objects.filter(pk=thread_id).update(revision=F("revision") + 1)
+    outbox.publish("thread.changed", thread=thread_id)

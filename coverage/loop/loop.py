@@ -1,0 +1,178 @@
+"""A run, from its claim to its action. `gateway` is step 1, and `delivery` is step 9."""
+
+from django.db.models import QuerySet
+
+from coverage.delivery.recheck import SUPERSEDED
+from coverage.drafting.composing import compose
+from coverage.drafting.draft import Draft
+from coverage.drafting.quoting import quote_best_passage
+from coverage.drafting.scripted import Scripted, local_redirect, local_reminder, script
+from coverage.drafting.second_look import take_second_look
+from coverage.gathering.context import brief
+from coverage.gathering.gathering import Gathered, gather, look_outside
+from coverage.gathering.inquiry import Inquiry
+from coverage.grounding.checks import Grounding, ground
+from coverage.intake import platform_state
+from coverage.loop import acting
+from coverage.loop.screening import Screening
+from coverage.models import ActionKind, Message, Outcome, Run
+from coverage.policy import topics
+from coverage.policy.case import Case, Safety
+from coverage.policy.gates import decide
+from coverage.policy.profiles import policy_for
+from coverage.runs.timeline import Timeline
+from coverage.sessions import sessions
+from integrations.channels.base import Audience
+from integrations.db.prepared import prepared
+from integrations.errors import MurphError
+from integrations.jobs import jobs
+from integrations.runtime import runtime
+from integrations.text.secrets import mask
+from integrations.text.words import storable
+
+HISTORY = 12
+
+
+def handle(run_id: int) -> None:
+    jobs.work(_ready_runs, run_id, _attempt, acting.fail)
+
+
+def _ready_runs() -> QuerySet[Run]:
+    # 2. Claim: one run at a time in a thread, in order.
+    return Run.ready().select_related("message", "thread__channel", "session")
+
+
+def consider(inquiry: Inquiry) -> acting.Proposal:
+    """Steps 3 to 7. Nothing is posted or queued here."""
+    timeline = inquiry.timeline
+
+    # 3. Screen. The verdict may still be on its way while we gather and draft.
+    screening = Screening(inquiry)
+    early = screening.early()
+    if inquiry.run.superseded_by_id or (early and early.stops_drafting):
+        case = Case(question=inquiry.question, safety=screening.verdict())
+        return acting.Proposal(case, decide(case, inquiry.policy))
+
+    # 4. Gather.
+    gathered = gather(inquiry)
+    brief(inquiry, gathered)
+    if early and early.alert:
+        gathered.context.append(early.alert)
+
+    # 5. Draft.
+    draft = screening.guard(lambda: _draft(inquiry, gathered, screening))
+    timeline.note("drafted", action=draft.action, confidence=round(draft.confidence, 2))
+
+    # 6. Ground.
+    if scripted := None if screening.verdict().redirect else script(draft, inquiry, gathered):
+        draft, grounding = scripted.draft, Grounding([], [], list(scripted.problems))
+    else:
+        grounding = ground(draft, gathered.evidence, inquiry.question)
+    timeline.note("grounded", citations=len(grounding.citations), problems=grounding.problems)
+
+    # 7. Policy.
+    case = _case(inquiry, screening.verdict(), gathered, draft, grounding, scripted)
+    ruling = decide(case, inquiry.policy)
+    if ruling.sends and case.by_model and (model := inquiry.runtime.model("second_look")):
+        look = take_second_look(model, inquiry, draft)
+        timeline.note("second_look", objection=look.objection)
+        case = case.model_copy(update={"second_look": look})
+        ruling = decide(case, inquiry.policy)
+    return acting.Proposal(case, ruling, grounding.citations, gathered.documents(), gathered.internal)
+
+
+def _attempt(lease: jobs.Lease[Run]) -> None:
+    timeline = Timeline(lease.job.pk)
+    timeline.note("started", attempt=lease.job.attempts)
+    try:
+        proposal = consider(inquire(lease.job, timeline))
+    except MurphError as error:
+        timeline.note("error", message=mask(str(error)))
+        acting.account(lease, timeline)
+        raise
+    # 8. Act.
+    acting.act(lease, proposal, timeline)
+
+
+def inquire(run: Run, timeline: Timeline) -> Inquiry:
+    snapshot, thread = runtime.current().pinned(), run.thread
+    platform = snapshot.platform(thread.channel.workspace)
+    if not thread.whole:
+        platform_state.reread(thread, platform)
+        # The thread's revision is now the newest, so the question must be too.
+        run.refresh_from_db(fields=["superseded_by", "message"])
+    place = platform_state.place(thread.channel, platform)
+    asked, history = _asked_and_history(run)
+    policy = policy_for(sessions.covering(place.workspace, place.channel) or [run.session])
+    timeline.note(
+        "context", audience=place.audience, mode=policy.mode, messages=len(history), revision=snapshot.revision
+    )
+    return Inquiry(run, "\n".join([*asked, run.message.text]), history, place, policy, snapshot, timeline)
+
+
+def _asked_and_history(run: Run) -> tuple[list[str], list[Message]]:
+    """Oldest first. A run also answers what it superseded."""
+    asked, history = [], []
+    for message in _newest(run.thread_id):
+        its_run: Run | None = getattr(message, "run", None)
+        if its_run and its_run.superseded_by_id == run.pk and its_run.gate == SUPERSEDED.gate:
+            asked.append(message.text)
+        elif message.pk != run.message_id and not (its_run and its_run.outcome == Outcome.BLOCKED):
+            history.append(message)
+    return asked[::-1], history[::-1]
+
+
+@prepared
+def _newest(thread_id: int) -> QuerySet[Message]:
+    return (
+        Message.objects.filter(thread=thread_id)
+        .filter(deleted=False)
+        .select_related("run")
+        .defer("run__case")
+        .reverse()[: HISTORY + 1]
+    )
+
+
+def _draft(inquiry: Inquiry, gathered: Gathered, screening: Screening) -> Draft:
+    if model := inquiry.runtime.model("draft"):
+        return compose(model, inquiry, gathered, may_use_tools=lambda: not screening.verdict().stops_drafting)
+    draft = local_reminder(inquiry) or quote_best_passage(gathered, inquiry.timeline)
+    if draft.action == ActionKind.ABSTAIN:
+        draft = local_redirect(inquiry) or draft
+    # The web is the last resort, so that most questions never leave the team.
+    if (
+        draft.action == ActionKind.ABSTAIN
+        and not screening.verdict().stops_drafting
+        and look_outside(inquiry, gathered)
+    ):
+        return quote_best_passage(gathered, inquiry.timeline)
+    return draft
+
+
+def _case(
+    inquiry: Inquiry, safety: Safety, gathered: Gathered, draft: Draft, grounding: Grounding, scripted: Scripted | None
+) -> Case:
+    own_words = draft.action == ActionKind.ABSTAIN or (scripted and not scripted.problems)
+    found = topics.find(inquiry.question, "" if own_words else draft.text)
+    return Case(
+        question=inquiry.question,
+        channel=(inquiry.place.channel, inquiry.run.thread.channel.name),
+        unnamed=inquiry.place.audience == Audience.UNKNOWN and not inquiry.run.thread.channel.name,
+        safety=safety,
+        kind=draft.action,
+        text=mask(storable(draft.text)),
+        remind_at=scripted.remind_at if scripted else None,
+        confidence=draft.confidence,
+        by_model=inquiry.runtime.model("draft") is not None,
+        topics=found.sure,
+        possible_topics=found.possible,
+        grounding_problems=tuple(grounding.problems),
+        rests_on_chat=any(evidence.from_chat for evidence in grounding.cited),
+        rests_on_outsiders=any(evidence.untrusted for evidence in grounding.cited),
+        unread_sources=tuple(gathered.failures),
+        missed_source=gathered.missed,
+        cites_other_ticket=gathered.strays(grounding.cited),
+        skill_hold=gathered.skills.hold([evidence.source for evidence in grounding.cited]),
+        over_cap=inquiry.runtime.over_cap(),
+        live_evidence=any(evidence.live for evidence in grounding.cited),
+    )

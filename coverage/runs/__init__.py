@@ -1,0 +1,1 @@
+"""A run's record: its timeline, its outcome and its retry."""

@@ -1,0 +1,44 @@
+"""What is covered now and next."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import islice
+
+from django.utils import timezone
+
+from coverage.models import Schedule, Session
+from coverage.sessions import sessions
+from coverage.sessions.scheduling import schedules
+
+
+@dataclass(frozen=True)
+class Cover:
+    """A session, or a window for which a schedule will open one."""
+
+    starts_at: datetime
+    ends_at: datetime
+    workspace: str
+    channels: list[str]
+    away: str
+    session: Session | None
+    schedule: Schedule | None
+
+    @property
+    def active(self) -> bool:
+        return self.session is not None and self.starts_at <= timezone.now() < self.ends_at
+
+
+def coming(limit: int = 5, *, workspace: str | None = None, channel: str | None = None) -> list[Cover]:
+    """Soonest first."""
+    scope = {"workspace": workspace} if workspace else {}
+    found = [
+        Cover(each.starts_at, each.ends_at, each.workspace, sessions.channels_of(each), each.away, each, each.schedule)
+        for each in Session.objects.unended().filter(**scope).select_related("schedule")
+    ]
+    found += [
+        Cover(*window, each.workspace, sessions.channels_of(each), each.away, None, each)
+        for each in Schedule.objects.filter(enabled=True, **scope)
+        for window in islice(schedules.unopened(each), limit)
+    ]
+    wanted = (cover for cover in found if channel is None or channel in cover.channels)
+    return sorted(wanted, key=lambda cover: (cover.starts_at, cover.ends_at))[:limit]

@@ -1,0 +1,138 @@
+"""A schedule is a timer that opens an ordinary session for each of its windows."""
+
+from collections.abc import Collection, Iterable, Iterator
+from datetime import datetime, timedelta
+
+from django.contrib.auth.models import User
+from django.utils import timezone
+
+from coverage.models import Schedule, Session
+from coverage.sessions import sessions
+from coverage.sessions.scheduling.times import Window
+from coverage.sessions.scheduling.timetable import Timetable, dates_in, parse_days
+from coverage.sessions.scheduling.weekly import parse_week
+from integrations.audit import audit
+from integrations.db.database import write
+from integrations.jobs import jobs
+
+# A session is opened this long before its start, so that a slow sweep leaves no gap.
+LEAD = timedelta(minutes=1)
+RETRY_SECONDS = 60
+SCOPE = ("workspace", "channels", "profile_id", "mode", "away", "away_actor", "urgent_contact")
+NOTE = ("handover", "handover_public")
+TERMS = (*SCOPE, "when", "days_off", "skipped_days", "enabled")
+
+
+def check(schedule: Schedule, unchecked: Collection[str] = ()) -> None:
+    """Also rewrites the hours and the dates in their standard form, with the time zone."""
+    week = parse_week(schedule.when)
+    today = timezone.now().astimezone(week.zone).date()
+    schedule.when = str(week)
+    schedule.days_off = parse_days(schedule.days_off, today)
+    schedule.skipped_days = parse_days(schedule.skipped_days, today)
+    sessions.check_scope(schedule, unchecked)
+
+
+def save(schedule: Schedule, *, by: str, reviewers: Iterable[User] | None = None) -> Schedule:
+    """Create or change a schedule. If its open session no longer fits it, that one is replaced at once."""
+    with write(durable=True):
+        stored = Schedule.objects.select_for_update(no_key=True).filter(pk=schedule.pk).first()
+        check(schedule)
+        if stored:
+            # The fence stops a scheduler that read the old terms.
+            schedule.opened_until, schedule.fence = stored.opened_until, stored.fence + 1
+        schedule.save()
+        if reviewers is not None:
+            schedule.reviewers.set(reviewers)
+        audit.record(by, "changed" if stored else "added", schedule, when=schedule.when, enabled=schedule.enabled)
+        replaced = _stop_misfits(schedule, by) if stored and _terms(stored, TERMS) != _terms(schedule, TERMS) else []
+        opened = _advance(jobs.Lease(schedule))
+        for old in replaced:
+            if opened and old.handover and (old.workspace, old.channels) == (opened.workspace, opened.channels):
+                public = old.handover_public and (opened.handover_public or not opened.handover)
+                sessions.set_handover(opened, f"{old.handover}\n\n{opened.handover}", by=by, public=public)
+        for session in schedule.sessions.unended():
+            session.reviewers.set(schedule.reviewers.all())
+    return schedule
+
+
+def delete(schedule: Schedule, *, by: str) -> None:
+    """Its open session stops. Past sessions stay, with their runs."""
+    with write(durable=True):
+        Schedule.objects.filter(pk=schedule.pk).update(due_at=None)
+        for session in schedule.sessions.unended():
+            sessions.stop(session, by=by)
+        audit.record(by, "deleted", schedule)
+        schedule.delete()
+
+
+def windows(schedule: Schedule) -> Iterator[Window]:
+    """Those of its open sessions, then those to come."""
+    yield from (Window(each.starts_at, each.ends_at) for each in schedule.sessions.unended().order_by("starts_at"))
+    yield from unopened(schedule)
+
+
+def unopened(schedule: Schedule) -> Iterator[Window]:
+    """The windows to come that have no session yet."""
+    now = timezone.now()
+    return _timetable(schedule).windows(max(now, schedule.opened_until or now)) if schedule.enabled else iter(())
+
+
+def open_due(schedule_id: int) -> None:
+    jobs.work(Schedule.objects.all, schedule_id, _attempt, _try_later)
+
+
+def _attempt(lease: jobs.Lease[Schedule]) -> None:
+    with write(durable=True):
+        _advance(lease)
+
+
+def _advance(lease: jobs.Lease[Schedule]) -> Session | None:
+    """The session and the mark that it was opened commit together, behind the lease's fence."""
+    schedule, coming = lease.job, unopened(lease.job)
+    if not (window := next(coming, None)):
+        lease.finish(error="")
+        return None
+    if window.start - LEAD > timezone.now():
+        _sleep_until(lease, window.start, schedule.opened_until)
+        return None
+    session = Session(schedule=schedule, starts_at=window.start, ends_at=window.end, **_terms(schedule, SCOPE + NOTE))
+    # The note is for one session. This also tests the fence, but leaves it, so a refused session can be tried again.
+    lease.update(handover="", handover_public=False)
+    sessions.start(session, by=f"schedule:{schedule.name}", reviewers=schedule.reviewers.all())
+    _sleep_until(lease, next(coming).start, window.end)
+    return session
+
+
+def _sleep_until(lease: jobs.Lease[Schedule], start: datetime, opened_until: datetime | None) -> None:
+    lease.postpone((start - LEAD - timezone.now()).total_seconds(), opened_until=opened_until, attempts=0, error="")
+
+
+def _try_later(lease: jobs.Lease[Schedule], error: str) -> None:
+    lease.postpone(RETRY_SECONDS, attempts=0, error=error)
+
+
+def _stop_misfits(schedule: Schedule, by: str) -> list[Session]:
+    misfits: list[Session] = []
+    open_sessions = list(schedule.sessions.unended().order_by("starts_at"))
+    # A window that a person stopped stays stopped, unless the edit moves its end.
+    if open_sessions or next(_timetable(schedule).windows(timezone.now())).end != schedule.opened_until:
+        schedule.opened_until = None
+    for session in open_sessions:
+        start = max(timezone.now(), session.starts_at)
+        same_window = next(_timetable(schedule).windows(start)) == (start, session.ends_at)
+        if schedule.enabled and same_window and not misfits and _terms(session, SCOPE) == _terms(schedule, SCOPE):
+            schedule.opened_until = session.ends_at
+        else:
+            sessions.stop(session, by=by)
+            misfits.append(session)
+    Schedule.objects.filter(pk=schedule.pk).update(opened_until=schedule.opened_until)
+    return misfits
+
+
+def _timetable(schedule: Schedule) -> Timetable:
+    return Timetable(parse_week(schedule.when), dates_in(schedule.days_off), dates_in(schedule.skipped_days))
+
+
+def _terms(row: Schedule | Session, names: Iterable[str]) -> dict[str, object]:
+    return {name: getattr(row, name) for name in names}

@@ -1,0 +1,127 @@
+"""Starting and stopping coverage."""
+
+from collections.abc import Collection, Iterable
+from datetime import datetime, timedelta
+
+from django.contrib.auth.models import User
+from django.core.exceptions import ValidationError
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from coverage.models import Pause, Session
+from coverage.models.sessions import HANDOVER_CHARACTERS, Scope
+from coverage.policy.profiles import follow_plugins, with_profile_stamps
+from coverage.sessions.web_channel import WORKSPACE
+from integrations.audit import audit
+from integrations.db.database import write
+from integrations.db.prepared import prepared
+from integrations.errors import Conflict, MurphError
+from integrations.jobs import outbox
+from integrations.plugins.registry import registered
+from integrations.runtime import runtime
+from integrations.text.words import storable
+
+HORIZON = timedelta(days=36_525)
+
+
+def start(session: Session, *, by: str, reviewers: Iterable[User] = ()) -> Session:
+    session.started_by = by
+    check(session)
+    with write(durable=True):
+        session.save()
+        session.reviewers.set(reviewers)
+        audit.record(by, "started", session, workspace=session.workspace, channels=session.channels)
+        outbox.publish("session.started", session=session.pk)
+    return session
+
+
+def check(session: Session) -> None:
+    if session.ends_at <= timezone.now():
+        raise MurphError("The session's end is in the past.")
+    if max(abs(moment - timezone.now()) for moment in (session.starts_at, session.ends_at)) > HORIZON:
+        raise MurphError("A session must start and end within a hundred years of now.")
+    check_scope(session, unchecked=["started_by"])
+
+
+def check_scope(scope: Scope, unchecked: Collection[str] = ()) -> None:
+    scope.handover = storable(scope.handover).strip()
+    platforms = registered("register_channels")
+    platform, _, team = scope.workspace.partition(":")
+    well_formed = scope.workspace == WORKSPACE if platform == WORKSPACE else team and team == team.strip()
+    if platform not in platforms or not well_formed:
+        forms = ", ".join(name if name == WORKSPACE else f"{name}:ID" for name in sorted(platforms))
+        raise MurphError(f"'{scope.workspace}' is not a workspace. Write one of: {forms}.")
+    if team and (name := next((each for each in scope.channels if each.startswith("#")), None)):
+        raise MurphError(f"'{name}' is a channel's name, and would cover nothing. Write its id.")
+    try:
+        scope.full_clean(exclude=unchecked)
+    except ValidationError as error:
+        raise MurphError(" ".join(error.messages)) from error
+
+
+def set_handover(session: Session, text: str, *, by: str, public: bool | None = None) -> None:
+    text = storable(text).strip()
+    if len(text) > HANDOVER_CHARACTERS:
+        raise MurphError(f"A handover note may have {HANDOVER_CHARACTERS:,} characters. Put more in a source.")
+    fields = {"handover": text} | ({} if public is None else {"handover_public": public})
+    with write(durable=True):
+        if not Session.objects.unended().filter(pk=session.pk).update(**fields):
+            raise Conflict("The session is over, and its note has expired with it.")
+        audit.record(by, "changed the handover note", session, public=public)
+    session.refresh_from_db()
+
+
+def stop(session: Session, *, by: str) -> None:
+    with write(durable=True):
+        now = timezone.now()
+        if Session.objects.filter(pk=session.pk, stopped_at=None, ends_at__gt=now).update(stopped_at=now):
+            audit.record(by, "stopped", session)
+            outbox.publish("session.stopped", session=session.pk)
+    session.refresh_from_db()
+
+
+def channels_of(scope: Scope) -> list[str]:
+    return list(scope.channels or runtime.current().config.watch.get(scope.workspace, []))
+
+
+def covering(workspace: str, channel: str) -> list[Session]:
+    """The sessions that cover a channel now, newest first."""
+    follow_plugins()
+    active = _active(workspace, timezone.now(), runtime.current().config.policy.profile)
+    return [session for session in active if channel in channels_of(session)]
+
+
+def covered(workspace: str, channel: str, moment: datetime) -> list[Session]:
+    """The sessions that covered a channel at an earlier moment."""
+    then = Session.objects.filter(workspace=workspace, starts_at__lte=moment, ends_at__gt=moment)
+    return [session for session in then.exclude(stopped_at__lte=moment) if channel in channels_of(session)]
+
+
+def with_handover(workspace: str, channel: str) -> list[Session]:
+    return [session for session in covering(workspace, channel) if session.handover]
+
+
+def is_paused() -> bool:
+    return bool(_pauses())
+
+
+@prepared
+def _active(workspace: str, now: datetime, configured_profile: str) -> QuerySet[Session]:
+    return with_profile_stamps(Session.objects.active(now).filter(workspace=workspace), configured_profile)
+
+
+@prepared
+def _pauses() -> QuerySet[Pause]:
+    return Pause.objects.all()
+
+
+def pause(*, by: str) -> None:
+    with write(durable=True):
+        if Pause.objects.get_or_create(pk=1, defaults={"by": by})[1]:
+            audit.record(by, "paused", "Murph")
+
+
+def resume(*, by: str) -> None:
+    with write(durable=True):
+        if Pause.objects.all().delete()[0]:
+            audit.record(by, "resumed", "Murph")

@@ -1,0 +1,1 @@
+"""The sources that live in Murph's own database."""
