@@ -8,7 +8,7 @@ from django.db.models import Count, Min
 from django.utils import timezone
 
 from integrations.models import Job
-from review import decisions
+from review.queue import decisions
 
 
 @dataclass(frozen=True)

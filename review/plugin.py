@@ -1,6 +1,6 @@
 from integrations.plugins import hookimpl
 from integrations.sources.base import SourceKind, SourceOptions
-from review import answers
+from review.learning import answers
 
 
 @hookimpl

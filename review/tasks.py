@@ -1,7 +1,8 @@
 from celery import shared_task
 
 from integrations.jobs import jobs
-from review import briefs, desk, freshness
+from review import briefs
+from review.queue import desk, freshness
 
 
 @shared_task

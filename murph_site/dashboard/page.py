@@ -10,7 +10,7 @@ from coverage.sessions import sessions
 from coverage.sessions.scheduling import outlook, zones
 from integrations.runtime import runtime
 from murph_site.dashboard import figures, health
-from review import decisions
+from review.queue import decisions
 from safety.escalations import zeus
 from safety.patterns import oracle
 

@@ -19,8 +19,8 @@ from integrations.jobs import outbox
 from integrations.text.words import STOP_WORDS, words
 from murph_site.models import WebhookDelivery
 from murph_site.privacy.retention import blank_notes
-from review import gaps
-from review.answers import SOURCE as SAVED
+from review.learning import gaps
+from review.learning.answers import SOURCE as SAVED
 from review.models import Decision, SavedAnswer, Ticket
 from safety.people import erasure as murphy
 

@@ -12,7 +12,7 @@ from integrations.db.database import write
 from integrations.models import AuditEntry, OutboxEvent
 from integrations.runtime import runtime
 from murph_site.models import WebhookDelivery
-from review import gaps
+from review.learning import gaps
 from safety.people import erasure as murphy
 
 # Small transactions, so that intake never waits long for the database.

@@ -12,8 +12,8 @@ from integrations.jobs import outbox
 from integrations.jobs.outbox import Payload
 from murph_site.webhooks import delivery, endpoints
 from murph_site.webhooks.delivery import Event
-from review import freshness
 from review.models import Decision
+from review.queue import freshness
 from safety.models import Escalation
 
 Describe = Callable[[str, Payload], Event]

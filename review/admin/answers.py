@@ -8,7 +8,7 @@ from django.utils.text import Truncator
 from integrations.admin.base import AuditedAdmin, Menu, who
 from integrations.admin.pages import as_id
 from integrations.errors import MurphError
-from review import answers, gaps
+from review.learning import answers, gaps
 from review.models import SavedAnswer
 from review.replies import sendable
 

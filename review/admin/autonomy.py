@@ -5,7 +5,7 @@ from coverage.drafting.error_rate import auto_send_notice
 from coverage.models import Mode, Profile, Run, Session
 from integrations.admin.base import Menu
 from integrations.admin.pages import PageAdmin, as_id
-from review import record, replay
+from review.learning import approval_rates, replay
 from review.models import Decision
 
 REPLAYED = 1000
@@ -23,7 +23,7 @@ class AutonomyAdmin(PageAdmin):
         session = as_id(request.GET.get("session"))
         runs = Run.objects.filter(session=session) if session else Run.objects.all()
         result = replay.replay(profile, runs, newest=REPLAYED) if profile else replay.Replay()
-        by_channel, by_topic = record.by_channel_and_topic()
+        by_channel, by_topic = approval_rates.by_channel_and_topic()
         return self.page(
             request,
             "review/autonomy.html",

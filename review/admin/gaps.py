@@ -6,7 +6,7 @@ from django.shortcuts import get_object_or_404, redirect
 from coverage.models import Run
 from integrations.admin.base import Menu, who
 from integrations.admin.pages import PageAdmin, require
-from review import gaps
+from review.learning import gaps
 from review.models import Gap
 
 SHOWN = 30

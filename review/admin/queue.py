@@ -12,8 +12,8 @@ from coverage.models import Action
 from integrations.admin.base import Menu, who
 from integrations.admin.pages import PageAdmin, as_id, reporting, require
 from integrations.errors import MurphError
-from review import corrections, decisions, desk, freshness
 from review.models import QueuedReply, Ticket
+from review.queue import corrections, decisions, desk, freshness
 
 
 @admin.register(QueuedReply)

@@ -1,8 +1,8 @@
 from coverage.chat import interactions
 from coverage.models import Action
 from integrations.jobs.outbox import Payload, subscribe
-from review import cards
 from review.models import Decision
+from review.queue import cards
 
 for verb in ("approve", "edit", "send", "reject"):
     interactions.register(f"review.{verb}", cards.on_click)

@@ -1,7 +1,8 @@
 from coverage.models import Outcome, Run
 from integrations.jobs import outbox
-from review import freshness, gaps
+from review.learning import gaps
 from review.models import Decision, SavedAnswer
+from review.queue import freshness
 
 
 @outbox.subscribe("run.ended", when=lambda news: news["outcome"] == Outcome.ABSTAINED)

@@ -4,8 +4,8 @@ import pytest
 
 from coverage.models import Post, Run, Session
 from integrations.models import OutboxEvent
-from review import desk
 from review.models import Decision
+from review.queue import desk
 from tests.channels.chats import ASKER, REVIEWER, TEAMMATE
 from tests.support.handbook import QUESTION
 

@@ -9,7 +9,7 @@ from coverage.models import Run
 from integrations.errors import MurphError
 from integrations.host import config, credentials
 from murph_site import bootstrap, control, tokens
-from review import desk
+from review.queue import desk
 from tests.fakes.slack import CHANNEL, WORKSPACE
 from tests.support import terminal
 from tests.support.handbook import QUESTION

@@ -2,8 +2,8 @@ import pytest
 from django.utils import timezone
 
 from coverage.models import Action
-from review import desk, freshness
 from review.models import Decision, Ticket
+from review.queue import desk, freshness
 from tests.support.handbook import FACT, QUESTION
 
 RUNNERS = "How much memory does a CI runner have?"

@@ -6,8 +6,8 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from coverage.models import Action, Reminder, Run
-from review import corrections
 from review.models import Gap, SavedAnswer
+from review.queue import corrections
 from tests.support.handbook import FACT, QUESTION
 
 CORRECTION = "We now delete them after 9 days."

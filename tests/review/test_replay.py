@@ -1,7 +1,7 @@
 import pytest
 
 from coverage.models import Post, Run
-from review.record import Share, by_channel_and_topic
+from review.learning.approval_rates import Share, by_channel_and_topic
 from tests.support.handbook import QUESTION
 
 

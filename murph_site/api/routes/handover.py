@@ -10,7 +10,8 @@ from coverage.policy import profiles
 from murph_site.api.auth import Needs
 from murph_site.api.fields import Body, Key
 from murph_site.models import Scope
-from review import briefs, replay
+from review import briefs
+from review.learning import replay
 
 router = Router(tags=["reviews"], auth=Needs(Scope.REVIEW, Scope.READ))
 

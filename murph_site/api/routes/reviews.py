@@ -9,8 +9,8 @@ from coverage.models import Action
 from murph_site.api.auth import Needs, who
 from murph_site.api.fields import Body, Id, Key, Text
 from murph_site.models import Scope
-from review import decisions, freshness
 from review.models import Decision
+from review.queue import decisions, freshness
 
 router = Router(tags=["reviews"], auth=Needs(Scope.REVIEW))
 

@@ -19,7 +19,7 @@ Version = Annotated[int | None, typer.Option(help="The version that you read. Wi
 def list_reviews(limit: Limit = 50, as_json: AsJson = False) -> None:
     """Show what waits, oldest first."""
     start()
-    from review import decisions
+    from review.queue import decisions
 
     output.table([_row(action) for action in decisions.waiting()[:limit]], as_json, empty="Nothing waits.")
 
@@ -40,7 +40,7 @@ def approve(
     """Show a draft, ask, and send it."""
     seen = _seen(review, version, "Send it?" if text is None else "Send your text instead?")
     from murph_site import heartbeat
-    from review import decisions
+    from review.queue import decisions
 
     decisions.approve(review, by=BY, seen_version=seen, text=text, remember=remember)
     tell("Approved." if heartbeat.is_recent() else "Approved. It goes out once Murph runs: murph start")
@@ -50,7 +50,7 @@ def approve(
 def reject(review: int, version: Version = None) -> None:
     """Show a draft, ask, and drop it."""
     seen = _seen(review, version, "Reject it?")
-    from review import decisions
+    from review.queue import decisions
 
     decisions.reject(review, by=BY, seen_version=seen)
     tell("Rejected.")
@@ -60,7 +60,7 @@ def reject(review: int, version: Version = None) -> None:
 def retire(review: int, version: Version = None) -> None:
     """Drop a draft that is no longer needed. It does not count against Murph's record."""
     seen = _seen(review, version, "Retire it?")
-    from review import decisions
+    from review.queue import decisions
 
     decisions.retire(review, by=BY, seen_version=seen)
     tell("Retired.")
@@ -78,7 +78,7 @@ def _seen(review: int, version: int | None, question: str) -> int:
 
 def _waiting(review: int) -> "Action":
     start()
-    from review import decisions
+    from review.queue import decisions
 
     if action := decisions.waiting().filter(pk=review).first():
         return action
@@ -86,7 +86,7 @@ def _waiting(review: int) -> "Action":
 
 
 def _row(action: "Action") -> dict[str, Any]:
-    from review import freshness
+    from review.queue import freshness
 
     run = action.run
     where = {"id": action.pk, "version": action.version, "run": run.pk, "channel": str(run.thread.channel)}

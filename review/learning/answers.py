@@ -20,7 +20,7 @@ from integrations.errors import NotFound
 from integrations.jobs import outbox
 from integrations.sources.base import Corrected, Document, Evidence, Place
 from integrations.text.secrets import mask
-from review import likeness
+from review.learning import likeness
 from review.models import SavedAnswer
 
 SOURCE = "saved_answers"

@@ -16,7 +16,7 @@ from integrations.db.database import write
 from integrations.errors import Conflict, MurphError
 from integrations.runtime import runtime
 from integrations.text.secrets import mask
-from review import decisions, freshness
+from review.queue import decisions, freshness
 
 PERMISSION = "review.decide_queuedreply"
 TO_REVIEWERS = "direct"

@@ -6,8 +6,9 @@ from coverage.models import Action, Reminder
 from integrations.channels.base import Link
 from integrations.db.database import write
 from integrations.errors import Conflict, MurphError, NotFound
-from review import answers, decisions
+from review.learning import answers
 from review.models import Decision
+from review.queue import decisions
 from review.replies import reword, sendable
 
 

@@ -18,8 +18,8 @@ from integrations.audit import audit
 from integrations.db.database import write
 from integrations.errors import Conflict, MurphError
 from integrations.jobs import jobs, live
-from review import decisions
 from review.models import Ticket
+from review.queue import decisions
 from review.replies import sendable
 
 UNDO = timedelta(seconds=5)

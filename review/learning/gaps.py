@@ -6,7 +6,7 @@ from coverage.models import Run
 from integrations.audit import audit
 from integrations.db.database import write
 from integrations.jobs import live
-from review import likeness
+from review.learning import likeness
 from review.models import Gap, GapQuestion
 
 # A question is compared with this many of the gaps that were last asked about.

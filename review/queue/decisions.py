@@ -9,7 +9,7 @@ from integrations.audit import audit
 from integrations.db.database import write
 from integrations.errors import Conflict, NotFound
 from integrations.jobs import outbox
-from review import answers
+from review.learning import answers
 from review.models import Decision, Ticket
 from review.replies import reword, sendable
 

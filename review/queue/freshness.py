@@ -14,8 +14,9 @@ from integrations.errors import MurphError
 from integrations.jobs import live
 from integrations.runtime import runtime
 from integrations.text.secrets import mask
-from review import decisions, desk, likeness
+from review.learning import likeness
 from review.models import Ticket
+from review.queue import decisions, desk
 
 logger = logging.getLogger(__name__)
 

@@ -1,0 +1,1 @@
+"""What Murph learns from people's decisions."""

@@ -1,0 +1,1 @@
+"""Drafts that wait for a person, and what people decide about them."""
