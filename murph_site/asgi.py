@@ -9,6 +9,6 @@ from django.core.wsgi import get_wsgi_application
 # database connection; a pool of threads keeps both.
 _django: Any = get_wsgi_application()
 # It imports models, so it has to wait for Django.
-_sockets = import_module("murph_site.sockets").application
+_sockets = import_module("murph_site.web.sockets").application
 
 application = ProtocolTypeRouter({"http": WSGIMiddleware(_django, workers=16), "websocket": _sockets})

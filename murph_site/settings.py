@@ -65,7 +65,7 @@ INSTALLED_APPS = [
     "axes",
 ]
 MIDDLEWARE = [
-    "murph_site.proxy.assume_tls",
+    "murph_site.web.proxy.assume_tls",
     "murph_site.api.errors.as_json",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
@@ -125,7 +125,7 @@ UNFOLD = {
     "SITE_HEADER": "Murph",
     "SITE_SYMBOL": "bedtime",
     "SITE_URL": None,
-    "SIDEBAR": {"navigation": "murph_site.navigation.sidebar"},
+    "SIDEBAR": {"navigation": "murph_site.web.navigation.sidebar"},
     "DASHBOARD_CALLBACK": "murph_site.dashboard.page.fill",
     "STYLES": [f"{STATIC_URL}murph/murph.css"],
     "SCRIPTS": [f"{STATIC_URL}murph/live.js"],
@@ -157,7 +157,7 @@ if REDIS_URL:
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"fields": {"()": "murph_site.logs.formatter"}},
+    "formatters": {"fields": {"()": "murph_site.monitoring.logs.formatter"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "fields"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {"django.request": {"level": "ERROR"}} | {app: {"level": "INFO"} for app in MURPH_APPS},

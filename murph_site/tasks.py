@@ -1,7 +1,7 @@
 from celery import shared_task
 
 from integrations.jobs import jobs
-from murph_site import heartbeat
+from murph_site.monitoring import heartbeat
 from murph_site.privacy import retention
 from murph_site.webhooks import delivery
 

@@ -3,8 +3,9 @@ from django.urls import include, path
 from django.views.generic import RedirectView
 
 from coverage.connections import ingress
-from murph_site import health, metrics
+from murph_site.api import metrics
 from murph_site.api.root import api
+from murph_site.monitoring import health
 
 urlpatterns = [
     path("", RedirectView.as_view(pattern_name="admin:index")),

@@ -28,7 +28,7 @@ def pytest_configure(config):
 def migrated():
     from django.conf import settings
 
-    from murph_site import bootstrap
+    from murph_site.runner import bootstrap
 
     settings.ALLOWED_HOSTS.append("testserver")
     settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

@@ -3,7 +3,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from integrations.admin.base import Menu, ReadOnlyAdmin, who
-from murph_site import tokens
+from murph_site.access import tokens
 from murph_site.models import Token
 
 

@@ -15,8 +15,8 @@ from integrations.providers.base import Model, Request, Tool
 from integrations.runtime import configuring
 from integrations.runtime.runtime import Runtime
 from integrations.text.secrets import mask
-from murph_site import activity
 from murph_site.agent import changing, manual, reading
+from murph_site.api import activity
 from murph_site.doctor.examination import examine
 
 INSTRUCTIONS = Path(__file__).with_name("instructions.md")

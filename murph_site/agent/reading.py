@@ -19,9 +19,10 @@ from integrations.plugins import folder as plugins
 from integrations.providers.base import Tool
 from integrations.runtime import configuring
 from integrations.text.secrets import MASK
-from murph_site import activity, logs
 from murph_site.agent import manual
+from murph_site.api import activity
 from murph_site.doctor.examination import examine
+from murph_site.monitoring import logs
 
 ROWS = 15
 # A plugin's or an MCP server's settings may hold a secret that no pattern knows, and so may a webhook's address.

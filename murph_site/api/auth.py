@@ -2,7 +2,7 @@ from django.http import HttpRequest
 from ninja.errors import HttpError
 from ninja.security import HttpBearer
 
-from murph_site import tokens
+from murph_site.access import tokens
 from murph_site.models import Scope, Token
 
 

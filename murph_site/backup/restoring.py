@@ -15,9 +15,10 @@ from integrations.audit import audit
 from integrations.db.database import write
 from integrations.errors import MurphError
 from integrations.host import home
-from murph_site import bootstrap, control, heartbeat
 from murph_site.backup import archive, databases
 from murph_site.models import Token
+from murph_site.monitoring import heartbeat
+from murph_site.runner import bootstrap, control
 from review.models import Ticket
 
 INTERRUPTED = "A backup was restored, and this run was unfinished in it. Look at the thread before you retry."

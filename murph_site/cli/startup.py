@@ -9,7 +9,7 @@ def start(*, checked: bool = True) -> None:
     import django
 
     django.setup()
-    from murph_site import bootstrap
+    from murph_site.runner import bootstrap
 
     bootstrap.prepare_database()
     if checked:

@@ -4,9 +4,9 @@ from django.db import connection
 
 from integrations.errors import MurphError
 from integrations.runtime import configuring
-from murph_site import bootstrap
 from murph_site.doctor import connections, files, work
 from murph_site.doctor.findings import Finding, tried
+from murph_site.runner import bootstrap
 
 
 def examine() -> Iterator[Finding]:

@@ -14,9 +14,10 @@ from integrations.errors import MurphError
 from integrations.models import IndexedDocument, SourceStatus
 from integrations.runtime.runtime import Runtime
 from integrations.sources.base import Connection, Indexed
-from murph_site import control, heartbeat, status
 from murph_site.doctor.findings import Finding
 from murph_site.models import WebhookDelivery
+from murph_site.monitoring import heartbeat, status
+from murph_site.runner import control
 
 OVERDUE_SECONDS = 120
 SYNC_GRACE = timedelta(hours=1)

@@ -2,7 +2,7 @@ from django.utils import timezone
 
 from coverage.intake import limits
 from coverage.models import Message, Run
-from murph_site import tokens
+from murph_site.access import tokens
 from tests.fakes.slack import BOT, CHANNEL, WORKSPACE
 from tests.support.handbook import QUESTION
 

@@ -16,8 +16,9 @@ from django.db import connection, transaction
 from django.test import Client
 from django.urls import get_resolver
 
-from murph_site import sockets, tokens
+from murph_site.access import tokens
 from murph_site.models import Scope
+from murph_site.web import sockets
 from tests.support.handbook import QUESTION
 
 CANARY = "zebra-7731"

@@ -2,7 +2,7 @@ import pytest
 
 from coverage.delivery import delivery
 from coverage.models import Thread
-from murph_site import tokens
+from murph_site.access import tokens
 from murph_site.models import Token
 
 

@@ -7,7 +7,7 @@ from markdown_it import MarkdownIt
 
 from integrations.audit import audit
 from integrations.models import AuditEntry
-from murph_site import tokens
+from murph_site.access import tokens
 from tests.support import terminal
 from tests.support.handbook import QUESTION
 

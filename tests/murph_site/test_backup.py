@@ -8,7 +8,8 @@ import pytest
 from coverage.models import Run
 from integrations.errors import MurphError
 from integrations.host import config, credentials
-from murph_site import bootstrap, control, tokens
+from murph_site.access import tokens
+from murph_site.runner import bootstrap, control
 from review.queue import desk
 from tests.fakes.slack import CHANNEL, WORKSPACE
 from tests.support import terminal

@@ -1,4 +1,4 @@
-from murph_site.demo import questions_about_index
+from murph_site.cli.demo import questions_about_index
 
 TEXT = "This section has enough words to be worth asking about."
 

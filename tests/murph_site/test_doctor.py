@@ -3,7 +3,7 @@ import json
 import pytest
 
 from integrations.host import config, credentials
-from murph_site import heartbeat
+from murph_site.monitoring import heartbeat
 from tests.support import terminal
 
 

@@ -4,7 +4,8 @@ from io import StringIO
 
 from prometheus_client.parser import text_string_to_metric_families
 
-from murph_site import logs, tokens
+from murph_site.access import tokens
+from murph_site.monitoring import logs
 from tests.support.handbook import QUESTION
 
 

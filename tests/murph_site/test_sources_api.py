@@ -1,6 +1,6 @@
 from integrations.host import config
 from integrations.models import SourceStatus
-from murph_site import tokens
+from murph_site.access import tokens
 from tests.support.handbook import QUESTION
 
 

@@ -4,7 +4,7 @@ import pytest
 from django.utils import timezone
 
 from integrations.errors import Conflict, MurphError
-from murph_site import tokens
+from murph_site.access import tokens
 from safety import versions
 from safety.models import Escalation, Pattern, Precedent, Screened, Strike
 from safety.people import erasure

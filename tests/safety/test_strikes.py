@@ -7,7 +7,7 @@ from django.db import connection
 from integrations.channels.base import Audience
 from integrations.models import AuditEntry
 from integrations.sources.base import Place
-from murph_site import tokens
+from murph_site.access import tokens
 from safety.measures.incoming import Incoming
 from safety.models import Screened, Strike
 from safety.screening import screen as murphy

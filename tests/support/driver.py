@@ -14,7 +14,7 @@ from integrations.host import config, credentials, home
 from integrations.index import sync
 from integrations.models import Job, SourceStatus
 from integrations.runtime import runtime
-from murph_site import tokens
+from murph_site.access import tokens
 from tests.support.handbook import HANDBOOK
 
 

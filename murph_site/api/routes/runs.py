@@ -9,7 +9,7 @@ from ninja.pagination import paginate
 from pydantic import BaseModel, ConfigDict, field_validator
 
 from coverage.models import Outcome, Run
-from murph_site.activity import RunFilter
+from murph_site.api.activity import RunFilter
 from murph_site.api.auth import Needs
 from murph_site.models import Scope
 

@@ -36,7 +36,7 @@ def demo(
         start()
         # The demo prints each outcome itself.
         logging.getLogger("coverage.runs.outcomes").setLevel(logging.WARNING)
-        from murph_site import demo as script
+        from murph_site.cli import demo as script
         from murph_site.runner import parts, process
 
         web = [] if exit_early else [parts.web("127.0.0.1", port)]

@@ -13,7 +13,7 @@ from murph_site.cli.startup import start as prepare
 from murph_site.cli.startup import tell
 
 if TYPE_CHECKING:
-    from murph_site.logs import Entry
+    from murph_site.monitoring.logs import Entry
 
 app = typer.Typer()
 
@@ -24,7 +24,7 @@ LEVELS = ("debug", "info", "warning", "error", "critical")
 @app.command()
 def start(host: Host = "127.0.0.1", port: Port = 8000) -> None:
     """Run Murph in the background, and return once it answers."""
-    from murph_site import control
+    from murph_site.runner import control
 
     if server := control.running():
         return tell(f"Murph is already running, at {server.url}/admin/")
@@ -36,7 +36,7 @@ def start(host: Host = "127.0.0.1", port: Port = 8000) -> None:
 @app.command()
 def stop(force: Annotated[bool, typer.Option("--force", help="Do not wait for the work in hand.")] = False) -> None:
     """Stop Murph once it has finished the work in hand."""
-    from murph_site import control
+    from murph_site.runner import control
 
     if server := control.running():
         control.stop(server, force=force)
@@ -46,7 +46,7 @@ def stop(force: Annotated[bool, typer.Option("--force", help="Do not wait for th
 @app.command()
 def restart() -> None:
     """Stop Murph, and start it in the background on the same address."""
-    from murph_site import control
+    from murph_site.runner import control
 
     last = control.last()
     host, port = (last.host, last.port) if last else ("127.0.0.1", 8000)
@@ -64,8 +64,9 @@ def status(as_json: AsJson = False) -> None:
     from coverage.models import Session
     from coverage.sessions import sessions
     from integrations.runtime import configuring
-    from murph_site import control, heartbeat
-    from murph_site import status as now
+    from murph_site.monitoring import heartbeat
+    from murph_site.monitoring import status as now
+    from murph_site.runner import control
 
     server = control.running()
     running = bool(server) or heartbeat.is_recent()
@@ -95,7 +96,7 @@ def logs(
     """Show the log of `murph up` or `murph start`."""
     import json
 
-    from murph_site import logs as log
+    from murph_site.monitoring import logs as log
 
     def wanted(entry: "Entry") -> bool:
         return run in (None, entry.get("run")) and entry["level"] in LEVELS[LEVELS.index(level) :]
@@ -113,7 +114,7 @@ def logs(
 def open_admin() -> None:
     """Open the admin in a browser, and print its address."""
     from integrations.host import config
-    from murph_site import control
+    from murph_site.runner import control
 
     server = control.running()
     if not (base := config.load().public_url or (server and server.url)):

@@ -39,7 +39,7 @@ def approve(
 ) -> None:
     """Show a draft, ask, and send it."""
     seen = _seen(review, version, "Send it?" if text is None else "Send your text instead?")
-    from murph_site import heartbeat
+    from murph_site.monitoring import heartbeat
     from review.queue import decisions
 
     decisions.approve(review, by=BY, seen_version=seen, text=text, remember=remember)

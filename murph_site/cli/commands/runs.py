@@ -25,7 +25,7 @@ def list_runs(
 ) -> None:
     """Show the newest runs."""
     start(checked=False)
-    from murph_site import activity
+    from murph_site.api import activity
 
     wanted: dict[str, Any] = {"outcome": outcome, "channel": channel, "session": session, "search": search}
     filters = activity.RunFilter.model_construct(**wanted, since=past(since), until=past(until))
@@ -36,7 +36,7 @@ def list_runs(
 def show(run: int, as_json: AsJson = False) -> None:
     """Show a run's question, action, citations and events."""
     start(checked=False)
-    from murph_site import activity
+    from murph_site.api import activity
 
     output.record(activity.run(run), as_json)
 
@@ -45,7 +45,7 @@ def show(run: int, as_json: AsJson = False) -> None:
 def skipped(search: Search = None, limit: Limit = 20, as_json: AsJson = False) -> None:
     """Show the newest messages that started no run, each with its reason."""
     start(checked=False)
-    from murph_site import activity
+    from murph_site.api import activity
 
     output.table(activity.skipped(search or "", limit), as_json)
 

@@ -15,8 +15,7 @@ def up(host: Host = "127.0.0.1", port: Port = 8000) -> None:
     """Run the admin, the API, the worker, the scheduler and the bots in one process."""
     start()
     from coverage.connections import ingress
-    from murph_site import control
-    from murph_site.runner import parts, process
+    from murph_site.runner import control, parts, process
 
     everything = [parts.web(host, port), *parts.workers(), parts.scheduler, ingress.listen]
     with control.recorded(host, port), process.running(everything) as stop:
@@ -74,7 +73,7 @@ def announce(host: str, port: int) -> None:
 
 
 def show_first_login() -> None:
-    from murph_site import bootstrap
+    from murph_site.runner import bootstrap
 
     if password := bootstrap.create_first_admin():
         tell(f"Log in as admin with the password {password} (shown only this once).")

@@ -16,7 +16,7 @@ def create(
 ) -> None:
     """Print a new token. It is shown only this once."""
     start(checked=False)
-    from murph_site import tokens
+    from murph_site.access import tokens
 
     print(tokens.create(name, scope, by=BY))
 
@@ -25,7 +25,7 @@ def create(
 def revoke(name: str) -> None:
     """Revoke a token at once."""
     start(checked=False)
-    from murph_site import tokens
+    from murph_site.access import tokens
 
     tokens.revoke(name, by=BY)
 

@@ -22,7 +22,7 @@ def list_users(as_json: AsJson = False) -> None:
     start(checked=False)
     from django.contrib.auth.models import User
 
-    from murph_site.users import roles_of
+    from murph_site.access.users import roles_of
 
     rows = [
         {"name": user.username, "roles": roles_of(user), "enabled": user.is_active, "last_login": user.last_login}
@@ -35,7 +35,7 @@ def list_users(as_json: AsJson = False) -> None:
 def add(name: str, role: Roles, from_input: FromInput = False) -> None:
     """Add a user, and print the password that was made up for them."""
     start(checked=False)
-    from murph_site import users
+    from murph_site.access import users
 
     password = users.add(name, role, _given(from_input), by=BY)
     if not from_input:
@@ -46,7 +46,7 @@ def add(name: str, role: Roles, from_input: FromInput = False) -> None:
 def roles(name: str, role: Roles) -> None:
     """Replace a user's roles."""
     start(checked=False)
-    from murph_site import users
+    from murph_site.access import users
 
     users.set_roles(name, role, by=BY)
 
@@ -55,7 +55,7 @@ def roles(name: str, role: Roles) -> None:
 def password(name: str, from_input: FromInput = False) -> None:
     """Give a user a new password, and print it. That logs them out everywhere."""
     start(checked=False)
-    from murph_site import users
+    from murph_site.access import users
 
     password = users.reset_password(name, _given(from_input), by=BY)
     if not from_input:
@@ -66,7 +66,7 @@ def password(name: str, from_input: FromInput = False) -> None:
 def disable(name: str) -> None:
     """Lock a user out. Their name stays in the audit log."""
     start(checked=False)
-    from murph_site import users
+    from murph_site.access import users
 
     users.set_active(name, False, by=BY)
 
@@ -75,7 +75,7 @@ def disable(name: str) -> None:
 def enable(name: str) -> None:
     """Let a disabled user in again."""
     start(checked=False)
-    from murph_site import users
+    from murph_site.access import users
 
     users.set_active(name, True, by=BY)
 

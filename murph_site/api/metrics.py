@@ -15,9 +15,9 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metri
 from coverage.models import Outcome, Run, Session
 from coverage.sessions import sessions
 from integrations.models import SourceStatus, Spend
-from murph_site import heartbeat, status
 from murph_site.api.auth import Needs
 from murph_site.models import Scope, WebhookDelivery
+from murph_site.monitoring import heartbeat, status
 
 QUANTILES = (0.5, 0.95, 0.99)
 

@@ -15,7 +15,7 @@ from integrations.errors import MurphError, NotFound
 from integrations.host import config, home
 from integrations.host.files import locate
 from integrations.runtime import runtime
-from murph_site import groups
+from murph_site.access import groups
 
 
 def prepare_database() -> None:

@@ -17,7 +17,7 @@ from filelock import Timeout
 
 from integrations.errors import MurphError
 from integrations.host import home
-from murph_site import heartbeat, logs
+from murph_site.monitoring import heartbeat, logs
 
 START_SECONDS = 180
 STOP_SECONDS = 120

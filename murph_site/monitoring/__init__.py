@@ -1,0 +1,1 @@
+"""How Murph is doing: health, status, heartbeat and logs."""
