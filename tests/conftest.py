@@ -10,7 +10,7 @@ import pytest
 import murph_site  # noqa: F401
 from tests.support import environment
 
-pytest_plugins = ["tests.support.fixtures"]
+pytest_plugins = ["tests.support.fixtures", "tests.support.chat_fixtures"]
 
 
 def pytest_configure(config):

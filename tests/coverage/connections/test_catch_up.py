@@ -6,7 +6,7 @@ from django.utils import timezone
 from coverage import tasks
 from coverage.connections import catch_up
 from coverage.models import Alert, BlindPeriod, CatchUp, Connection, Message, Run, Session
-from tests.channels.chats import REVIEWER, TEAMMATE, listening
+from tests.support.chats import REVIEWER, TEAMMATE, listening
 from tests.support.handbook import QUESTION
 from tests.support.servers import eventually
 

@@ -3,8 +3,8 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from coverage.models import Channel, Connection, Message, Run
-from tests.channels.chats import ASKER, listening
 from tests.fakes.slack import BOT, CHANNEL, WORKSPACE, FakeSlack
+from tests.support.chats import ASKER, listening
 from tests.support.handbook import QUESTION
 from tests.support.servers import eventually
 

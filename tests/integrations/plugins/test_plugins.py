@@ -16,11 +16,12 @@ from integrations.errors import MurphError
 from integrations.host import config, home
 from integrations.plugins import folder, loading, managing, registry
 from integrations.runtime import configuring, runtime
+from murph_site import APPS_FOLDER
 from tests.fakes.anthropic import draft, tool_call
 from tests.fakes.server import FakeServer
 from tests.support.handbook import FACT, QUESTION
 
-TUTORIAL = (Path(__file__).parents[2] / "docs/plugins.md").read_text()
+TUTORIAL = (APPS_FOLDER / "docs/plugins.md").read_text()
 HEADER = """
 from pathlib import Path
 from pydantic import BaseModel

@@ -14,7 +14,7 @@ def nothing_heard_yet(monkeypatch):
 
 @contextmanager
 def opened(name, murph, *, listen=True):
-    from tests.channels.chats import DiscordChat, SlackChat, WebChat, listening  # Django is set up by now.
+    from tests.support.chats import DiscordChat, SlackChat, WebChat, listening  # Django is set up by now.
 
     if name == "web":
         yield WebChat(murph)

@@ -5,7 +5,6 @@ import re
 import subprocess
 import sys
 from contextlib import contextmanager
-from pathlib import Path
 
 import pytest
 from asgiref.testing import ApplicationCommunicator
@@ -16,6 +15,7 @@ from django.db import connection, transaction
 from django.test import Client
 from django.urls import get_resolver
 
+from murph_site import APPS_FOLDER
 from murph_site.access import tokens
 from murph_site.models import Scope
 from murph_site.web import sockets
@@ -185,7 +185,7 @@ def test_pages_allow_only_their_own_scripts():
 
 def test_behind_a_tls_proxy_the_deployment_check_is_clean(host):
     host.configure(public_url="https://murph.example.com")
-    manage = Path(__file__).parents[2] / "manage.py"
+    manage = APPS_FOLDER / "manage.py"
     subprocess.run([sys.executable, manage, "check", "--deploy", "--fail-level", "WARNING"], env=host.env, check=True)
     host.up()
 

@@ -6,8 +6,8 @@ from django.db.backends.signals import connection_created
 from coverage.connections import health
 from coverage.delivery import delivery
 from coverage.models import Connection, Message, Post, Run
-from tests.channels.chats import ASKER, TEAMMATE, listening
 from tests.fakes.discord import BOT, CHANNEL, FORUM, OTHER_ROLE, OWN_ROLE, PRIVATE_THREAD, WORKSPACE
+from tests.support.chats import ASKER, TEAMMATE, listening
 from tests.support.handbook import QUESTION
 from tests.support.servers import eventually
 

@@ -1,5 +1,4 @@
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -14,6 +13,7 @@ from coverage.policy.profiles import Policy, policy_for
 from coverage.policy.terms import Effect, Rule
 from integrations.errors import MurphError
 from integrations.models import AuditEntry
+from murph_site import APPS_FOLDER
 from tests.fakes.anthropic import draft, review
 from tests.fakes.slack import BOT
 from tests.support.handbook import QUESTION
@@ -289,7 +289,7 @@ def test_a_preview_shows_each_gates_answer_and_leaves_no_trace(murph, log_in, ni
 
 
 def test_the_manuals_profile_imports_and_its_table_names_every_gate():
-    manual = (Path(__file__).parents[2] / "docs/policy.md").read_text()
+    manual = (APPS_FOLDER / "docs/policy.md").read_text()
 
     assert len(library.parse(manual.split("```yaml")[1].split("```")[0]).rules) == 2
     assert [gate.__name__ for gate in GATES if f"| `{gate.__name__}` |" not in manual] == []

@@ -5,7 +5,7 @@ import pytest
 from coverage.delivery import delivery
 from coverage.loop import loop
 from coverage.models import Feedback, Message, Profile, Run
-from tests.channels.chats import TEAMMATE
+from tests.support.chats import TEAMMATE
 from tests.support.handbook import QUESTION
 
 PARKING = "Where do visitors park?"

@@ -2,7 +2,6 @@
 
 import subprocess
 import sys
-from pathlib import Path
 from uuid import uuid4
 
 import pytest
@@ -10,6 +9,7 @@ from playwright.sync_api import expect
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
+from murph_site import APPS_FOLDER
 from tests.support.handbook import FACT, QUESTION
 from tests.support.host import eventually
 
@@ -28,7 +28,7 @@ expect.set_options(timeout=30_000)
 @pytest.fixture
 def served(host):
     host.up()
-    manage = Path(__file__).parents[2] / "manage.py"
+    manage = APPS_FOLDER / "manage.py"
     subprocess.run([sys.executable, manage, "shell", "-v0", "-c", PEOPLE], env=host.env, check=True)
     host.cover()
     return host

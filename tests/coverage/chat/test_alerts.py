@@ -6,8 +6,8 @@ from django.utils import timezone
 
 from coverage import tasks
 from coverage.models import Alert, Connection
-from tests.channels.chats import REVIEWER, TEAMMATE, listening
 from tests.fakes.smtp import FakeSmtp
+from tests.support.chats import REVIEWER, TEAMMATE, listening
 from tests.support.handbook import QUESTION
 from tests.support.servers import eventually
 

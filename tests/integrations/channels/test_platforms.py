@@ -8,7 +8,7 @@ from django.utils import timezone
 from coverage.delivery import delivery
 from coverage.models import Message, Post, Run, Session
 from integrations.channels.base import Link
-from tests.channels.chats import ASKER, REVIEWER, TEAMMATE
+from tests.support.chats import ASKER, REVIEWER, TEAMMATE
 from tests.support.handbook import QUESTION
 
 

@@ -6,7 +6,7 @@ from coverage.models import Post, Run, Session
 from integrations.models import OutboxEvent
 from review.models import Decision
 from review.queue import desk
-from tests.channels.chats import ASKER, REVIEWER, TEAMMATE
+from tests.support.chats import ASKER, REVIEWER, TEAMMATE
 from tests.support.handbook import QUESTION
 
 
