@@ -153,7 +153,7 @@ def _objection(post: Post, platform: Platform) -> Ruling | None:
     if post.internal and not platform_state.is_internal(post.thread.channel, platform):
         return Ruling(Outcome.ABSTAINED, "Outsiders can now read the channel.", "audience")
     standing = post.thread.messages.filter(deleted=False, from_murph=False)
-    return recheck.GONE if post.thread.key and not standing.exists() else None
+    return outcomes.GONE if post.thread.key and not standing.exists() else None
 
 
 def _send(lease: jobs.Lease[Post], post: Post, platform: Platform) -> None:
@@ -164,7 +164,7 @@ def _send(lease: jobs.Lease[Post], post: Post, platform: Platform) -> None:
     except UncertainPost:
         raise
     except ThreadGone:
-        return _withdraw(lease, recheck.GONE)
+        return _withdraw(lease, outcomes.GONE)
     except ServiceError:
         lease.update(state=Post.State.PENDING)
         raise

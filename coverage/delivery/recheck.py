@@ -11,6 +11,7 @@ from coverage.models import Action, Outcome, Run, Session
 from coverage.policy.case import Case
 from coverage.policy.gates import Ruling, decide
 from coverage.policy.profiles import policy_for
+from coverage.runs.outcomes import GONE, SUPERSEDED
 from coverage.sessions import sessions
 from coverage.sources import handover_notes
 from integrations.channels.base import Platform
@@ -19,8 +20,6 @@ from integrations.sources.base import Place
 
 # For this long, the stored events are trusted to be the whole thread.
 FRESH = timedelta(minutes=1)
-GONE = Ruling(Outcome.ABSTAINED, "The question was deleted.", "deleted")
-SUPERSEDED = Ruling(Outcome.ABSTAINED, "The asker wrote again, and the next run answers both messages.", "superseded")
 
 
 def needs_reread(action: Action) -> bool:

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from datetime import datetime
 
-from coverage.delivery import reminders
+from coverage.drafting import reminder_times
 from coverage.drafting.draft import Draft
 from coverage.gathering.gathering import Gathered
 from coverage.gathering.inquiry import Inquiry
@@ -47,8 +47,10 @@ def script(draft: Draft, inquiry: Inquiry, gathered: Gathered) -> Scripted | Non
 
 def local_reminder(inquiry: Inquiry) -> Draft | None:
     last = inquiry.history[-1] if inquiry.history else None
-    answers_us = last and last.from_murph and last.text.startswith(ASK_WHEN) and reminders.may_be_time(inquiry.question)
-    if when := reminders.asked_time(inquiry.question) or (inquiry.question if answers_us else ""):
+    answers_us = (
+        last and last.from_murph and last.text.startswith(ASK_WHEN) and reminder_times.may_be_time(inquiry.question)
+    )
+    if when := reminder_times.asked_time(inquiry.question) or (inquiry.question if answers_us else ""):
         return Draft(action=ActionKind.REMIND, claims=[], text="", confidence=1, remind_when=when)
     return None
 
@@ -72,7 +74,9 @@ def local_redirect(inquiry: Inquiry) -> Draft | None:
 
 def _reminder(draft: Draft, inquiry: Inquiry) -> Scripted:
     try:
-        at = reminders.due(draft.remind_when or reminders.asked_time(inquiry.question), inquiry.run.message.sent_at)
+        at = reminder_times.due(
+            draft.remind_when or reminder_times.asked_time(inquiry.question), inquiry.run.message.sent_at
+        )
     except MurphError as error:
         text = f"{ASK_WHEN} {error}"
         return Scripted(Draft(action=ActionKind.ASK, claims=[], text=text, confidence=draft.confidence))

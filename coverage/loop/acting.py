@@ -7,13 +7,14 @@ from zlib import crc32
 from django.db.models import QuerySet
 
 from coverage.delivery import delivery
-from coverage.delivery.recheck import GONE, SUPERSEDED, is_gone
+from coverage.delivery.recheck import is_gone
 from coverage.loop import screening
 from coverage.models import Action, ActionKind, Mode, Outcome, Run, Thread
 from coverage.policy.case import Case
 from coverage.policy.gates import Ruling
 from coverage.policy.profiles import policy_for
 from coverage.runs import outcomes
+from coverage.runs.outcomes import GONE, SUPERSEDED
 from coverage.runs.timeline import Timeline, note
 from coverage.sessions import sessions
 from integrations.db.database import write

@@ -2,7 +2,6 @@
 
 from django.db.models import QuerySet
 
-from coverage.delivery.recheck import SUPERSEDED
 from coverage.drafting.composing import compose
 from coverage.drafting.draft import Draft
 from coverage.drafting.quoting import quote_best_passage
@@ -20,6 +19,7 @@ from coverage.policy import topics
 from coverage.policy.case import Case, Safety
 from coverage.policy.gates import decide
 from coverage.policy.profiles import policy_for
+from coverage.runs.outcomes import SUPERSEDED
 from coverage.runs.timeline import Timeline
 from coverage.sessions import sessions
 from integrations.channels.base import Audience

@@ -12,6 +12,9 @@ from integrations.jobs import outbox
 
 logger = logging.getLogger(__name__)
 
+GONE = Ruling(Outcome.ABSTAINED, "The question was deleted.", "deleted")
+SUPERSEDED = Ruling(Outcome.ABSTAINED, "The asker wrote again, and the next run answers both messages.", "superseded")
+
 
 def end(run: Run, ruling: Ruling) -> None:
     """Record the outcome, once, and let the thread's next run start. Call this inside a transaction."""

@@ -1,22 +1,20 @@
 """Reads of the sources, started together and turned into evidence as they end."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from typing import TypeVar, cast
 
+from integrations.documents import excerpts
+from integrations.documents.evidence import as_evidence, best_pieces, quote_documents
 from integrations.documents.passages import Piece, split
 from integrations.errors import MurphError, NotFound
-from integrations.index import excerpts
 from integrations.index.search import Hit
 from integrations.jobs.pending import Pending
 from integrations.sources.base import Connection, Document, Evidence, Keyed, Place, ReadTool
 from integrations.text.secrets import mask
 from integrations.text.words import storable
-
-PASSAGES_PER_DOCUMENT = 3
-DOCUMENTS_PER_TOOL_CALL = 5
 
 T = TypeVar("T")
 
@@ -72,7 +70,7 @@ class Reader:
 
     def best_of(self, connection: Connection, key: str) -> list[Evidence]:
         read = self.begin(connection, key).result()
-        return _evidence(connection, read.document, _best(read.pieces, self._query)) if read else []
+        return _evidence(connection, read.document, best_pieces(read.pieces, self._query)) if read else []
 
     def confirm(self, connection: Connection, hit: Hit) -> list[Evidence]:
         """A hit as its source has it now."""
@@ -95,46 +93,13 @@ def call_tool(name: str, tool: ReadTool, arguments: object, place: Place, query:
     return found
 
 
-def quote_documents(
-    source: str, documents: Sequence[Document], query: str, *, public: bool, live: bool, trusted: bool
-) -> list[Evidence]:
-    """The passages of a tool's results that are nearest to a query."""
-    quote = partial(_quote, source, public=public, live=live, trusted=trusted)
-    return [each for one in documents[:DOCUMENTS_PER_TOOL_CALL] for each in quote(one, _best(split(one), query))]
-
-
 def _read(source: Keyed, key: str, unless_version: str) -> _Read | None:
     document = source.read(key, unless_version)
     return _Read(document, split(document)) if document else None
 
 
-def _best(pieces: Sequence[Piece], query: str) -> list[Piece]:
-    return [*pieces[:1], *excerpts.nearest(pieces[1:], query, PASSAGES_PER_DOCUMENT)]
-
-
 def _evidence(connection: Connection, document: Document, pieces: Iterable[Piece]) -> list[Evidence]:
     options = connection.options
-    return _quote(
+    return as_evidence(
         connection.name, document, pieces, public=options.public, live=connection.live, trusted=options.trusted
     )
-
-
-def _quote(
-    source: str, document: Document, pieces: Iterable[Piece], *, public: bool, live: bool, trusted: bool
-) -> list[Evidence]:
-    return [
-        Evidence(
-            source,
-            storable(document.key),
-            storable(document.title),
-            piece.text,
-            piece.heading,
-            document.url,
-            public=public,
-            # A comment that says "still blocked" stays on its ticket when the work is done.
-            live=live and (not document.ticket or document.markdown.startswith(piece.text)),
-            untrusted=document.untrusted or not trusted,
-            ticket=document.ticket,
-        )
-        for piece in pieces
-    ]

@@ -3,10 +3,10 @@ from dataclasses import dataclass
 from functools import partial
 
 from integrations.errors import ServiceError
+from integrations.jobs.background import Errand
 from integrations.runtime.runtime import Runtime
 from safety.knowledge import bedrock
 from safety.knowledge.local import Shelf
-from safety.screening.background import Errand
 
 EARLIER_MESSAGES = 3
 SECONDS = 5

@@ -4,10 +4,10 @@ from functools import partial
 
 from integrations.encoders.reranking import chance, relevance
 from integrations.errors import ServiceError
+from integrations.jobs.background import Errand
 from integrations.retrieval.retrieval import retrieve
 from integrations.runtime.runtime import Runtime
 from integrations.sources.base import Place
-from safety.screening.background import Errand
 
 HIGH, MODERATE = 0.6, 0.3
 SECONDS = 10

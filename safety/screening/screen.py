@@ -8,6 +8,7 @@ from django.utils.functional import cached_property  # On Python 3.11, functools
 
 from integrations.db.database import write
 from integrations.errors import ServiceError
+from integrations.jobs.background import Errand
 from integrations.providers import spend
 from integrations.providers.base import Usage
 from integrations.runtime import runtime
@@ -23,7 +24,6 @@ from safety.measures.incoming import Incoming
 from safety.models import Screened
 from safety.people import standing, window
 from safety.screening import log, rex, rulebook, steps
-from safety.screening.background import Errand
 from safety.screening.judgement import Judgement
 from safety.verdicts import Intent, Verdict
 

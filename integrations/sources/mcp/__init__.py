@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Any, Self
 
 from pydantic import BaseModel, Field, HttpUrl, model_validator
 
+from integrations.documents.evidence import quote_documents
 from integrations.errors import MurphError, ServiceError
 from integrations.host import home
 from integrations.host.credentials import Credentials
 from integrations.host.files import Strict, suggest
 from integrations.http import Json, tls
 from integrations.plugins import hookimpl
-from integrations.retrieval.reading import quote_documents
 from integrations.sources.base import Document, Evidence, Place, ReadTool, SecretName, SourceKind, SourceOptions
 from integrations.sources.mcp.session import Session
 from integrations.text.secrets import mask
