@@ -11,7 +11,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern
 
-from coverage.admin.evidence import conversation, exhibits, screening_of
+from coverage.admin.evidence import conversation, screening_of, shown_quotes
 from coverage.connections import diagnosis
 from coverage.delivery import delivery
 from coverage.intake import platform_state
@@ -28,7 +28,7 @@ MACHINE_TIME = timedelta(minutes=2)
 
 
 @dataclass(frozen=True)
-class Step:
+class TimelineEntry:
     event: RunEvent
     took: timedelta
     details: dict[str, str]
@@ -80,7 +80,7 @@ class ActivityAdmin(PageAdmin):
             run=run,
             action=action,
             thread=conversation(run.thread, run.message_id),
-            exhibits=exhibits(action.citations if action else []),
+            quotes=shown_quotes(action.citations if action else []),
             screening=screening_of(run),
             failed_correction=action and delivery.failed_correction(action),
             steps=_steps(run),
@@ -117,7 +117,7 @@ def _filtered(request: HttpRequest) -> QuerySet[Run]:
     return runs
 
 
-def _steps(run: Run) -> list[Step]:
+def _steps(run: Run) -> list[TimelineEntry]:
     events = list(run.events.all())
     times = [run.created_at, *(event.at for event in events)]
     spans = [max(later - earlier, timedelta(0)) for earlier, later in pairwise(times)]
@@ -125,7 +125,7 @@ def _steps(run: Run) -> list[Step]:
     own = [0 if e.kind in waits or s > MACHINE_TIME else s.total_seconds() for e, s in zip(events, spans, strict=True)]
     total = sum(own) or 1
     return [
-        Step(event, spans[at], _readable(event.details), sum(own[:at]) / total, own[at] / total)
+        TimelineEntry(event, spans[at], _readable(event.details), sum(own[:at]) / total, own[at] / total)
         for at, event in enumerate(events)
     ]
 

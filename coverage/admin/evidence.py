@@ -17,7 +17,7 @@ CONTEXTS = 20
 
 
 @dataclass(frozen=True)
-class Exhibit:
+class ShownQuote:
     citation: dict[str, Any]
     before: str
     after: str
@@ -45,7 +45,7 @@ def holding_gate(run: Run) -> str:
     return str(rulings.last() or run.gate)
 
 
-def exhibits(citations: list[dict[str, Any]]) -> list[Exhibit]:
+def shown_quotes(citations: list[dict[str, Any]]) -> list[ShownQuote]:
     """Each quote among the words around it, where the index has them."""
     wanted = [
         Q(document__source=each["source"], document__key=each["document"], text__contains=each["quote"])
@@ -53,10 +53,10 @@ def exhibits(citations: list[dict[str, Any]]) -> list[Exhibit]:
     ]
     holding = Passage.objects.filter(reduce(or_, wanted, Q(pk__in=[])))
     passages = list(holding.values_list("document__source", "document__key", "text")[: 5 * CONTEXTS])
-    return [_exhibit(citation, passages) for citation in citations]
+    return [_shown_quote(citation, passages) for citation in citations]
 
 
-def _exhibit(citation: dict[str, Any], passages: list[tuple[str, str, str]]) -> Exhibit:
+def _shown_quote(citation: dict[str, Any], passages: list[tuple[str, str, str]]) -> ShownQuote:
     for source, key, text in passages:
         before, found, after = mask(text).partition(citation["quote"])
         if found and (source, key) == (citation["source"], citation["document"]):
@@ -64,5 +64,5 @@ def _exhibit(citation: dict[str, Any], passages: list[tuple[str, str, str]]) -> 
                 before = "\u2026" + before[-CONTEXT_CHARACTERS:].partition(" ")[2]
             if len(after) > CONTEXT_CHARACTERS:
                 after = after[:CONTEXT_CHARACTERS].rpartition(" ")[0] + "\u2026"
-            return Exhibit(citation, before, after)
-    return Exhibit(citation, "", "")
+            return ShownQuote(citation, before, after)
+    return ShownQuote(citation, "", "")

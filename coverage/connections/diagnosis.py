@@ -26,12 +26,12 @@ class Whereabouts:
 
 
 @dataclass(frozen=True)
-class Finding:
+class Diagnosis:
     reason: str
     message: Message | None = None
 
 
-def explain(link: str) -> Finding:
+def explain(link: str) -> Diagnosis:
     """Takes a link that Slack or Discord copied, or the id of a message in the web channel."""
     link = storable(link).strip().strip("<>")
     where = _parse(link)
@@ -40,10 +40,10 @@ def explain(link: str) -> Finding:
         channels = channels.filter(key=where.channel)
     stored = Message.objects.filter(channel__in=channels, key=where.key if where else link)
     if message := stored.select_related("run__action", "channel").last():
-        return Finding(_fate(message), message)
+        return Diagnosis(_fate(message), message)
     if not where:
         raise MurphError("That is not a link to a message. In Slack or Discord, open its menu and copy the link.")
-    return Finding(_why_unseen(where))
+    return Diagnosis(_why_unseen(where))
 
 
 def _parse(link: str) -> Whereabouts | None:

@@ -8,7 +8,7 @@ from coverage.models import Reach
 from coverage.skills.choosing import choose
 
 
-def brief(inquiry: Inquiry, gathered: Gathered) -> None:
+def add_context(inquiry: Inquiry, gathered: Gathered) -> None:
     run, place = inquiry.run, inquiry.place
     sources = inquiry.runtime.sources_for(place)
     gathered.skills = choose(inquiry.question, sources, answering={each.source for each in gathered.evidence[:1]})

@@ -7,7 +7,7 @@ from coverage.drafting.draft import Draft
 from coverage.drafting.quoting import quote_best_passage
 from coverage.drafting.scripted import Scripted, local_redirect, local_reminder, script
 from coverage.drafting.second_look import take_second_look
-from coverage.gathering.context import brief
+from coverage.gathering.context import add_context
 from coverage.gathering.gathering import Gathered, gather, look_outside
 from coverage.gathering.inquiry import Inquiry
 from coverage.grounding.checks import Grounding, ground
@@ -55,7 +55,7 @@ def consider(inquiry: Inquiry) -> acting.Proposal:
 
     # 4. Gather.
     gathered = gather(inquiry)
-    brief(inquiry, gathered)
+    add_context(inquiry, gathered)
     if early and early.alert:
         gathered.context.append(early.alert)
 

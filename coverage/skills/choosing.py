@@ -6,7 +6,7 @@ from coverage.skills.files import FrontMatter, Skill, load
 from integrations.encoders.embedding import embed, embed_question
 from integrations.encoders.encoder import Floats
 from integrations.errors import MurphError
-from integrations.sources.base import Connection
+from integrations.sources.base import ConnectedSource
 from integrations.text.words import stems, words
 
 MAX_SKILLS = 3
@@ -28,7 +28,7 @@ class Chosen:
         return f"A high-risk skill applies: {', '.join(names)}." if names else self.problem
 
 
-def choose(question: str, sources: Mapping[str, Connection], answering: Collection[str]) -> Chosen:
+def choose(question: str, sources: Mapping[str, ConnectedSource], answering: Collection[str]) -> Chosen:
     """`answering` names the sources whose evidence looks best."""
     try:
         skills = load()

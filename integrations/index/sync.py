@@ -16,7 +16,7 @@ from integrations.jobs import jobs
 from integrations.jobs.pending import explained
 from integrations.models import IndexedDocument, Passage, SourceStatus
 from integrations.runtime import runtime
-from integrations.sources.base import Connection, Document, Incomplete, Indexed
+from integrations.sources.base import ConnectedSource, Document, Incomplete, Indexed
 from integrations.text.secrets import mask
 from integrations.text.words import storable, terms
 
@@ -52,7 +52,7 @@ def follow_config() -> None:
                     SourceStatus.wake(status.pk)
 
 
-def indexed_sources() -> dict[str, Connection]:
+def indexed_sources() -> dict[str, ConnectedSource]:
     return {name: each for name, each in runtime.current().sources.items() if isinstance(each.source, Indexed)}
 
 

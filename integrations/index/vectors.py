@@ -26,18 +26,18 @@ class _Block:
 
 
 @dataclass(frozen=True)
-class _Shelf:
+class _SourceVectors:
     stamp: UUID | None
     blocks: list[_Block]
 
 
 _loading = threading.Lock()
-_shelves: dict[str, _Shelf] = {}
+_loaded: dict[str, _SourceVectors] = {}
 
 
 def nearest(query: str, stamps: Mapping[str, UUID], limit: int) -> list[int]:
     """Passage ids, best first, from the sources whose stamps are given."""
-    if not (blocks := [block for source, stamp in stamps.items() for block in _shelf(source, stamp).blocks]):
+    if not (blocks := [block for source, stamp in stamps.items() for block in _vectors_of(source, stamp).blocks]):
         return []
     asked = embed_question(query)
     distances = -np.concatenate([block.vectors @ asked for block in blocks])
@@ -45,12 +45,12 @@ def nearest(query: str, stamps: Mapping[str, UUID], limit: int) -> list[int]:
     return [int(pk) for pk in _ids_in(blocks)[best[np.argsort(distances[best], kind="stable")]]]
 
 
-def _shelf(source: str, stamp: UUID) -> _Shelf:
+def _vectors_of(source: str, stamp: UUID) -> _SourceVectors:
     with _loading:
-        shelf = _shelves.get(source, _Shelf(None, []))
-        if shelf.stamp != stamp:
-            shelf = _shelves[source] = _Shelf(stamp, _brought_up_to_date(source, shelf.blocks))
-        return shelf
+        vectors = _loaded.get(source, _SourceVectors(None, []))
+        if vectors.stamp != stamp:
+            vectors = _loaded[source] = _SourceVectors(stamp, _brought_up_to_date(source, vectors.blocks))
+        return vectors
 
 
 def _brought_up_to_date(source: str, blocks: list[_Block]) -> list[_Block]:

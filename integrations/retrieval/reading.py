@@ -12,7 +12,7 @@ from integrations.documents.passages import Piece, split
 from integrations.errors import MurphError, NotFound
 from integrations.index.search import Hit
 from integrations.jobs.pending import Pending
-from integrations.sources.base import Connection, Document, Evidence, Keyed, Place, ReadTool
+from integrations.sources.base import ConnectedSource, Document, Evidence, Keyed, Place, ReadTool
 from integrations.text.secrets import mask
 from integrations.text.words import storable
 
@@ -45,7 +45,7 @@ class Retrieval:
                 self.missed = source
 
 
-def start(connection: Connection, read: Callable[[], T]) -> Pending[T]:
+def start(connection: ConnectedSource, read: Callable[[], T]) -> Pending[T]:
     return Pending(connection.name, read, connection.options.timeout, local=connection.local)
 
 
@@ -62,17 +62,17 @@ class Reader:
         self._query = query
         self._reads: dict[tuple[str, str], Pending[_Read | None]] = {}
 
-    def begin(self, connection: Connection, key: str, unless_version: str = "") -> Pending[_Read | None]:
+    def begin(self, connection: ConnectedSource, key: str, unless_version: str = "") -> Pending[_Read | None]:
         if (connection.name, key) not in self._reads:
             read = partial(_read, cast(Keyed, connection.source), key, unless_version)
             self._reads[connection.name, key] = start(connection, read)
         return self._reads[connection.name, key]
 
-    def best_of(self, connection: Connection, key: str) -> list[Evidence]:
+    def best_of(self, connection: ConnectedSource, key: str) -> list[Evidence]:
         read = self.begin(connection, key).result()
         return _evidence(connection, read.document, best_pieces(read.pieces, self._query)) if read else []
 
-    def confirm(self, connection: Connection, hit: Hit) -> list[Evidence]:
+    def confirm(self, connection: ConnectedSource, hit: Hit) -> list[Evidence]:
         """A hit as its source has it now."""
         indexed = Piece(hit.heading, hit.text)
         if not (read := self.begin(connection, hit.document, hit.version).result()):
@@ -98,7 +98,7 @@ def _read(source: Keyed, key: str, unless_version: str) -> _Read | None:
     return _Read(document, split(document)) if document else None
 
 
-def _evidence(connection: Connection, document: Document, pieces: Iterable[Piece]) -> list[Evidence]:
+def _evidence(connection: ConnectedSource, document: Document, pieces: Iterable[Piece]) -> list[Evidence]:
     options = connection.options
     return as_evidence(
         connection.name, document, pieces, public=options.public, live=connection.live, trusted=options.trusted

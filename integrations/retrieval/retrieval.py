@@ -12,7 +12,7 @@ from integrations.index import status
 from integrations.index.search import Hit, search
 from integrations.jobs.pending import Pending
 from integrations.retrieval.reading import Reader, Retrieval, start
-from integrations.sources.base import Connection, Corrected, Evidence, Findable, Indexed, Linked, Place, Searchable
+from integrations.sources.base import ConnectedSource, Corrected, Evidence, Findable, Indexed, Linked, Place, Searchable
 from integrations.sources.links import identifiers, without_links
 from integrations.text.secrets import mask
 from integrations.text.words import terms
@@ -25,12 +25,12 @@ STRONG_HITS = 5
 # A follow-up with fewer terms than this means little without the message before it.
 SHORT_QUESTION = 3
 
-Target = tuple[Connection, str]
+Target = tuple[ConnectedSource, str]
 
 
 def retrieve(
     query: str,
-    sources: Mapping[str, Connection],
+    sources: Mapping[str, ConnectedSource],
     place: Place,
     limit: int,
     *,
@@ -77,7 +77,7 @@ def read_named(query: str, named: Sequence[Target]) -> Retrieval:
     return _finish(found)
 
 
-def search_web(question: str, sources: Mapping[str, Connection]) -> Retrieval:
+def search_web(question: str, sources: Mapping[str, ConnectedSource]) -> Retrieval:
     """`question` must be the asker's own words. Its links and secrets are left out."""
     found, reader = Retrieval(), Reader(question)
     finds = _start_finds(web_searchers(sources), without_links(mask(question)))
@@ -85,11 +85,11 @@ def search_web(question: str, sources: Mapping[str, Connection]) -> Retrieval:
     return _finish(found)
 
 
-def web_searchers(sources: Mapping[str, Connection]) -> list[Connection]:
+def web_searchers(sources: Mapping[str, ConnectedSource]) -> list[ConnectedSource]:
     return [each for each in sources.values() if each.outside and isinstance(each.source, Findable)]
 
 
-def named_in(text: str, usable: Mapping[str, Connection], everything: Iterable[Connection]) -> list[Target]:
+def named_in(text: str, usable: Mapping[str, ConnectedSource], everything: Iterable[ConnectedSource]) -> list[Target]:
     """The documents that a text names by a link or a key. The web gets no link into one of the team's sources."""
     team = [each for each in everything if not each.outside]
     named = [
@@ -101,7 +101,7 @@ def named_in(text: str, usable: Mapping[str, Connection], everything: Iterable[C
     return sorted(named, key=lambda target: target[0].outside)[:MAX_NAMED]
 
 
-def _references(connection: Connection, text: str) -> list[str]:
+def _references(connection: ConnectedSource, text: str) -> list[str]:
     if isinstance(connection.source, Linked):
         with suppress(MurphError):
             keys = start(replace(connection, local=True), partial(connection.source.references, text)).result()
@@ -109,7 +109,7 @@ def _references(connection: Connection, text: str) -> list[str]:
     return []
 
 
-def _worth_asking(team: list[Connection], query: str, *, thorough: bool) -> list[Connection]:
+def _worth_asking(team: list[ConnectedSource], query: str, *, thorough: bool) -> list[ConnectedSource]:
     """Services allow few searches a minute, so theirs are kept for what the index is likely to lack."""
     findable = [each for each in team if isinstance(each.source, Findable)]
     if not findable or thorough or identifiers(query):
@@ -118,18 +118,20 @@ def _worth_asking(team: list[Connection], query: str, *, thorough: bool) -> list
     return [each for each in findable if each.name not in synced]
 
 
-def _affordable(hits: list[Hit], sources: Mapping[str, Connection]) -> list[Hit]:
+def _affordable(hits: list[Hit], sources: Mapping[str, ConnectedSource]) -> list[Hit]:
     documents: dict[str, list[str]] = defaultdict(list)
     for source, document in dict.fromkeys((hit.source, hit.document) for hit in hits):
         documents[source].append(document)
     return [hit for hit in hits if sources[hit.source].local or hit.document in documents[hit.source][:MAX_REREAD]]
 
 
-def _start_finds(connections: list[Connection], query: str) -> list[tuple[Connection, Pending[list[str]]]]:
+def _start_finds(connections: list[ConnectedSource], query: str) -> list[tuple[ConnectedSource, Pending[list[str]]]]:
     return [(each, start(each, partial(cast(Findable, each.source).find, mask(query)))) for each in connections]
 
 
-def _begin_found(finds: list[tuple[Connection, Pending[list[str]]]], reader: Reader, found: Retrieval) -> list[Target]:
+def _begin_found(
+    finds: list[tuple[ConnectedSource, Pending[list[str]]]], reader: Reader, found: Retrieval
+) -> list[Target]:
     targets: list[Target] = []
     for connection, pending in finds:
         with found.noting(connection.name):
@@ -139,7 +141,7 @@ def _begin_found(finds: list[tuple[Connection, Pending[list[str]]]], reader: Rea
     return targets
 
 
-def _search(connection: Connection, query: str, place: Place) -> list[Evidence]:
+def _search(connection: ConnectedSource, query: str, place: Place) -> list[Evidence]:
     evidence = list(cast(Searchable, connection.source).search(query, place))
     return evidence if connection.options.trusted else [replace(each, untrusted=True) for each in evidence]
 
@@ -153,7 +155,7 @@ def _collect_named(named: Sequence[Target], reader: Reader, found: Retrieval) ->
 
 
 def _collect_hits(
-    hits: list[Hit], sources: Mapping[str, Connection], reader: Reader, found: Retrieval, *, best: bool = False
+    hits: list[Hit], sources: Mapping[str, ConnectedSource], reader: Reader, found: Retrieval, *, best: bool = False
 ) -> None:
     for hit in hits:
         with found.noting(hit.source, hit.document, vital=best and hit is hits[0]):

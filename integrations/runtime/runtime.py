@@ -22,7 +22,7 @@ from integrations.plugins.registry import NotRegistered, registered
 from integrations.providers import spend
 from integrations.providers.base import Answer, Model, Request
 from integrations.providers.lineup import OTHER, open_models
-from integrations.sources.base import Connection, Place, ReadTool
+from integrations.sources.base import ConnectedSource, Place, ReadTool
 from integrations.text.secrets import mask
 
 logger = logging.getLogger(__name__)
@@ -87,10 +87,10 @@ class Runtime:
             raise ServiceError(f"The {name} channel is not connected. Add its credentials.", retry=False)
         return self.platforms[name]
 
-    def sources_for(self, place: Place) -> dict[str, Connection]:
+    def sources_for(self, place: Place) -> dict[str, ConnectedSource]:
         return {name: source for name, source in self.sources.items() if source.options.allow(place)}
 
-    def _open_sources(self) -> Iterator[Connection]:
+    def _open_sources(self) -> Iterator[ConnectedSource]:
         for name, kind in registered("register_sources").items():
             if kind.standing and name not in self.config.sources:
                 with self._isolated(f"The source {name}", unconfigured=True):

@@ -171,7 +171,7 @@ class Searchable(Protocol):
 
 
 @dataclass(frozen=True)
-class Connection:
+class ConnectedSource:
     name: str
     options: SourceOptions
     source: Source
@@ -195,6 +195,6 @@ class SourceKind:
     # The secrets that it needs by default.
     secrets: tuple[str, ...] = ()
 
-    def connect(self, name: str, options: SourceOptions, credentials: Credentials) -> Connection:
+    def connect(self, name: str, options: SourceOptions, credentials: Credentials) -> ConnectedSource:
         source = self.open(name, options, credentials)
-        return Connection(name, options, source, self.live, self.local or self.standing, self.outside)
+        return ConnectedSource(name, options, source, self.live, self.local or self.standing, self.outside)

@@ -15,7 +15,7 @@ from integrations.plugins import registry
 from integrations.providers import spend
 from integrations.providers.base import Request
 from integrations.runtime.runtime import Runtime
-from murph_site.doctor.findings import Finding, tried
+from murph_site.doctor.results import CheckResult, tried
 from murph_site.webhooks import delivery
 
 
@@ -23,7 +23,7 @@ class Ping(BaseModel):
     ready: bool
 
 
-def findings(runtime: Runtime) -> Iterator[Finding]:
+def findings(runtime: Runtime) -> Iterator[CheckResult]:
     # They wait on their services side by side.
     sources = {name: start_source_test(runtime, name) for name in runtime.config.sources if name in runtime.sources}
     yield from _model(runtime)
@@ -31,8 +31,8 @@ def findings(runtime: Runtime) -> Iterator[Finding]:
         yield from _platform(runtime, name)
     yield from (tried(f"source {name}", test.result) for name, test in sources.items())
     if not runtime.config.sources:
-        yield Finding("note", "sources", "There are none to answer from. Run: murph setup sources")
-    yield from (Finding("fault", "plugins", fault) for fault in [*registry.faults(), *runtime.left_out])
+        yield CheckResult("note", "sources", "There are none to answer from. Run: murph setup sources")
+    yield from (CheckResult("fault", "plugins", fault) for fault in [*registry.faults(), *runtime.left_out])
     yield tried("skills", lambda: f"{len(skills.load())} loaded.")
     yield from (tried(f"webhook {name}", partial(_webhook, name)) for name in runtime.config.webhooks)
 
@@ -49,9 +49,9 @@ def start_source_test(runtime: Runtime, name: str) -> Pending[str]:
     return Pending(name, runtime.sources[name].source.check, TEST_SECONDS)
 
 
-def _model(runtime: Runtime) -> Iterator[Finding]:
+def _model(runtime: Runtime) -> Iterator[CheckResult]:
     if runtime.over_cap():
-        yield Finding(
+        yield CheckResult(
             "note", "model", "Today's spend has reached model.daily_cap, so Murph works locally till midnight."
         )
     else:
@@ -69,16 +69,16 @@ def _ping(runtime: Runtime, chosen: ModelConfig, purpose: str) -> str:
     return f"{chosen.name} answers through {chosen.provider}."
 
 
-def _platform(runtime: Runtime, name: str) -> Iterator[Finding]:
+def _platform(runtime: Runtime, name: str) -> Iterator[CheckResult]:
     watched = any(workspace.startswith(f"{name}:") for workspace in runtime.config.watch)
     if name not in runtime.platforms:
         if watched:
-            yield Finding("fault", name, f"Its channels are watched, but it has no token. Run: murph setup {name}")
+            yield CheckResult("fault", name, f"Its channels are watched, but it has no token. Run: murph setup {name}")
         return
     diagnosis = checkup.diagnose(name, runtime.config, runtime.credentials)
-    yield from (Finding("fault", name, problem) for problem in diagnosis.problems)
+    yield from (CheckResult("fault", name, problem) for problem in diagnosis.problems)
     if not diagnosis.problems:
-        yield Finding("ok", name, ", ".join(f"{each.name} ({each.key})" for each in diagnosis.workspaces))
+        yield CheckResult("ok", name, ", ".join(f"{each.name} ({each.key})" for each in diagnosis.workspaces))
 
 
 def _webhook(name: str) -> str:

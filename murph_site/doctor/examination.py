@@ -5,11 +5,11 @@ from django.db import connection
 from integrations.errors import MurphError
 from integrations.runtime import configuring
 from murph_site.doctor import connections, files, work
-from murph_site.doctor.findings import Finding, tried
+from murph_site.doctor.results import CheckResult, tried
 from murph_site.runner import bootstrap
 
 
-def examine() -> Iterator[Finding]:
+def examine() -> Iterator[CheckResult]:
     """Each part needs the one before, so a broken database or configuration ends the examination."""
     yield from (found := list(files.findings()))
     yield (database := tried("database", _database))
@@ -19,12 +19,12 @@ def examine() -> Iterator[Finding]:
         runtime = configuring.propose({}).runtime()
     except MurphError as error:
         if not any(str(error) == finding.text for finding in found):
-            yield Finding("fault", "configuration", str(error))
-        yield Finding(
+            yield CheckResult("fault", "configuration", str(error))
+        yield CheckResult(
             "note", "connections", "Not tested until that is mended. A running Murph keeps its last good one."
         )
         return
-    yield Finding("ok", "configuration", "Valid.")
+    yield CheckResult("ok", "configuration", "Valid.")
     yield from connections.findings(runtime)
     yield from work.findings(runtime)
 

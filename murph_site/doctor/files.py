@@ -4,18 +4,18 @@ from pathlib import Path
 
 from integrations.host import config, credentials, home
 from integrations.plugins import folder as plugins
-from murph_site.doctor.findings import Finding
+from murph_site.doctor.results import CheckResult
 
 LOW_DISK_BYTES = 200_000_000
 
 
-def findings() -> Iterator[Finding]:
-    faults = [Finding("fault", "files", text) for text in _faults(home.folder())]
+def findings() -> Iterator[CheckResult]:
+    faults = [CheckResult("fault", "files", text) for text in _faults(home.folder())]
     yield from faults
     if not faults and _allows(home.folder(), 0o077):
-        yield Finding("note", "files", f"Other users can list the home. Run: chmod 700 {home.folder()}")
+        yield CheckResult("note", "files", f"Other users can list the home. Run: chmod 700 {home.folder()}")
     elif not faults:
-        yield Finding("ok", "files", f"{home.folder()} is private.")
+        yield CheckResult("ok", "files", f"{home.folder()} is private.")
 
 
 def _faults(folder: Path) -> Iterator[str]:

@@ -7,14 +7,13 @@ from django.db.models import Count
 from django.utils import timezone
 from django.utils.timesince import timesince
 
-from coverage.models import Connection as ChatConnection
-from coverage.models import Outcome, Run, Schedule, Session
+from coverage.models import Connection, Outcome, Run, Schedule, Session
 from coverage.sessions import sessions
 from integrations.errors import MurphError
 from integrations.models import IndexedDocument, SourceStatus
 from integrations.runtime.runtime import Runtime
-from integrations.sources.base import Connection, Indexed
-from murph_site.doctor.findings import Finding
+from integrations.sources.base import ConnectedSource, Indexed
+from murph_site.doctor.results import CheckResult
 from murph_site.models import WebhookDelivery
 from murph_site.monitoring import heartbeat, status
 from murph_site.runner import control
@@ -23,7 +22,7 @@ OVERDUE_SECONDS = 120
 SYNC_GRACE = timedelta(hours=1)
 
 
-def findings(runtime: Runtime) -> Iterator[Finding]:
+def findings(runtime: Runtime) -> Iterator[CheckResult]:
     yield (worker := _worker())
     working = worker.state == "ok"
     statuses = {each.name: each for each in SourceStatus.objects.all()}
@@ -31,47 +30,49 @@ def findings(runtime: Runtime) -> Iterator[Finding]:
         if isinstance(connection.source, Indexed):
             yield _index(connection, statuses.get(name), working=working)
     if working:
-        for link in ChatConnection.objects.exclude(error=""):
-            yield Finding("fault", f"{link.name} connection", link.error)
+        for link in Connection.objects.exclude(error=""):
+            yield CheckResult("fault", f"{link.name} connection", link.error)
     yield from _coverage()
     yield from _failures(runtime)
 
 
-def _worker() -> Finding:
+def _worker() -> CheckResult:
     server = control.running()
     if not (heartbeat.is_recent() or (server and heartbeat.wait_for_next())):
         if server:
-            return Finding("fault", "worker", "Murph runs, but does no work. Read `murph logs`, then: murph restart")
+            return CheckResult(
+                "fault", "worker", "Murph runs, but does no work. Read `murph logs`, then: murph restart"
+            )
         needed = Session.objects.unended().exists() or Schedule.objects.filter(enabled=True).exists()
         text = (
             "No worker is running, so nothing is answered. Run `murph start`, or `murph worker` and `murph scheduler`."
         )
-        return Finding("fault" if needed or status.due_work()["Run"].size else "note", "worker", text)
+        return CheckResult("fault" if needed or status.due_work()["Run"].size else "note", "worker", text)
     if late := [
         f"{each.size} {kind}" for kind, each in status.due_work().items() if each.oldest_seconds > OVERDUE_SECONDS
     ]:
-        return Finding("fault", "worker", f"It is behind, on these jobs: {', '.join(late)}. Add a `murph worker`.")
-    return Finding("ok", "worker", "Running.")
+        return CheckResult("fault", "worker", f"It is behind, on these jobs: {', '.join(late)}. Add a `murph worker`.")
+    return CheckResult("ok", "worker", "Running.")
 
 
-def _index(connection: Connection, source: SourceStatus | None, *, working: bool) -> Finding:
+def _index(connection: ConnectedSource, source: SourceStatus | None, *, working: bool) -> CheckResult:
     subject, mend = f"index {connection.name}", f"Run: murph sources sync {connection.name}"
     if source and source.error:
-        return Finding("fault", subject, f"The last sync failed. {source.error} {mend}")
+        return CheckResult("fault", subject, f"The last sync failed. {source.error} {mend}")
     if not (source and source.synced_at):
-        return Finding("note", subject, "It is being built." if working else f"It is not built yet. {mend}")
+        return CheckResult("note", subject, "It is being built." if working else f"It is not built yet. {mend}")
     age = f"synced {timesince(source.synced_at)} ago".replace("\xa0", " ")
     overdue = timezone.now() - source.synced_at > timedelta(minutes=connection.options.sync_minutes) + SYNC_GRACE
     # Listing a service may take minutes, so only a local source is compared.
     behind = _changed(connection, source) if connection.local else overdue
     if behind:
-        return Finding("note" if working and not overdue else "fault", subject, f"It is stale: {age}. {mend}")
+        return CheckResult("note" if working and not overdue else "fault", subject, f"It is stale: {age}. {mend}")
     if source.unreadable:
-        return Finding("note", subject, f"{len(source.unreadable)} skipped, such as: {source.unreadable[0]}")
-    return Finding("ok", subject, f"{source.documents:,} documents, {age}.")
+        return CheckResult("note", subject, f"{len(source.unreadable)} skipped, such as: {source.unreadable[0]}")
+    return CheckResult("ok", subject, f"{source.documents:,} documents, {age}.")
 
 
-def _changed(connection: Connection, source: SourceStatus) -> bool:
+def _changed(connection: ConnectedSource, source: SourceStatus) -> bool:
     assert isinstance(connection.source, Indexed)
     stored = dict(IndexedDocument.objects.filter(source=source.name).values_list("key", "version"))
     try:
@@ -82,24 +83,24 @@ def _changed(connection: Connection, source: SourceStatus) -> bool:
     return added > len(source.unreadable) or any(listed.get(key) != version for key, version in stored.items())
 
 
-def _coverage() -> Iterator[Finding]:
+def _coverage() -> Iterator[CheckResult]:
     if sessions.is_paused():
-        yield Finding("note", "coverage", "Murph is paused. Run: murph sessions resume")
+        yield CheckResult("note", "coverage", "Murph is paused. Run: murph sessions resume")
     active = list(Session.objects.active())
     for session in active:
         if not sessions.channels_of(session):
-            yield Finding("fault", "coverage", f"{session} covers no channel. Run: murph setup channels")
+            yield CheckResult("fault", "coverage", f"{session} covers no channel. Run: murph setup channels")
     for schedule in Schedule.objects.filter(enabled=True).exclude(error=""):
-        yield Finding("fault", "coverage", f"{schedule} cannot open its session. {schedule.error}")
+        yield CheckResult("fault", "coverage", f"{schedule} cannot open its session. {schedule.error}")
     if not active:
-        yield Finding("note", "coverage", "No session is open now. To open one: murph sessions start for 8h")
+        yield CheckResult("note", "coverage", "No session is open now. To open one: murph sessions start for 8h")
 
 
-def _failures(runtime: Runtime) -> Iterator[Finding]:
+def _failures(runtime: Runtime) -> Iterator[CheckResult]:
     failed = Run.objects.filter(outcome=Outcome.FAILED, created_at__gte=timezone.now() - timedelta(days=1))
     if newest := failed.first():
-        yield Finding("note", "runs", f"{failed.count()} failed in the last day. Run {newest.pk}: {newest.reason}")
+        yield CheckResult("note", "runs", f"{failed.count()} failed in the last day. Run {newest.pk}: {newest.reason}")
     undelivered = WebhookDelivery.objects.filter(endpoint__in=runtime.config.webhooks).exclude(error="")
     for name, count in undelivered.values_list("endpoint").annotate(Count("pk")).order_by():
         mend = f"Mend the endpoint, then: murph webhooks retry {name}"
-        yield Finding("fault", f"webhook {name}", f"It has not taken {count} events. {mend}")
+        yield CheckResult("fault", f"webhook {name}", f"It has not taken {count} events. {mend}")

@@ -7,14 +7,14 @@ from integrations.runtime import runtime
 
 
 @dataclass(frozen=True)
-class Step:
+class SetupStep:
     name: str
     title: str
     done: bool
     summary: str
 
 
-def steps() -> list[Step]:
+def steps() -> list[SetupStep]:
     config = runtime.current().config
     local = config.model.provider == "local"
     model = (
@@ -24,9 +24,11 @@ def steps() -> list[Step]:
     hours = "; ".join(Schedule.objects.filter(enabled=True).values_list("when", flat=True))
     cover = hours or ("A session is open" if Session.objects.unended().exists() else "")
     return [
-        Step("model", "Model", True, model),
-        Step("channels", "Channels", bool(watched), watched or "Connect Slack or Discord, and choose channels"),
-        Step("sources", "Sources", bool(config.sources), ", ".join(config.sources) or "Add what Murph answers from"),
-        Step("schedule", "Schedule", bool(cover), cover or "Say when Murph covers"),
-        Step("policy", "Policy", True, f"The profile {config.policy.profile}"),
+        SetupStep("model", "Model", True, model),
+        SetupStep("channels", "Channels", bool(watched), watched or "Connect Slack or Discord, and choose channels"),
+        SetupStep(
+            "sources", "Sources", bool(config.sources), ", ".join(config.sources) or "Add what Murph answers from"
+        ),
+        SetupStep("schedule", "Schedule", bool(cover), cover or "Say when Murph covers"),
+        SetupStep("policy", "Policy", True, f"The profile {config.policy.profile}"),
     ]

@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern
 
-from coverage.admin.evidence import conversation, exhibits, holding_gate, screening_of
+from coverage.admin.evidence import conversation, holding_gate, screening_of, shown_quotes
 from coverage.models import Action
 from integrations.admin.base import Menu, who
 from integrations.admin.pages import PageAdmin, as_id, reporting, require
@@ -101,7 +101,7 @@ def _item(request: HttpRequest, action: Action) -> dict[str, Any]:
         "may_decide": waits and not (holder or ticket.order) and request.user.has_perm(desk.DECIDE),
         "stale": freshness.staleness(action) if waits else "",
         "thread": conversation(action.run.thread, action.run.message_id),
-        "exhibits": exhibits(action.citations),
+        "quotes": shown_quotes(action.citations),
         "gate": holding_gate(action.run),
         "screening": screening_of(action.run),
         "text": edit or action.text,

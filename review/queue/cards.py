@@ -8,9 +8,9 @@ from django.utils.text import Truncator
 from coverage.chat import accounts
 from coverage.chat.links import admin_link
 from coverage.delivery import delivery
-from coverage.delivery.recheck import SUPERSEDED
 from coverage.intake import platform_state
 from coverage.models import Action, ChatAccount, Message, Post, Thread
+from coverage.runs.outcomes import SUPERSEDED
 from integrations.channels.base import DIRECT, Answer, Audience, Button, Form, Interaction, Link
 from integrations.db.database import write
 from integrations.errors import Conflict, MurphError

@@ -11,7 +11,7 @@ VECTORS_EACH = 2
 
 
 @dataclass(frozen=True)
-class Shelf:
+class PrecedentIndex:
     """Every precedent, in memory."""
 
     # A precedent's id by its name, in the order of the vectors.
@@ -19,7 +19,7 @@ class Shelf:
     vectors: Floats
 
     @classmethod
-    def load(cls) -> "Shelf":
+    def load(cls) -> "PrecedentIndex":
         rows = list(Precedent.objects.values_list("name", "pk", "vectors"))
         vectors = np.frombuffer(b"".join(row[2] for row in rows), dtype=np.float32)
         return cls({name.hex: pk for name, pk, _ in rows}, vectors.reshape(-1, DIMENSIONS))

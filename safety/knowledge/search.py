@@ -6,7 +6,7 @@ from integrations.errors import ServiceError
 from integrations.jobs.background import Errand
 from integrations.runtime.runtime import Runtime
 from safety.knowledge import bedrock
-from safety.knowledge.local import Shelf
+from safety.knowledge.local import PrecedentIndex
 
 EARLIER_MESSAGES = 3
 SECONDS = 5
@@ -24,8 +24,8 @@ def in_context(text: str, earlier: Sequence[str]) -> str:
     return "\n".join([text, *reversed(earlier[-EARLIER_MESSAGES:])])
 
 
-def recall(text: str, earlier: Sequence[str], shelf: Shelf, snapshot: Runtime) -> Recall:
-    if not (shelf.ids and text.strip()):
+def recall(text: str, earlier: Sequence[str], index: PrecedentIndex, snapshot: Runtime) -> Recall:
+    if not (index.ids and text.strip()):
         return Recall()
     # The message is also tried alone, so that small talk before it cannot water it down.
     texts = list(dict.fromkeys([text, in_context(text, earlier)]))
@@ -35,7 +35,7 @@ def recall(text: str, earlier: Sequence[str], shelf: Shelf, snapshot: Runtime) -
         except ServiceError:
             return Recall(failed=True)
     else:
-        scores = shelf.nearest(texts)
+        scores = index.nearest(texts)
     # Bedrock keeps a document until its next ingestion. A removed precedent must stop counting at once.
-    known = (Recall(shelf.ids[name], score) for name, score in scores.items() if name in shelf.ids)
+    known = (Recall(index.ids[name], score) for name, score in scores.items() if name in index.ids)
     return max(known, key=lambda each: each.similarity, default=Recall())

@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 
 from integrations.db.prepared import prepared
 from safety import versions
-from safety.knowledge.local import Shelf
+from safety.knowledge.local import PrecedentIndex
 from safety.measures.matching import PatternIndex, Phrases, Trigger
 from safety.models import Pattern, Rules
 
@@ -25,7 +25,7 @@ class Rulebook:
     patterns: PatternIndex
     denied: Phrases
     watched: Phrases
-    precedents: Shelf
+    precedents: PrecedentIndex
 
 
 def current() -> tuple[Rulebook, PatternIndex]:
@@ -51,7 +51,7 @@ def _rulebook(stamp: UUID) -> Rulebook:
         patterns=_index(Pattern.Status.ACTIVE),
         denied=Phrases(rules.denied_words),
         watched=Phrases(rules.watched_words),
-        precedents=Shelf.load(),
+        precedents=PrecedentIndex.load(),
     )
 
 

@@ -47,7 +47,7 @@ class _Client(discord.Client):
             await self.start(token)
 
 
-class Connection:
+class GatewayClient:
     def __init__(self, url: str, rest: Rest, translator: Translator, receive: Receiver) -> None:
         self._url, self._rest, self._translator, self._receive = url, rest, translator, receive
         self._guilds: dict[str, str] = {}

@@ -22,7 +22,7 @@ from integrations.channels.base import (
 from integrations.channels.discord import api
 from integrations.channels.discord.api import Json, Refused, Rest
 from integrations.channels.discord.events import DIRECT_WORKSPACE, FORUMS, SPEECH, Translator
-from integrations.channels.discord.gateway import Connection
+from integrations.channels.discord.gateway import GatewayClient
 from integrations.channels.discord.rendering import render
 from integrations.errors import ServiceError
 from integrations.host.config import DiscordConfig
@@ -44,7 +44,7 @@ class Discord:
         self._translator = Translator(self._rest)
 
     def listen(self, receive: Receiver, stop: Event) -> None:
-        Connection(str(self._config.gateway_url), self._rest, self._translator, receive).hold(stop)
+        GatewayClient(str(self._config.gateway_url), self._rest, self._translator, receive).hold(stop)
 
     def audience(self, channel: str) -> Audience:
         if channel in self._config.whole_team:

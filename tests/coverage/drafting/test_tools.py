@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from coverage.drafting.tools import MAX_CALLS
 from integrations.errors import ServiceError
 from integrations.runtime import runtime
-from integrations.sources.base import Connection, Document, Evidence, ReadTool, SourceOptions
+from integrations.sources.base import ConnectedSource, Document, Evidence, ReadTool, SourceOptions
 from tests.fakes.anthropic import Stop, classification, draft, tool_call
 from tests.support.handbook import QUESTION
 from tests.support.sources import cited, failures
@@ -32,7 +32,7 @@ def covered(murph):
 
 
 def add_source(name, search, local=False, **options):
-    connection = Connection(name, SourceOptions(kind=name, **options), Asked(search), live=False, local=local)
+    connection = ConnectedSource(name, SourceOptions(kind=name, **options), Asked(search), live=False, local=local)
     runtime.current().sources[name] = connection
 
 

@@ -7,15 +7,15 @@ from integrations.text.secrets import mask
 
 
 @dataclass(frozen=True)
-class Finding:
+class CheckResult:
     # A note is worth knowing, and may be just what the operator wants.
     state: Literal["ok", "note", "fault"]
     subject: str
     text: str
 
 
-def tried(subject: str, test: Callable[[], str]) -> Finding:
+def tried(subject: str, test: Callable[[], str]) -> CheckResult:
     try:
-        return Finding("ok", subject, mask(test()))
+        return CheckResult("ok", subject, mask(test()))
     except MurphError as error:
-        return Finding("fault", subject, mask(str(error)))
+        return CheckResult("fault", subject, mask(str(error)))
