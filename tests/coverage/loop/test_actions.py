@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from coverage.delivery.reminders import asked_time
+from coverage.drafting.reminder_times import asked_time
 from coverage.memory import notes
 from coverage.models import Memory, Message, Post, Reminder
 from tests.fakes.anthropic import draft
