@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from coverage.chat.links import admin_link
 from coverage.delivery import delivery
-from coverage.models import Action, BlindPeriod, Channel, ChatAccount, Message, Outcome, Run, Session
+from coverage.models import Action, BlindPeriod, Channel, ChatAccount, Gate, Message, Outcome, Run, Session
 from coverage.sessions import sessions
 from integrations.audit import audit
 from integrations.db.database import write
@@ -20,7 +20,7 @@ from review.models import Brief, Closure
 # A session that ended longer ago than this, while Murph was down, is no longer news.
 NEWS_FOR = timedelta(days=3)
 # Gates after which nobody is left waiting for an answer.
-SETTLED = ("superseded", "deleted", "off_topic", "feedback")
+SETTLED = (Gate.SUPERSEDED, Gate.DELETED, Gate.OFF_TOPIC, Gate.FEEDBACK)
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """What readers think of a reply. A complaint becomes a run of its own, which waits for a person."""
 
-from coverage.models import Action, ActionKind, Feedback, Message, Outcome, Run, Thread
+from coverage.models import Action, ActionKind, Feedback, Gate, Message, Outcome, Run, Thread
 from coverage.policy.case import Case
 from coverage.policy.gates import Ruling
 from coverage.runs import outcomes, timeline
@@ -51,7 +51,7 @@ def _follow_up(feedback: Feedback, judged: Run, complaint: str) -> Run:
     )
     case = Case(question=complaint).model_dump(mode="json")
     run = Run.objects.create(message=message, thread=thread, session_id=judged.session_id, case=case, due_at=None)
-    ruling = Ruling(Outcome.QUEUED, f"{complaint} Write the follow-up, or reject this to close it.", "feedback")
+    ruling = Ruling(Outcome.QUEUED, f"{complaint} Write the follow-up, or reject this to close it.", Gate.FEEDBACK)
     action = Action.objects.create(
         run=run,
         kind=ActionKind.ABSTAIN,

@@ -5,14 +5,14 @@ from datetime import UTC, datetime
 from django.utils import timezone
 
 from coverage.delivery import delivery, outgoing
-from coverage.models import Action, Message, Run
+from coverage.models import Action, Gate, Message, Run
 from coverage.policy.profiles import policy_for
 from coverage.sessions import sessions
 from integrations.channels.base import Personal
 from integrations.runtime import runtime
 
 # After these, a person is already there, or the reply itself may be.
-NO_HOLDING_NOTE = ("thread", "teammate", "paused", "unsure_post")
+NO_HOLDING_NOTE = (Gate.THREAD, Gate.TEAMMATE, Gate.PAUSED, Gate.UNSURE_POST)
 NOT_IN_PRIVATE = "I'm Murph, a bot. I don't answer direct messages: mention me in a channel that I cover."
 
 

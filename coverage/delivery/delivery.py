@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from coverage.delivery import outgoing, recheck, reminders
 from coverage.intake import platform_state
-from coverage.models import Action, ActionKind, Channel, Message, Outcome, Post, Run, Thread
+from coverage.models import Action, ActionKind, Channel, Gate, Message, Outcome, Post, Run, Thread
 from coverage.policy.gates import Ruling
 from coverage.runs import outcomes
 from coverage.runs.timeline import note
@@ -151,7 +151,7 @@ def _objection(post: Post, platform: Platform) -> Ruling | None:
     if post.action:
         return recheck.objection(post.action, platform)
     if post.internal and not platform_state.is_internal(post.thread.channel, platform):
-        return Ruling(Outcome.ABSTAINED, "Outsiders can now read the channel.", "audience")
+        return Ruling(Outcome.ABSTAINED, "Outsiders can now read the channel.", Gate.AUDIENCE)
     standing = post.thread.messages.filter(deleted=False, from_murph=False)
     return outcomes.GONE if post.thread.key and not standing.exists() else None
 
@@ -244,7 +244,7 @@ def _edit(post: Post, original: Post, platform: Platform) -> str:
 def _wait_out_pause(lease: jobs.Lease[Post]) -> None:
     action = lease.job.action
     if action and not action.approved_by:
-        _withdraw(lease, Ruling(Outcome.QUEUED, "Murph was paused before the reply went out.", "paused"))
+        _withdraw(lease, Ruling(Outcome.QUEUED, "Murph was paused before the reply went out.", Gate.PAUSED))
     else:
         lease.postpone(POLL_SECONDS, attempts=0)
 
@@ -252,7 +252,7 @@ def _wait_out_pause(lease: jobs.Lease[Post]) -> None:
 def _give_up(lease: jobs.Lease[Post], error: str) -> None:
     if lease.job.state == Post.State.SENDING:
         reason = f"The reply may or may not have been posted: look at the thread. {mask(error)}"
-        _withdraw(lease, Ruling(Outcome.QUEUED, reason, "unsure_post"))
+        _withdraw(lease, Ruling(Outcome.QUEUED, reason, Gate.UNSURE_POST))
     else:
         verb = "changed" if lease.job.amends_id else "posted"
         _withdraw(lease, outcomes.failure(f"The message could not be {verb}. {mask(error)}"))

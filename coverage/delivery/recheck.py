@@ -7,7 +7,7 @@ from django.utils import timezone
 from coverage.gathering.gathering import THREAD
 from coverage.grounding import rereading
 from coverage.intake import addressing, platform_state
-from coverage.models import Action, Outcome, Run, Session
+from coverage.models import Action, Gate, Outcome, Run, Session
 from coverage.policy.case import Case
 from coverage.policy.gates import Ruling, decide
 from coverage.policy.profiles import policy_for
@@ -38,24 +38,24 @@ def objection(action: Action, platform: Platform) -> Ruling | None:
         return GONE
     if action.internal and not platform_state.is_internal(run.thread.channel, platform):
         reason = "Outsiders can now read the channel, and the draft drew on internal sources."
-        return Ruling(Outcome.ABSTAINED, reason, "audience")
+        return Ruling(Outcome.ABSTAINED, reason, Gate.AUDIENCE)
     if run.superseded_by_id and not action.approved_by:
         return SUPERSEDED
     if run.thread.revision != action.thread_revision:
-        return Ruling(Outcome.QUEUED, "Someone wrote or edited in the thread before the reply went out.", "thread")
+        return Ruling(Outcome.QUEUED, "Someone wrote or edited in the thread before the reply went out.", Gate.THREAD)
     if run.thread.revision and not action.approved_by and addressing.teammates_after(run.message).exists():
-        return Ruling(Outcome.QUEUED, "A teammate has already written in the thread.", "teammate")
+        return Ruling(Outcome.QUEUED, "A teammate has already written in the thread.", Gate.TEAMMATE)
     if needs_reread(action) and (stale := rereading.reread(action, strict=True)):
-        return Ruling(Outcome.QUEUED, stale, "evidence")
+        return Ruling(Outcome.QUEUED, stale, Gate.EVIDENCE)
     return None if action.approved_by else _policy_objection(action, platform)
 
 
 def _policy_objection(action: Action, platform: Platform) -> Ruling | None:
     channel = action.run.thread.channel
     if not (covering := sessions.covering(channel.workspace, channel.key)):
-        return Ruling(Outcome.QUEUED, "The session ended before the reply went out.", "session")
+        return Ruling(Outcome.QUEUED, "The session ended before the reply went out.", Gate.SESSION)
     if lost := _lost_source(action, covering, platform_state.place(channel, platform)):
-        return Ruling(Outcome.QUEUED, f"The reply cites {lost}, which this channel may no longer use.", "source")
+        return Ruling(Outcome.QUEUED, f"The reply cites {lost}, which this channel may no longer use.", Gate.SOURCE)
     ruling = decide(Case.model_validate(action.run.case), policy_for(covering))
     return None if ruling.sends else ruling
 

@@ -6,18 +6,20 @@ from typing import Any
 from django.db.models import Q
 
 from coverage.evaluation.rehearsal import rehearse
-from coverage.models import Channel, Outcome, Profile
+from coverage.models import Channel, Gate, Outcome, Profile
 from coverage.policy.case import Case
-from coverage.policy.gates import GATES, Ruling, decide, second_look
+from coverage.policy.gates import GATES, Ruling, decide
 from coverage.policy.profiles import Policy
 from coverage.sessions.web_channel import WORKSPACE
 from integrations.channels.base import Audience
 from integrations.sources.base import Place
 
+NOT_ASKED = "Not asked: only a model's draft that would be sent gets one."
+
 
 @dataclass(frozen=True)
 class GateAnswer:
-    gate: str
+    gate: Gate
     # None where the gate has no objection.
     outcome: Outcome | None
     reason: str
@@ -42,13 +44,10 @@ def preview(
     proposal = rehearse(message, policy, place).proposal
     case = proposal.case.model_copy(update={"channel": (place.channel, known.name if known else "")})
     answers: list[GateAnswer] = []
-    for gate in GATES:
-        ruling = gate(case, policy)
-        unasked = "Not asked: only a model's draft that would be sent gets one." * (
-            gate is second_look and not case.second_look
-        )
-        decides = bool(ruling) and not any(answer.decides for answer in answers)
-        answers.append(
-            GateAnswer(gate.__name__, ruling.outcome if ruling else None, ruling.reason if ruling else unasked, decides)
-        )
+    for gate, check in GATES.items():
+        if ruling := check(case, policy):
+            answers.append(GateAnswer(gate, ruling.outcome, ruling.reason, not any(each.decides for each in answers)))
+        else:
+            unasked = gate == Gate.SECOND_LOOK and not case.second_look
+            answers.append(GateAnswer(gate, None, NOT_ASKED if unasked else "", decides=False))
     return Preview(decide(case, policy), answers, case, proposal.citations)

@@ -5,14 +5,14 @@ from dataclasses import replace
 from django.db.models import F
 
 from coverage.loop import acting, loop
-from coverage.models import Action, Mode, Run
+from coverage.models import Action, Gate, Mode, Run
 from coverage.policy.profiles import Policy
 from coverage.runs.timeline import Timeline
 from integrations.db.database import write
 from integrations.jobs import outbox
 
 # These rule a draft out. After any other gate, a person may still answer.
-FINAL = ("safety_block", "off_topic", "blocked_topic")
+FINAL = (Gate.SAFETY_BLOCK, Gate.OFF_TOPIC, Gate.BLOCKED_TOPIC)
 
 
 def redraft(action_id: int) -> None:

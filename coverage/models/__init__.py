@@ -1,6 +1,7 @@
 from coverage.models.actions import Action, ActionKind, Post
 from coverage.models.chat import Channel, Message, Thread
 from coverage.models.connections import BlindPeriod, CatchUp, Connection
+from coverage.models.gates import Gate
 from coverage.models.memory import Memory, Reach
 from coverage.models.people import Alert, ChatAccount, Feedback
 from coverage.models.profiles import Mode, Profile, ProfileVersion
@@ -19,6 +20,7 @@ __all__ = [
     "ChatAccount",
     "Connection",
     "Feedback",
+    "Gate",
     "Memory",
     "Message",
     "Mode",

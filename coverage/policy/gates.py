@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
-from coverage.models import ActionKind, Mode, Outcome
+from coverage.models import ActionKind, Gate, Mode, Outcome
 from coverage.policy import intents, topics
 from coverage.policy.case import Case
 from coverage.policy.profiles import Policy
@@ -21,7 +21,7 @@ _CURRENT_STATE = re.compile(
 class Ruling:
     outcome: Outcome
     reason: str
-    gate: str = ""
+    gate: Gate = Gate.NONE
 
     @property
     def sends(self) -> bool:
@@ -142,36 +142,38 @@ def second_look(case: Case, policy: Policy) -> Ruling | None:
     return hold(case.second_look.objection) if case.second_look and case.second_look.objection else None
 
 
-GATES: tuple[Callable[[Case, Policy], Ruling | None], ...] = (
-    safety_block,
-    off_topic,
-    blocked_topic,
-    blocked_action,
-    blocking_rule,
-    safety_flag,
-    queued_topic,
-    no_answer,
-    possible_topic,
-    grounding,
-    chat_evidence,
-    outside_evidence,
-    missed_evidence,
-    other_ticket,
-    stale_evidence,
-    risky_skill,
-    spend_cap,
-    low_confidence,
-    review_rule,
-    manual_review,
-    second_look,
-)
+GATES: dict[Gate, Callable[[Case, Policy], Ruling | None]] = {
+    Gate.SAFETY_BLOCK: safety_block,
+    Gate.OFF_TOPIC: off_topic,
+    Gate.BLOCKED_TOPIC: blocked_topic,
+    Gate.BLOCKED_ACTION: blocked_action,
+    Gate.BLOCKING_RULE: blocking_rule,
+    Gate.SAFETY_FLAG: safety_flag,
+    Gate.QUEUED_TOPIC: queued_topic,
+    Gate.NO_ANSWER: no_answer,
+    Gate.POSSIBLE_TOPIC: possible_topic,
+    Gate.GROUNDING: grounding,
+    Gate.CHAT_EVIDENCE: chat_evidence,
+    Gate.OUTSIDE_EVIDENCE: outside_evidence,
+    Gate.MISSED_EVIDENCE: missed_evidence,
+    Gate.OTHER_TICKET: other_ticket,
+    Gate.STALE_EVIDENCE: stale_evidence,
+    Gate.RISKY_SKILL: risky_skill,
+    Gate.SPEND_CAP: spend_cap,
+    Gate.LOW_CONFIDENCE: low_confidence,
+    Gate.REVIEW_RULE: review_rule,
+    Gate.MANUAL_REVIEW: manual_review,
+    Gate.SECOND_LOOK: second_look,
+}
 
 
 def decide(case: Case, policy: Policy) -> Ruling:
-    objections = (replace(ruling, gate=gate.__name__) for gate in GATES if (ruling := gate(case, policy)))
+    objections = (replace(ruling, gate=gate) for gate, check in GATES.items() if (ruling := check(case, policy)))
     ruling = next(objections, Ruling(Outcome.SENT, "The reply passed every check."))
     if policy.mode == Mode.DRY_RUN and ruling.outcome in (Outcome.SENT, Outcome.QUEUED):
-        return Ruling(Outcome.ABSTAINED, f"Dry run: this would have been {ruling.outcome}. {ruling.reason}", "dry_run")
+        return Ruling(
+            Outcome.ABSTAINED, f"Dry run: this would have been {ruling.outcome}. {ruling.reason}", Gate.DRY_RUN
+        )
     return ruling
 
 

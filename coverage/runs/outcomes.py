@@ -5,15 +5,17 @@ import logging
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from coverage.models import Outcome, Run
+from coverage.models import Gate, Outcome, Run
 from coverage.policy.gates import Ruling
 from integrations.db.prepared import prepared
 from integrations.jobs import outbox
 
 logger = logging.getLogger(__name__)
 
-GONE = Ruling(Outcome.ABSTAINED, "The question was deleted.", "deleted")
-SUPERSEDED = Ruling(Outcome.ABSTAINED, "The asker wrote again, and the next run answers both messages.", "superseded")
+GONE = Ruling(Outcome.ABSTAINED, "The question was deleted.", Gate.DELETED)
+SUPERSEDED = Ruling(
+    Outcome.ABSTAINED, "The asker wrote again, and the next run answers both messages.", Gate.SUPERSEDED
+)
 
 
 def end(run: Run, ruling: Ruling) -> None:
@@ -38,4 +40,4 @@ def _next_in(thread_id: int) -> QuerySet[Run, int]:
 
 
 def failure(reason: str) -> Ruling:
-    return Ruling(Outcome.FAILED, reason, "error")
+    return Ruling(Outcome.FAILED, reason, Gate.ERROR)

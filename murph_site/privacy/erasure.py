@@ -9,7 +9,7 @@ from django.db.models import F, Q, QuerySet
 
 from coverage.gathering.gathering import THREAD
 from coverage.memory import notes
-from coverage.models import Action, Channel, Feedback, Memory, Message, Outcome, Post, Run, RunEvent, Thread
+from coverage.models import Action, Channel, Feedback, Gate, Memory, Message, Outcome, Post, Run, RunEvent, Thread
 from coverage.policy.gates import Ruling
 from coverage.runs import outcomes
 from integrations.audit import audit
@@ -27,7 +27,7 @@ from safety.people import erasure as murphy
 ERASED = "(erased)"
 # A draft that shares this many words in a row with a message repeats it, if some are more than "at the end of".
 PHRASE_WORDS, TELLING_WORDS = 4, 2
-WITHDRAWN = Ruling(Outcome.ABSTAINED, "It drew on a message that was erased.", "erased")
+WITHDRAWN = Ruling(Outcome.ABSTAINED, "It drew on a message that was erased.", Gate.ERASED)
 
 
 @dataclass(frozen=True)

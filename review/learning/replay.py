@@ -7,14 +7,14 @@ from itertools import islice
 
 from django.db.models import Exists, OuterRef, QuerySet
 
-from coverage.models import Outcome, Profile, Run
+from coverage.models import Gate, Outcome, Profile, Run
 from coverage.policy.case import Case
 from coverage.policy.gates import GATES, decide
 from coverage.policy.profiles import Policy
 from review.models import Decision
 
 # What a profile has a say in. Other runs were superseded, failed, or held by what happened after the gates.
-BY_POLICY = ("", "dry_run", *(gate.__name__ for gate in GATES))
+BY_POLICY = (Gate.NONE, Gate.DRY_RUN, *GATES)
 BATCH = 500
 Verb = Decision.Verb
 

@@ -292,4 +292,4 @@ def test_the_manuals_profile_imports_and_its_table_names_every_gate():
     manual = (APPS_FOLDER / "docs/policy.md").read_text()
 
     assert len(library.parse(manual.split("```yaml")[1].split("```")[0]).rules) == 2
-    assert [gate.__name__ for gate in GATES if f"| `{gate.__name__}` |" not in manual] == []
+    assert [gate for gate in GATES if f"| `{gate}` |" not in manual] == []
