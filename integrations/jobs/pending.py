@@ -1,10 +1,11 @@
-"""A read that runs beside others, and cannot stall or break the run that waits for it."""
+"""Work with a deadline, which runs beside its caller and can neither stall nor break it."""
 
 import logging
 import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, wait
+from contextvars import copy_context
 from functools import cache
 from typing import Generic, TypeVar
 
@@ -15,23 +16,26 @@ from integrations.errors import MurphError, ServiceError
 
 logger = logging.getLogger(__name__)
 
-# Reads of one source at once, in a process. A source that hangs can hold no more threads than this.
-MAX_READS = 24
+# Work of one name at once, in a process. A service that hangs can hold no more threads than this.
+AT_ONCE = 24
 
 T = TypeVar("T")
 
 
 class Pending(Generic[T]):
-    """Starts at once on a thread of its own. A `local` read runs on the caller's, when its result is first wanted."""
+    """Starts at once on a thread of its own. `local` work runs on the caller's, when its result is first wanted."""
 
-    def __init__(self, source: str, read: Callable[[], T], timeout: float, *, local: bool = False) -> None:
-        self.source = source
-        self._read, self._timeout, self._local = read, timeout, local
+    def __init__(
+        self, name: str, work: Callable[[], T], timeout: float, *, local: bool = False, at_once: int = AT_ONCE
+    ) -> None:
+        self.name = name
+        self._work, self._timeout, self._local = work, timeout, local
         self._deadline = time.monotonic() + timeout
         self._outcome: Future[T] = Future()
         if not local:
-            # Not a pool: its threads would keep the process from ending while a read hangs.
-            threading.Thread(target=self._run_beside, args=[_places(source)], name="read", daemon=True).start()
+            # Not a pool: its threads would keep the process from ending while some work hangs.
+            arguments = self._run_beside, _places(name, at_once)
+            threading.Thread(target=copy_context().run, args=arguments, name=name, daemon=True).start()
 
     def result(self) -> T:
         """Raises `MurphError`, whatever went wrong."""
@@ -53,18 +57,18 @@ class Pending(Generic[T]):
 
     def _run(self) -> None:
         try:
-            self._outcome.set_result(self._read())
+            self._outcome.set_result(self._work())
         except (Exception, SystemExit) as error:
-            self._outcome.set_exception(explained(error, self.source))
+            self._outcome.set_exception(explained(error, self.name))
 
 
-def explained(error: BaseException, source: str) -> MurphError:
+def explained(error: BaseException, name: str) -> MurphError:
     if isinstance(error, MurphError):
         return error
-    logger.error("The source %s broke.", source, exc_info=error)
+    logger.error("%s broke.", name, exc_info=error)
     return MurphError(f"Unexpected {type(error).__name__}. The log has the details.")
 
 
 @cache
-def _places(source: str) -> threading.Semaphore:
-    return threading.Semaphore(MAX_READS)
+def _places(name: str, count: int) -> threading.Semaphore:
+    return threading.Semaphore(count)

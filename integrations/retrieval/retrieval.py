@@ -60,7 +60,7 @@ def retrieve(
 
     _collect_named(named, reader, found)
     for pending in searches:
-        with found.noting(pending.source):
+        with found.noting(pending.name):
             found.evidence += pending.result()
     # Drafters read only so many passages, and a service's own finds beat the index's weaker hits.
     _collect_hits(hits[:STRONG_HITS], sources, reader, found, best=True)

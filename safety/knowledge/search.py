@@ -1,12 +1,15 @@
+import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from integrations.errors import ServiceError
-from integrations.jobs.background import Errand
+from integrations.errors import MurphError
+from integrations.jobs.pending import Pending
 from integrations.runtime.runtime import Runtime
 from safety.knowledge import bedrock
 from safety.knowledge.local import PrecedentIndex
+
+logger = logging.getLogger(__name__)
 
 EARLIER_MESSAGES = 3
 SECONDS = 5
@@ -31,8 +34,9 @@ def recall(text: str, earlier: Sequence[str], index: PrecedentIndex, snapshot: R
     texts = list(dict.fromkeys([text, in_context(text, earlier)]))
     if store := bedrock.configured(snapshot):
         try:
-            scores = Errand("The knowledge base", partial(store.nearest, texts), SECONDS).result()
-        except ServiceError:
+            scores = Pending("The knowledge base", partial(store.nearest, texts), SECONDS).result()
+        except MurphError as error:
+            logger.warning("The knowledge base failed: %s", error)
             return Recall(failed=True)
     else:
         scores = index.nearest(texts)

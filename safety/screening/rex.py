@@ -1,13 +1,16 @@
 """Step 7: how far the team's own sources deal with a topic. A security team does discuss exploits."""
 
+import logging
 from functools import partial
 
 from integrations.encoders.reranking import chance, relevance
-from integrations.errors import ServiceError
-from integrations.jobs.background import Errand
+from integrations.errors import MurphError
+from integrations.jobs.pending import Pending
 from integrations.retrieval.retrieval import retrieve
 from integrations.runtime.runtime import Runtime
 from integrations.sources.base import Place
+
+logger = logging.getLogger(__name__)
 
 HIGH, MODERATE = 0.6, 0.3
 SECONDS = 10
@@ -17,8 +20,9 @@ PASSAGES = 5
 def demand(text: str, snapshot: Runtime, place: Place) -> float | None:
     """From 0 to 1, over the sources that this place may see. None if they did not answer in time."""
     try:
-        return Errand("Rex", partial(_demand, text, snapshot, place), SECONDS).result()
-    except ServiceError:
+        return Pending("Rex", partial(_demand, text, snapshot, place), SECONDS).result()
+    except MurphError as error:
+        logger.warning("Rex failed: %s", error)
         return None
 
 

@@ -1,5 +1,6 @@
 """Murphy's nine steps, in two passes, so that a caller can work while the model reads."""
 
+import logging
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -7,8 +8,8 @@ from functools import partial
 from django.utils.functional import cached_property  # On Python 3.11, functools' has one lock for all instances.
 
 from integrations.db.database import write
-from integrations.errors import ServiceError
-from integrations.jobs.background import Errand
+from integrations.errors import MurphError
+from integrations.jobs.pending import Pending
 from integrations.providers import spend
 from integrations.providers.base import Usage
 from integrations.runtime import runtime
@@ -26,6 +27,11 @@ from safety.people import standing, window
 from safety.screening import log, rex, rulebook, steps
 from safety.screening.judgement import Judgement
 from safety.verdicts import Intent, Verdict
+
+logger = logging.getLogger(__name__)
+
+# More than the worker's and the web server's threads together, so that no message waits for another.
+CLASSIFICATIONS_AT_ONCE = 256
 
 
 def screen(incoming: Incoming, place: Place) -> Screened:
@@ -56,10 +62,11 @@ class Screen:
         self._tokens = normalising.tokens(text)
 
         # 6, begun early, since it is the slow one. A banned person cannot run up the bill.
-        self._asked: Errand[Reading] | None = None
+        self._asked: Pending[Reading] | None = None
         if not self._standing.banned and (language_model := snapshot.model("screen")):
             classifier: Classifier = model.ModelClassifier(language_model, meter)
-            self._asked = Errand("The classifier", partial(classifier.classify, text, earlier), model.SECONDS)
+            classify = partial(classifier.classify, text, earlier)
+            self._asked = Pending("The classifier", classify, model.SECONDS, at_once=CLASSIFICATIONS_AT_ONCE)
 
         # 2. Look up patterns. Pending ones are tried in shadow.
         in_arc = self._tokens.union(*(turn.tokens for turn in self._window))
@@ -88,8 +95,9 @@ class Screen:
         if self._asked:
             try:
                 reading = self._asked.result()
-            except ServiceError as error:
-                reading = replace(self._local, failure=mask(str(error)))
+            except MurphError as error:
+                logger.warning("The classifier failed: %s", error)
+                reading = replace(self._local, failure=mask(f"The classifier failed: {error}"))
 
         # 7. Ask Rex. A question that the team's sources may answer is never off topic.
         demand = self._demand() if reading.intent in (Intent.SENSITIVE_TOPIC, Intent.OFF_TOPIC_TASK) else None

@@ -25,14 +25,14 @@ needs_servers = pytest.mark.skipif(
 )
 
 BOUNDARIES = [
-    "after coverage.gateway:accept",
-    "before coverage.loop:consider",
-    "before coverage.loop:gather",
-    "after coverage.loop:gather",
-    "before coverage.loop:ground",
-    "after coverage.loop:ground",
-    "after coverage.loop:consider",
-    "after coverage.acting:act",
+    "after coverage.intake.gateway:accept",
+    "before coverage.loop.loop:consider",
+    "before coverage.loop.loop:gather",
+    "after coverage.loop.loop:gather",
+    "before coverage.loop.loop:ground",
+    "after coverage.loop.loop:ground",
+    "after coverage.loop.loop:consider",
+    "after coverage.loop.acting:act",
     "before integrations.channels.slack.platform:Slack.post",
     "after integrations.channels.slack.platform:Slack.post",
 ]
@@ -115,7 +115,7 @@ def test_a_kill_at_each_step_loses_and_doubles_nothing(team):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="It reads /proc.")
-@pytest.mark.parametrize("boundary", ["after coverage.loop:consider", BOUNDARIES[-2]])
+@pytest.mark.parametrize("boundary", ["after coverage.loop.loop:consider", BOUNDARIES[-2]])
 def test_a_worker_that_wakes_after_its_lease_leaves_one_reply(team, boundary):
     host = team.host
     host.env["FAULT"] = f"SIGSTOP {boundary}"
