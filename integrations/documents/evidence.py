@@ -40,6 +40,7 @@ def as_evidence(
             live=live and (not document.ticket or document.markdown.startswith(piece.text)),
             untrusted=document.untrusted or not trusted,
             ticket=document.ticket,
+            outdated=document.outdated,
         )
         for piece in pieces
     ]

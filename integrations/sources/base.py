@@ -56,6 +56,8 @@ class Document:
     untrusted: bool = False
     # It opens with the state of one piece of work. The rest is what people wrote about it at the time.
     ticket: bool = False
+    # It is marked deprecated, archived or draft.
+    outdated: bool = False
 
 
 @dataclass(frozen=True)
@@ -95,6 +97,8 @@ class Evidence:
     corrects: tuple[Corrected, ...] = ()
     # It is about one issue, pull request or project.
     ticket: bool = False
+    # Its document is marked deprecated, archived or draft.
+    outdated: bool = False
 
 
 class Incomplete(MurphError):
