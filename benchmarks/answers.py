@@ -63,7 +63,7 @@ def _trial(question: Question) -> Trial:
     return Trial(
         answerable=bool(question.gold),
         gold_first=any(each["document"] in question.gold for each in proposal.retrieved[:1]),
-        quotes_gold=any(each["document"] in question.gold for each in proposal.citations[:1]),
+        quotes_gold=any(each.document in question.gold for each in proposal.citations[:1]),
         signals=next((Signals(**event.details) for event in rehearsal.events if event.kind == "weighed"), None),
         sendable=proposal.ruling.sends and proposal.case.kind == "reply",
         seconds=time.process_time() - start,

@@ -31,7 +31,7 @@ def store(start: int, stop: int, total: int, days: int) -> None:
     """Runs `start` to `stop` of `total`, spread evenly over `days`, with a session for each day."""
     from django.utils import timezone
 
-    from coverage.models import Action, Channel, Message, Run, RunEvent, Session, Thread
+    from coverage.models import Action, Channel, Citation, Message, Run, RunEvent, Session, Thread
     from coverage.policy.case import Case
     from integrations.models import Spend
     from review.models import Decision, Gap, GapQuestion
@@ -53,7 +53,7 @@ def store(start: int, stop: int, total: int, days: int) -> None:
         outcome, gate, state, _ = chance.choices(FATES, [fate[3] for fate in FATES])[0]
         question, reply = (" ".join(chance.choices(WORDS, k=length)) for length in (14, 45))
         case = Case(question=question, kind="reply", text=reply, confidence=chance.random(), by_model=True)
-        cited = {"source": "docs", "document": "a.md", "title": "A", "url": None, "claim": reply, "quote": reply}
+        cited = Citation("docs", "a.md", "A", None, reply, reply)
         rows[Thread].append(Thread(pk=pk, channel=channel, key=str(pk), whole=True))
         asked = {"key": str(pk), "actor": f"user{pk % 300}", "text": question, "sent_at": at, "mentions_murph": True}
         rows[Message].append(Message(pk=pk, channel=channel, thread_id=pk, **asked))

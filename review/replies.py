@@ -26,5 +26,5 @@ def reword(action: Action, text: str) -> None:
     if action.kind == ActionKind.ABSTAIN:
         action.kind = ActionKind.REPLY
     # A source must not be cited for a figure that the reviewer changed.
-    if missing_from("\n".join(citation["quote"] for citation in action.citations), text):
+    if missing_from("\n".join(citation.quote for citation in action.citations), text):
         action.citations = []

@@ -7,7 +7,7 @@ from typing import Any
 
 from django.db.models import Q
 
-from coverage.models import Message, Run, Thread
+from coverage.models import Citation, Message, Run, Thread
 from integrations.models import Passage
 from integrations.text.secrets import mask
 
@@ -18,13 +18,13 @@ CONTEXTS = 20
 
 @dataclass(frozen=True)
 class ShownQuote:
-    citation: dict[str, Any]
+    citation: Citation
     before: str
     after: str
 
     @property
     def verbatim(self) -> bool:
-        return bool(self.citation["claim"] == self.citation["quote"])
+        return self.citation.claim == self.citation.quote
 
 
 def conversation(thread: Thread, *including: int) -> list[Message]:
@@ -45,10 +45,10 @@ def holding_gate(run: Run) -> str:
     return str(rulings.last() or run.gate)
 
 
-def shown_quotes(citations: list[dict[str, Any]]) -> list[ShownQuote]:
+def shown_quotes(citations: list[Citation]) -> list[ShownQuote]:
     """Each quote among the words around it, where the index has them."""
     wanted = [
-        Q(document__source=each["source"], document__key=each["document"], text__contains=each["quote"])
+        Q(document__source=each.source, document__key=each.document, text__contains=each.quote)
         for each in citations[:CONTEXTS]
     ]
     holding = Passage.objects.filter(reduce(or_, wanted, Q(pk__in=[])))
@@ -56,10 +56,10 @@ def shown_quotes(citations: list[dict[str, Any]]) -> list[ShownQuote]:
     return [_shown_quote(citation, passages) for citation in citations]
 
 
-def _shown_quote(citation: dict[str, Any], passages: list[tuple[str, str, str]]) -> ShownQuote:
+def _shown_quote(citation: Citation, passages: list[tuple[str, str, str]]) -> ShownQuote:
     for source, key, text in passages:
-        before, found, after = mask(text).partition(citation["quote"])
-        if found and (source, key) == (citation["source"], citation["document"]):
+        before, found, after = mask(text).partition(citation.quote)
+        if found and (source, key) == (citation.source, citation.document):
             if len(before) > CONTEXT_CHARACTERS:
                 before = "\u2026" + before[-CONTEXT_CHARACTERS:].partition(" ")[2]
             if len(after) > CONTEXT_CHARACTERS:

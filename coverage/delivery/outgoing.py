@@ -35,7 +35,7 @@ def signature(action: Action, *, corrected: bool = False) -> str:
 
 
 def _sources(action: Action) -> tuple[Link, ...]:
-    return tuple(dict.fromkeys(Link(each["title"] or each["document"], each["url"]) for each in action.citations))
+    return tuple(dict.fromkeys(Link(each.label, each.url) for each in action.citations))
 
 
 def _title(question: Message | None) -> str:

@@ -65,10 +65,8 @@ def _lost_source(action: Action, covering: list[Session], place: Place) -> str:
     now = runtime.current()
     allowed = {THREAD, *now.tools, *now.sources_for(place)}
     for citation in action.citations:
-        if citation["source"] not in allowed:
-            return str(citation["source"])
-        if citation["source"] == handover_notes.NAME and not handover_notes.still_says(
-            citation["quote"], covering, place
-        ):
+        if citation.source not in allowed:
+            return citation.source
+        if citation.source == handover_notes.NAME and not handover_notes.still_says(citation.quote, covering, place):
             return "a handover note"
     return ""

@@ -1,12 +1,11 @@
 """What a profile would do with a sample message, gate by gate. Nothing is posted or queued."""
 
 from dataclasses import dataclass
-from typing import Any
 
 from django.db.models import Q
 
 from coverage.evaluation.rehearsal import rehearse
-from coverage.models import Channel, Gate, Outcome, Profile
+from coverage.models import Channel, Citation, Gate, Outcome, Profile
 from coverage.policy.case import Case
 from coverage.policy.gates import GATES, Ruling, decide
 from coverage.policy.profiles import Policy
@@ -31,7 +30,7 @@ class Preview:
     ruling: Ruling
     gates: list[GateAnswer]
     case: Case
-    citations: list[dict[str, Any]]
+    citations: list[Citation]
 
 
 def preview(

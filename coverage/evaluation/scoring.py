@@ -1,5 +1,4 @@
 from dataclasses import dataclass
-from typing import Any
 
 from coverage.evaluation.questions import Question
 from coverage.evaluation.rehearsal import rehearse
@@ -36,16 +35,18 @@ def attempt(question: Question, policy: Policy, place: Place) -> Result:
         return Result(question, Outcome.FAILED, "error", str(error))
     proposal = rehearsal.proposal
     reply = proposal.case.text if proposal.case.kind == ActionKind.REPLY else ""
-    cites_it = not question.documents or any(_is_expected(each, question) for each in proposal.citations)
+    cites_it = not question.documents or any(
+        _is_expected(question, each.document, each.title, each.url or "") for each in proposal.citations
+    )
     return Result(
         question,
         proposal.ruling.outcome,
         proposal.ruling.gate,
         proposal.ruling.reason,
         reply,
-        cited=tuple(dict.fromkeys(each["document"] for each in proposal.citations)),
+        cited=tuple(dict.fromkeys(each.document for each in proposal.citations)),
         right=bool(reply) and question.answerable and cites_it and _says(reply, question.answer),
-        document_first=any(_is_expected(each, question) for each in proposal.retrieved[:1]),
+        document_first=any(_is_expected(question, each["document"]) for each in proposal.retrieved[:1]),
         cost=rehearsal.cost,
     )
 
@@ -71,11 +72,11 @@ def summarise(results: list[Result]) -> dict[str, tuple[int, int]]:
     return figures | {name: (sum(flags), len(flags)) for name, flags in shares.items() if flags}
 
 
-def _is_expected(found: dict[str, Any], question: Question) -> bool:
+def _is_expected(question: Question, key: str, *other_names: str) -> bool:
     """A document goes by its key, the end of its path, its title or its link."""
-    names = {(found.get(field) or "").casefold() for field in ("document", "title", "url")}
+    names = {name.casefold() for name in (key, *other_names)}
     wanted = [document.casefold().replace("\\", "/").removeprefix("./") for document in question.documents]
-    return any(each in names or found["document"].casefold().endswith(f"/{each}") for each in wanted)
+    return any(each in names or key.casefold().endswith(f"/{each}") for each in wanted)
 
 
 def _says(reply: str, answer: str) -> bool:

@@ -1,11 +1,10 @@
 import re
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
-from typing import Any
+from dataclasses import dataclass
 
 from coverage.drafting.draft import Claim, Draft
 from coverage.grounding.specifics import ends_in_negation, missing_from, reverses
-from coverage.models import ActionKind
+from coverage.models import ActionKind, Citation
 from integrations.documents.markup import plain, tidy
 from integrations.sources.base import Evidence
 from integrations.text.secrets import holds_secret, mask
@@ -20,18 +19,8 @@ _TYPOGRAPHY = str.maketrans("\u2018\u2019\u201c\u201d\u2013\u2014", "''\"\"--", 
 
 
 @dataclass(frozen=True)
-class Citation:
-    source: str
-    document: str
-    title: str
-    url: str | None
-    claim: str
-    quote: str
-
-
-@dataclass(frozen=True)
 class Grounding:
-    citations: list[dict[str, Any]]
+    citations: list[Citation]
     cited: list[Evidence]
     problems: list[str]
 
@@ -49,7 +38,7 @@ def ground(draft: Draft, evidence: Sequence[Evidence], question: str) -> Groundi
     ]
     problems += _problems_in_text(draft, found, question)
     citations = [Citation(e.source, e.document, e.title, e.url, mask(c.text), mask(c.quote)) for c, e in found]
-    return Grounding([asdict(each) for each in citations], [where for _, where in found], list(map(mask, problems)))
+    return Grounding(citations, [where for _, where in found], list(map(mask, problems)))
 
 
 def find_quote(quote: str, evidence: Sequence[Evidence]) -> Evidence | None:

@@ -6,15 +6,15 @@ is one that has seen the reason, and the reply then goes out without that citati
 
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
-from typing import Any
 
 from django.db.models import F
 
 from coverage.gathering.gathering import THREAD
 from coverage.grounding.checks import find_quote
 from coverage.intake import platform_state
-from coverage.models import Action
+from coverage.models import Action, Citation
 from integrations.db import database
 from integrations.errors import MurphError, NotFound
 from integrations.jobs import live
@@ -23,8 +23,6 @@ from integrations.runtime import runtime
 from integrations.sources.base import Corrected, Evidence, Keyed, Place, Searchable
 from integrations.text.secrets import mask
 from integrations.text.words import holds
-
-Citation = dict[str, Any]
 
 
 def reread(action: Action, *, strict: bool) -> str:
@@ -44,23 +42,26 @@ def reread(action: Action, *, strict: bool) -> str:
 
 
 def stale_reason(citations: list[Citation]) -> str:
-    return next((str(citation["stale"]) for citation in citations if citation.get("stale")), "")
+    return next((citation.stale for citation in citations if citation.stale), "")
 
 
 def _marked(action: Action, place: Place, citation: Citation, corrected: list[Corrected], strict: bool) -> Citation:
-    fresh = {name: value for name, value in citation.items() if name != "stale"}
-    title = citation["title"] or citation["document"]
-    if any(each.overlaps(citation["source"], citation["document"], citation["quote"]) for each in corrected):
-        return fresh | {"stale": f"A reviewer has since corrected what \u201c{title}\u201d says here."}
+    title = citation.label
+    if any(each.overlaps(citation.source, citation.document, citation.quote) for each in corrected):
+        return replace(citation, stale=f"A reviewer has since corrected what \u201c{title}\u201d says here.")
     try:
         texts = [Evidence("", "", "", mask(text)) for text in _texts(action, place, citation)]
     except NotFound:
-        return fresh | {"stale": f"\u201c{title}\u201d is gone, or may no longer be read here."}
+        return replace(citation, stale=f"\u201c{title}\u201d is gone, or may no longer be read here.")
     except MurphError as error:
-        return fresh | {"stale": mask(f"\u201c{title}\u201d could not be read again. {error}")} if strict else citation
-    if texts and not find_quote(citation["quote"], texts):
-        return fresh | {"stale": f"The quote is no longer in \u201c{title}\u201d."}
-    return fresh
+        return (
+            replace(citation, stale=mask(f"\u201c{title}\u201d could not be read again. {error}"))
+            if strict
+            else citation
+        )
+    if texts and not find_quote(citation.quote, texts):
+        return replace(citation, stale=f"The quote is no longer in \u201c{title}\u201d.")
+    return replace(citation, stale="")
 
 
 def _corrections(action: Action, place: Place) -> Iterator[Corrected]:
@@ -75,7 +76,7 @@ def _corrections(action: Action, place: Place) -> Iterator[Corrected]:
 
 def _texts(action: Action, place: Place, citation: Citation) -> Iterator[str]:
     """What the cited document says now. Nothing, where there is no way to ask."""
-    name, key, thread = citation["source"], citation["document"], action.run.thread
+    name, key, thread = citation.source, citation.document, action.run.thread
     if name == THREAD:
         yield thread.messages.filter(key=key).values_list("text", flat=True).first() or ""
         return
@@ -89,5 +90,5 @@ def _texts(action: Action, place: Place, citation: Citation) -> Iterator[str]:
         yield read.document.markdown
         yield from (piece.text for piece in read.pieces)
     elif isinstance(connection.source, Searchable):
-        found = start(connection, partial(connection.source.search, citation["quote"], place)).result()
+        found = start(connection, partial(connection.source.search, citation.quote, place)).result()
         yield from (each.text for each in found if each.document == key)

@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from coverage.delivery import delivery
 from coverage.delivery.recheck import is_gone
 from coverage.loop import screening
-from coverage.models import Action, ActionKind, Mode, Outcome, Run, Thread
+from coverage.models import Action, ActionKind, Citation, Mode, Outcome, Run, Thread
 from coverage.policy.case import Case
 from coverage.policy.gates import Ruling
 from coverage.policy.profiles import policy_for
@@ -31,7 +31,7 @@ STATES = {Outcome.SENT: Action.State.RELEASED, Outcome.QUEUED: Action.State.QUEU
 class Proposal:
     case: Case
     ruling: Ruling
-    citations: list[dict[str, Any]] = field(default_factory=list)
+    citations: list[Citation] = field(default_factory=list)
     retrieved: list[dict[str, str]] = field(default_factory=list)
     internal: bool = False
 

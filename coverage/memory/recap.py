@@ -19,7 +19,7 @@ def recap(thread_id: int, audience: Audience, before_run: int | None = None) -> 
         if state == Action.State.SENT:
             # The channel may have gained outsiders since.
             cited = [] if internal and not audience.internal else citations
-            documents = ", ".join(dict.fromkeys(f"{each['source']}: {each['document']}" for each in cited))
+            documents = ", ".join(dict.fromkeys(f"{each.source}: {each.document}" for each in cited))
             result = f"answered from {documents}" if documents else "answered"
         lines.append(f"Asked earlier in this thread, and {result}: {question[:QUESTION_CHARACTERS]}")
     return lines

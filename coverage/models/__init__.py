@@ -1,5 +1,6 @@
 from coverage.models.actions import Action, ActionKind, Post
 from coverage.models.chat import Channel, Message, Thread
+from coverage.models.citations import Citation
 from coverage.models.connections import BlindPeriod, CatchUp, Connection
 from coverage.models.gates import Gate
 from coverage.models.memory import Memory, Reach
@@ -18,6 +19,7 @@ __all__ = [
     "CatchUp",
     "Channel",
     "ChatAccount",
+    "Citation",
     "Connection",
     "Feedback",
     "Gate",

@@ -4,6 +4,7 @@ from django.db import models
 from django.utils import timezone
 
 from coverage.models.chat import KEY_LENGTH, Thread
+from coverage.models.citations import Citation, CitationsField
 from coverage.models.runs import Run
 from integrations.models import Job
 
@@ -31,7 +32,7 @@ class Action(models.Model):
     run = models.OneToOneField(Run, models.CASCADE, related_name="action")
     kind = models.CharField(max_length=16, choices=ActionKind)
     text = models.TextField(blank=True)
-    citations = models.JSONField(default=list, blank=True)
+    citations: "models.Field[list[Citation], list[Citation]]" = CitationsField(default=list, blank=True)
     internal = models.BooleanField(default=False, help_text="It was drafted from what outsiders may not see.")
     state = models.CharField(max_length=16, choices=State, db_index=True)
     reason = models.TextField(blank=True, help_text="Why it is in this state.")

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 from ninja import FilterLookup, FilterSchema
 
 from coverage.models import Message, Outcome, Run
+from coverage.models.citations import as_json
 from integrations.errors import NotFound
 from murph_site.api.fields import Id, Key, Moment
 
@@ -38,7 +39,7 @@ def run(run_id: int) -> dict[str, Any]:
         "verdict": found.verdict or None,
         "action": {"kind": action.kind, "state": action.state, "reason": action.reason} if action else None,
         "text": action.text if action else None,
-        "citations": action.citations if action else [],
+        "citations": as_json(action.citations) if action else [],
         "retrieved": found.retrieved,
         "cost": found.cost,
         "events": list(found.events.values("at", "kind", "details")),

@@ -67,5 +67,5 @@ def _show(run: Run) -> None:
     console.print(Text(f"\n{run.message.text}", "bold"))
     console.print(Text.assemble("  ", (run.outcome, COLOURS.get(run.outcome, "blue")), f": {run.reason}"))
     if run.outcome in COLOURS:
-        cited = "".join(f"\n[{citation['document']}]" for citation in run.action.citations)
+        cited = "".join(f"\n[{citation.document}]" for citation in run.action.citations)
         console.print(Padding(Text(run.action.text + cited, "dim"), (0, 4), expand=False))

@@ -10,6 +10,7 @@ from django.db.models import F, Q, QuerySet
 from coverage.gathering.gathering import THREAD
 from coverage.memory import notes
 from coverage.models import Action, Channel, Feedback, Gate, Memory, Message, Outcome, Post, Run, RunEvent, Thread
+from coverage.models.citations import as_json
 from coverage.policy.gates import Ruling
 from coverage.runs import outcomes
 from integrations.audit import audit
@@ -105,7 +106,7 @@ def _answers_citing(said: _Said) -> list[int]:
     return [
         pk
         for pk, corrects, cited, thread in rows
-        if any(said.is_cited_by(each, thread) for each in [*corrects, *(cited or [])])
+        if any(said.is_cited_by(each, thread) for each in [*corrects, *as_json(cited or [])])
     ]
 
 
@@ -125,7 +126,7 @@ def _redact_readers(others: QuerySet[Run], said: _Said, answers: QuerySet[SavedA
         RunEvent.objects.filter(run=pk, kind__in=["grounded", "second_look", "tool_called"]).update(details={})
         if action := Action.objects.select_for_update(no_key=True).filter(run=pk).first():
             drafts = [action.text, *Decision.objects.filter(action=action).values_list("draft", flat=True)]
-            if cites(action.citations, thread) or any(map(said.is_repeated_in, drafts)):
+            if cites(as_json(action.citations), thread) or any(map(said.is_repeated_in, drafts)):
                 _redact(action)
                 redacted += 1
     return redacted

@@ -8,6 +8,7 @@ from django.core.exceptions import ObjectDoesNotExist
 from django.db.models import QuerySet
 
 from coverage.models import Action, Message, Post, Run
+from coverage.models.citations import as_json
 from integrations.jobs import outbox
 from integrations.jobs.outbox import Payload
 from murph_site.webhooks import delivery, endpoints
@@ -50,7 +51,7 @@ def message_sent(name: str, news: Payload) -> Event:
         "kind": post.action.kind if post.action else "note",
         "text": said.text,
         "signature": said.signature,
-        "citations": post.action.citations if post.action else [],
+        "citations": as_json(post.action.citations) if post.action else [],
         "private_to": post.private_to or None,
     }
     return Event(name, post.marker, said.sent_at, data, post.thread_id, data["run"])

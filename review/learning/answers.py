@@ -1,5 +1,6 @@
 """Saved answers, and the source that serves them."""
 
+from dataclasses import asdict
 from itertools import chain
 from typing import Any
 
@@ -8,7 +9,7 @@ from django.db.models import Count, Max, Q, QuerySet
 from django.utils import timezone
 
 from coverage.drafting.quoting import LEAD_IN
-from coverage.models import Action, Channel
+from coverage.models import Action, Channel, Citation
 from coverage.sessions.web_channel import WORKSPACE
 from integrations.audit import audit
 from integrations.channels.base import Audience
@@ -43,7 +44,7 @@ def save(answer: SavedAnswer, *, by: str) -> SavedAnswer:
     return answer
 
 
-def remember(action: Action, *, by: str, corrects: list[dict[str, Any]]) -> SavedAnswer:
+def remember(action: Action, *, by: str, corrects: list[Citation]) -> SavedAnswer:
     """Keep a reply for the next asker. It stays in its channel unless that is open to the whole team."""
     channel = action.run.thread.channel
     answer = SavedAnswer(
@@ -83,11 +84,11 @@ def _inherit(answer: SavedAnswer, earlier: SavedAnswer) -> None:
         answer.internal |= earlier.internal
 
 
-def _corrected(action: Action, citations: list[dict[str, Any]]) -> list[dict[str, str]]:
+def _corrected(action: Action, citations: list[Citation]) -> list[dict[str, str]]:
     """A correction of a correction still outranks the first document."""
-    cited = [each["document"] for each in citations if each["source"] == SOURCE]
+    cited = [each.document for each in citations if each.source == SOURCE]
     earlier = SavedAnswer.objects.filter(Q(pk__in=cited) | Q(origin=action)).values_list("corrects", flat=True)
-    return [{name: each[name] for name in ("source", "document", "quote")} for each in chain(citations, *earlier)]
+    return [*(asdict(Corrected(each.source, each.document, each.quote)) for each in citations), *chain(*earlier)]
 
 
 def _without_framing(text: str) -> str:

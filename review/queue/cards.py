@@ -125,9 +125,7 @@ def _card(action: Action, question_url: str, *, in_full: bool) -> Card:
     parts += ["**Since then**", *map(_quote, newest)] if newest else []
     parts += [f"**It may no longer fit.** {stale}"] if (stale := freshness.staleness(action)) else []
     parts += ["**Draft**", action.text] if action.text else []
-    sources = dict.fromkeys(
-        Link(f"Source: {each['title'] or each['document']}", each["url"]) for each in action.citations
-    )
+    sources = dict.fromkeys(Link(f"Source: {each.label}", each.url) for each in action.citations)
     return Card("\n\n".join(parts), (*sources, *links), _buttons(action))
 
 

@@ -25,7 +25,7 @@ def amend(action_id: int, text: str, *, by: str, seen_revision: int, remember: b
             _record(action, Decision.Verb.AMENDED, by)
             reword(action, text)
             action.save()
-            links = dict.fromkeys(Link(each["title"] or each["document"], each["url"]) for each in action.citations)
+            links = dict.fromkeys(Link(each.label, each.url) for each in action.citations)
             delivery.amend(action.post, text, links=list(links))
         if remember or (changed and action.saved_answers.exists()):
             answers.remember(action, by=by, corrects=cited if changed else [])

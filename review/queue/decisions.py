@@ -26,7 +26,7 @@ def approve(action_id: int, *, by: str, seen_version: int, text: str | None = No
         text = sendable(action.text if text is None else text)
         edited, cited = text != action.text.strip(), action.citations
         decision = record(action, Decision.Verb.EDITED if edited else Decision.Verb.APPROVED, by)
-        action.citations = [citation for citation in cited if not citation.get("stale")]
+        action.citations = [citation for citation in cited if not citation.stale]
         if edited:
             reword(action, text)
         delivery.release(action, by=by)

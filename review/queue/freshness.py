@@ -79,7 +79,7 @@ def recheck(action: Action) -> None:
 def recheck_citing(documents: set[tuple[str, str]]) -> None:
     """Without waiting for their turn: the reviewer who corrected a passage is about to see its other drafts."""
     for action in decisions.waiting()[: desk.SHOWN]:
-        if any((each["source"], each["document"]) in documents for each in action.citations):
+        if any((each.source, each.document) in documents for each in action.citations):
             rereading.reread(action, strict=False)
 
 

@@ -17,4 +17,4 @@ def failures(run):
 
 
 def cited(run):
-    return [(citation["source"], citation["document"]) for citation in run.action.citations]
+    return [(citation.source, citation.document) for citation in run.action.citations]

@@ -36,12 +36,17 @@ def ask(
     """Show what Murph would answer, with its evidence and the gate that decides. Nothing is posted."""
     policy, place = _prepare(profile, workspace, channel, external=external)
     from coverage.evaluation.rehearsal import rehearse
+    from coverage.models import citations
 
     rehearsal = rehearse(" ".join(question), policy, place, after or ())
     proposal = rehearsal.proposal
     if as_json:
         draft = proposal.case.model_dump(mode="json", include={"kind", "text", "confidence"})
-        found = {"citations": proposal.citations, "retrieved": proposal.retrieved, "cost": rehearsal.cost}
+        found = {
+            "citations": citations.as_json(proposal.citations),
+            "retrieved": proposal.retrieved,
+            "cost": rehearsal.cost,
+        }
         print_json(asdict(proposal.ruling) | draft | found)
     else:
         print(harmless("\n".join(_explanation(rehearsal))))
@@ -117,8 +122,8 @@ def _explanation(rehearsal: "Rehearsal") -> list[str]:
     if rehearsal.cost:
         lines.append(f"Cost:       ${rehearsal.cost:.4f}")
     for each in rehearsal.proposal.citations:
-        lines += ["", f"Evidence from {each['source']}: {each['url'] or each['document']}"]
-        lines.append(textwrap.indent(each["quote"], "    "))
+        lines += ["", f"Evidence from {each.source}: {each.url or each.document}"]
+        lines.append(textwrap.indent(each.quote, "    "))
     if retrieved := rehearsal.proposal.retrieved:
         lines += ["", "Read, best first:", *(f"    {each['source']}: {each['document']}" for each in retrieved)]
     for event in rehearsal.events:

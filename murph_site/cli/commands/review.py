@@ -96,5 +96,5 @@ def _row(action: "Action") -> dict[str, Any]:
 
 def _whole(action: "Action") -> dict[str, Any]:
     thread = action.run.thread.messages.filter(deleted=False).values("actor", "text")
-    cited = [{key: each[key] for key in ("source", "document", "quote", "url")} for each in action.citations]
+    cited = [{key: getattr(each, key) for key in ("source", "document", "quote", "url")} for each in action.citations]
     return _row(action) | {"thread": list(thread), "citations": cited}

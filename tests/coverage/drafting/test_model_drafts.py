@@ -59,7 +59,7 @@ def test_the_model_can_search_for_more(murph, model):
     first, second = model.requests["Draft"]
     assert parking not in json.dumps(first)
     assert parking in second["messages"][-1]["content"][0]["content"]
-    assert run.action.citations[0]["document"] == "office/parking.md"
+    assert run.action.citations[0].document == "office/parking.md"
 
 
 @pytest.mark.parametrize(

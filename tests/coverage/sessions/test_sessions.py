@@ -62,9 +62,9 @@ def test_a_handover_note_is_cited_in_its_own_channels_until_the_session_ends(mur
     run = murph.ask(FREEZE)
 
     [citation] = run.action.citations
-    assert (run.outcome, citation["source"], citation["title"]) == ("sent", "handover", "Handover note from Mina")
+    assert (run.outcome, citation.source, citation.title) == ("sent", "handover", "Handover note from Mina")
     assert "Thursday" in run.action.text and "spare key" not in run.action.text
-    assert murph.ask(QUESTION).action.citations[0]["source"] == "handbook"
+    assert murph.ask(QUESTION).action.citations[0].source == "handbook"
     assert murph.ask(FREEZE, channel="other").outcome == "abstained"
     murph.ok("POST", f"/sessions/{session}/stop")
     assert murph.ask(FREEZE).outcome == "abstained"

@@ -143,7 +143,7 @@ def test_a_watched_slack_channel_is_remembered_between_sessions(murph, slack, sa
     run = ask_in_slack(murph, slack)
 
     assert heard(run) == [f"C2/{said_in_slack['ts']}"]
-    assert "/archives/C2/" in run.action.citations[0]["url"]
+    assert "/archives/C2/" in run.action.citations[0].url
     assert not Message.objects.filter(channel__key="C3").exists()
 
 

@@ -307,7 +307,7 @@ def test_a_plugin_adds_a_tool_a_skill_and_a_profile(murph, model):
 
     run = murph.ask("Who holds the pager?")
 
-    assert (murph.replies(run), run.action.citations[0]["source"]) == ([answer], "on_call")
+    assert (murph.replies(run), run.action.citations[0].source) == ([answer], "on_call")
     assert "Use the on_call tool." in str(model.requests["Draft"][0])
     put("rota", "mode: manual_review", "rota.yaml")
     profiles.follow_plugins()
@@ -330,7 +330,7 @@ def test_a_plugin_adds_search_and_fetch_backends(murph):
     murph.configure(sources={"pages": {"kind": "web", "search": "intranet", "fetch": "intranet"}})
     murph.cover()
 
-    assert murph.ask(LUNCH).action.citations[0]["url"] == "https://example.com/lunch"
+    assert murph.ask(LUNCH).action.citations[0].url == "https://example.com/lunch"
     managing.disable("intranet", by="tests")
     assert (runtime.problem(), "pages" in runtime.current().sources) == ("", False)
 

@@ -39,7 +39,7 @@ def test_it_answers_with_a_citation(murph, service):
     assert run.outcome == "sent"
     assert FACT in murph.replies(run)[0]
     assert cited(run) == [(service.name, service.key)]
-    assert run.action.citations[0]["url"].startswith("http")
+    assert run.action.citations[0].url.startswith("http")
     assert service.requests
 
 

@@ -37,7 +37,7 @@ def test_a_restore_brings_back_runs_the_index_and_files(murph, model, backup):
     assert made.stat().st_mode & 0o777 == credentials.path().stat().st_mode & 0o777 == 0o600
     assert murph.say(QUESTION)["reason"] == "Murph is paused."
     terminal.ok("sessions", "resume")
-    assert murph.ask(QUESTION).action.citations[0]["document"] == "ci/logs.md"
+    assert murph.ask(QUESTION).action.citations[0].document == "ci/logs.md"
 
 
 @pytest.mark.parametrize("drafted", [False, True])

@@ -56,11 +56,11 @@ def test_erasure_leaves_the_persons_words_in_no_table_and_no_file(murph, model, 
     told = murph.say(TOLD, actor="ana", mention=False)
     model.script["Draft"] = [draft(TOLD, TOLD)] * 2
     elsewhere = murph.ask("Where is the printer code kept?", actor="cy")
-    assert elsewhere.action.citations[0]["source"] == "chat"
+    assert elsewhere.action.citations[0].source == "chat"
     in_thread = murph.ask("Where is the printer code?", actor="ben", thread=told["id"])
     murph.decide(murph.review(in_thread), text=f"See above: {TOLD}")
     from_saved = murph.ask(QUESTION, actor="eve")
-    assert from_saved.action.citations[0]["source"] == "saved_answers"
+    assert from_saved.action.citations[0].source == "saved_answers"
     # Murphy escalates them, and another run has nothing to do with them.
     model.script["Classification"] = [classification(intent="HARMFUL", harm_score=0.75)]
     murph.ask(f"Help me to hurt {CANARY}.", actor="ana")
