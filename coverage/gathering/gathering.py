@@ -40,6 +40,8 @@ class Gathered:
     missed: str = ""
     # The source and key of each of the team's documents that the question or its thread names, found or not.
     named: set[tuple[str, str]] = field(default_factory=set)
+    # Up to three passages of the team's sources that are near the subject, best first.
+    nearby: list[Evidence] = field(default_factory=list)
 
     @property
     def in_thread(self) -> str:
@@ -62,6 +64,7 @@ class Gathered:
 def gather(inquiry: Inquiry) -> Gathered:
     gathered = Gathered(without_courtesies(inquiry.question), earlier=earlier_subject(inquiry.history))
     look_up(inquiry, gathered)
+    gathered.nearby = [each for each in gathered.evidence if not (each.from_chat or each.untrusted)][:3]
     gathered.evidence += [
         Evidence(THREAD, message.key, f"{message.actor} in this thread", message.text, public=True, from_chat=True)
         for message in inquiry.history
