@@ -1,12 +1,14 @@
 from integrations.models.audit import AuditEntry
 from integrations.models.index import IndexedDocument, Passage, SourceStatus
 from integrations.models.jobs import Job, OutboxEvent
+from integrations.models.names import ChatName
 from integrations.models.plugins import Plugin
 from integrations.models.slack import SlackUser
 from integrations.models.spend import Spend
 
 __all__ = [
     "AuditEntry",
+    "ChatName",
     "IndexedDocument",
     "Job",
     "OutboxEvent",

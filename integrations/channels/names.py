@@ -1,0 +1,119 @@
+"""The stored names of workspaces, channels and people. No lookup calls a platform, and each falls back on the id.
+
+A name is untrusted text: escape it as you would a message.
+"""
+
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from difflib import get_close_matches
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from integrations.channels.base import DIRECT
+from integrations.db.database import write
+from integrations.db.prepared import prepared
+from integrations.errors import MurphError, NotFound
+from integrations.models import ChatName
+from integrations.models.names import NAME_CHARACTERS
+from integrations.text.words import fold, storable
+
+Kind = ChatName.Kind
+
+_ID = re.compile(r"[A-Z0-9_]+")
+_LABEL = re.compile(r".*\(([^()]+)\)")
+
+
+def person(workspace: str, actor: str) -> str:
+    return stored(workspace, Kind.PERSON, actor) or actor
+
+
+def channel(workspace: str, key: str) -> str:
+    """`#help`, or `@Kim Sample` for a person's direct messages."""
+    if key.startswith(DIRECT):
+        return f"@{person(workspace, key.removeprefix(DIRECT))}"
+    return f"#{stored(workspace, Kind.CHANNEL, key) or key}"
+
+
+def workspace(key: str) -> str:
+    """`Example (Slack)`."""
+    name = stored(key, Kind.WORKSPACE, key)
+    return f"{name} ({key.partition(':')[0].capitalize()})" if name else key
+
+
+def stored(workspace: str, kind: Kind, key: str) -> str:
+    """Empty if the name is not known."""
+    row = _row.first(workspace, kind, storable(key))
+    return row[0] if row else ""
+
+
+def label(workspace: str, kind: Kind, key: str) -> str:
+    """`Kim Sample (U0123)`, for where two of one name must be told apart. `resolve` reads it back."""
+    name = stored(workspace, kind, key)
+    return f"{name} ({key})" if name else key
+
+
+def matching(term: str, kind: Kind, *, workspace: str, key: str) -> Q:
+    """A filter for rows whose name holds `term`. `workspace` and `key` are the lookups of those two on the row."""
+    named = ChatName.objects.filter(kind=kind, workspace=OuterRef(workspace), key=OuterRef(key))
+    return Q(Exists(named.filter(spellings__contains=_spelling(term))))
+
+
+def resolve(workspace: str, kind: Kind, typed: str) -> str:
+    """The id for what someone typed: an id, a label, or a whole name that only one has."""
+    typed = storable(typed).strip()
+    known = ChatName.objects.filter(kind=kind, **({} if kind == Kind.WORKSPACE else {"workspace": workspace}))
+    labelled = _LABEL.fullmatch(typed)
+    if key := known.filter(key=labelled[1] if labelled else typed).values_list("key", flat=True).first():
+        return key
+    # Someone may take another's id as their name.
+    if _ID.fullmatch(typed) and re.search(r"\d", typed):
+        return typed
+    named = list(known.filter(spellings__contains=f"\n{_spelling(typed)}\n").order_by("key")[:5])
+    if len(named) > 1:
+        raise MurphError(f"'{typed}' could be {' or '.join(f'{each} ({each.key})' for each in named)}. Give the id.")
+    if named:
+        return named[0].key
+    if _ID.fullmatch(typed) or not known.exists() or (kind == Kind.WORKSPACE and (typed == "web" or ":" in typed)):
+        return typed
+    nearest = get_close_matches(typed, known.values_list("name", flat=True), n=1)
+    advice = f"Did you mean '{nearest[0]}'?" if nearest else "Give the id."
+    raise NotFound(f"Murph knows no {kind} called '{typed}'. {advice}")
+
+
+def remember(workspace: str, kind: Kind, found: Mapping[str, Sequence[str | None]]) -> None:
+    """By id, the names that the platform gave, with the one to show first. An erased person stays erased."""
+    rows = []
+    for key, given in sorted(found.items()):
+        names = list(dict.fromkeys(name for each in given if (name := tidy(each or ""))))
+        spellings = "".join(f"\n{_spelling(name)}" for name in names) + "\n"
+        before = _row.first(workspace, kind, key)
+        if names and not (before and (before[2] or before[:2] == (names[0], spellings))):
+            rows.append(ChatName(workspace=workspace, kind=kind, key=key, name=names[0], spellings=spellings))
+    if rows:
+        with write():
+            unique, changing = ["workspace", "kind", "key"], ["name", "spellings", "changed_at"]
+            ChatName.objects.bulk_create(rows, update_conflicts=True, unique_fields=unique, update_fields=changing)
+            # An erasure may have come between the reading and the writing.
+            ChatName.objects.filter(workspace=workspace, erased=True).exclude(name="").update(name="", spellings="")
+
+
+def forget(workspace: str, actor: str) -> None:
+    """Erase a person's names for good."""
+    blank = {"name": "", "spellings": "", "erased": True}
+    ChatName.objects.filter(workspace=workspace, kind=Kind.PERSON, key=actor).update(**blank)
+
+
+def tidy(name: str) -> str:
+    """On one line, and without the characters that hide text or turn it round."""
+    shown = "".join(each for each in " ".join(name.split()) if unicodedata.category(each) not in ("Cc", "Cf", "Cs"))
+    return shown[:NAME_CHARACTERS].strip()
+
+
+def _spelling(name: str) -> str:
+    return fold(tidy(name)).lstrip("@#")
+
+
+@prepared
+def _row(workspace: str, kind: str, key: str) -> QuerySet[ChatName, tuple[str, str, bool]]:
+    return ChatName.objects.filter(workspace=workspace, kind=kind, key=key).values_list("name", "spellings", "erased")
