@@ -4,6 +4,8 @@ import os
 import sys
 from pathlib import Path
 
+VERSION = "0.2.0"
+
 _HERE = Path(__file__).resolve().parent
 # A wheel carries the apps inside this package, so that `coverage` does not overwrite coverage.py.
 APPS_FOLDER = _HERE / "_apps" if (_HERE / "_apps").is_dir() else _HERE.parent

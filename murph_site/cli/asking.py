@@ -7,7 +7,8 @@ from collections.abc import Sequence
 import typer
 
 from integrations.errors import MurphError
-from murph_site.cli.startup import tell
+from integrations.host import credentials
+from murph_site.cli.output import tell
 
 
 def text(question: str, default: str = "", *, hidden: bool = False) -> str:
@@ -32,8 +33,6 @@ def yes(question: str) -> bool:
 
 def secret(name: str, *, ask: bool) -> str:
     """From its variable, or else typed. Never from an argument, which `ps` and the shell's history would keep."""
-    from integrations.host import credentials
-
     if (given := os.environ.get(name, "")) or not ask:
         return given
     return text(f"{name}{' (Enter keeps the stored one)' if name in credentials.stored() else ''}", hidden=True)

@@ -1,5 +1,6 @@
 """The demo's questions, asked in the web channel."""
 
+import logging
 from collections import Counter
 from datetime import timedelta
 from threading import Event
@@ -14,12 +15,18 @@ from rich.text import Text
 from coverage.intake import gateway
 from coverage.models import Outcome, Run, Session
 from coverage.policy import profiles
+from coverage.runs import outcomes
 from coverage.sessions import sessions
 from coverage.sessions.web_channel import WORKSPACE
 from integrations.channels.base import Address, ChatMessage
 from integrations.errors import MurphError
 from integrations.models import Passage
 from integrations.text.words import terms
+from murph_site.cli.indexing import sync_all
+from murph_site.cli.output import tell
+from murph_site.cli.startup import start
+from murph_site.cli.welcome import announce
+from murph_site.runner import parts, process
 
 CHANNEL = "demo"
 QUESTIONS = 3
@@ -31,6 +38,21 @@ ABOUT_MURPH = [
     "Can you give me access to the API? I need a token.",
     *UNANSWERABLE,
 ]
+
+
+def run(*, own_documents: bool, port: int | None) -> None:
+    """Index, ask and print, and then serve the admin if there is a port."""
+    start()
+    # The demo prints each outcome itself.
+    logging.getLogger(outcomes.__name__).setLevel(logging.WARNING)
+    web = [] if port is None else [parts.web("127.0.0.1", port)]
+    sync_all()
+    with process.running([*web, *parts.workers(), parts.scheduler]) as stop:
+        play(questions_about_index() if own_documents else ABOUT_MURPH, stop)
+        if port is not None:
+            announce("127.0.0.1", port)
+            tell("Press Ctrl-C to stop. Nothing is kept.")
+            process.wait(stop)
 
 
 def questions_about_index() -> list[str]:

@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import datetime
@@ -56,6 +57,11 @@ def record(row: Row, as_json: bool) -> None:
         if value not in (None, "", []):
             shown.add_row(name.replace("_", " "), _cell(value))
     return console().print(shown)
+
+
+def tell(text: str) -> None:
+    """Progress and advice go to standard error, so that a script reads only the result."""
+    print(text, file=sys.stderr, flush=True)
 
 
 def print_json(value: object) -> None:

@@ -2,11 +2,13 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+from django.db.models import QuerySet
 from pydantic.fields import FieldInfo
 
 from integrations.errors import MurphError, NotFound
 from integrations.host.files import suggest
 from integrations.index import sync
+from integrations.models import SourceStatus
 from integrations.plugins.registry import registered
 from integrations.runtime import configuring
 from integrations.runtime.configuring import Proposal
@@ -80,3 +82,8 @@ def remove(name: str, *, by: str) -> None:
 def _follow() -> None:
     if not configuring.problem():
         sync.follow_config()
+
+
+def statuses() -> QuerySet[SourceStatus]:
+    sync.follow_config()
+    return SourceStatus.objects.order_by("name")

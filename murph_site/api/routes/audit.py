@@ -1,25 +1,18 @@
 from datetime import datetime
-from typing import Annotated, Any, Literal
+from typing import Any, Literal
 
 from django.db.models import QuerySet
 from django.http import HttpRequest, StreamingHttpResponse
-from ninja import FilterLookup, FilterSchema, Query, Router, Schema
+from ninja import Query, Router, Schema
 from ninja.pagination import paginate
 
 from integrations.audit import export
 from integrations.models import AuditEntry
 from murph_site.api.auth import Needs
-from murph_site.api.fields import Key, Moment
+from murph_site.api.schemas import AuditFilter
 from murph_site.models import Scope
 
 router = Router(tags=["audit"], auth=Needs(Scope.AUDIT))
-
-
-class AuditFilter(FilterSchema):
-    by: Key | None = None
-    verb: Key | None = None
-    since: Annotated[Moment | None, FilterLookup("at__gte")] = None
-    until: Annotated[Moment | None, FilterLookup("at__lt")] = None
 
 
 class EntryOut(Schema):

@@ -15,7 +15,8 @@ from coverage.sessions.scheduling.vocabulary import MAX_CHARACTERS
 from coverage.sessions.scheduling.weekly import EXAMPLE
 from murph_site.api.auth import Needs, who
 from murph_site.api.fields import Key
-from murph_site.api.routes.sessions import ScopeIn, ScopeOut, readers
+from murph_site.api.routes.sessions import ScopeIn, readers
+from murph_site.api.schemas import ScopeOut
 from murph_site.models import Scope
 
 SHOWN_WINDOWS = 5

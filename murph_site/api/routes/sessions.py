@@ -1,20 +1,20 @@
-from datetime import datetime
 from typing import Any
 
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
-from ninja import Router, Schema, Status
+from ninja import Router, Status
 from ninja.pagination import paginate
 from pydantic import Field
 
-from coverage.models import Mode, Schedule, Session
+from coverage.models import Mode, Session
 from coverage.policy import profiles
 from coverage.sessions import sessions
 from integrations.errors import MurphError, NotFound
 from murph_site.api.auth import Needs, who
 from murph_site.api.fields import Body, Key, Moment, Text
+from murph_site.api.schemas import SessionOut
 from murph_site.models import Scope
 
 router = Router(tags=["sessions"], auth=Needs(Scope.SESSIONS))
@@ -49,42 +49,6 @@ class NewSession(ScopeIn):
 class Handover(Body):
     text: Text
     public: bool = False
-
-
-class ScopeOut(Schema):
-    id: int
-    workspace: str
-    channels: list[str]
-    profile: str | None
-    mode: str | None
-    away: str
-    away_actor: str
-    urgent_contact: str
-    handover: str
-    handover_public: bool
-
-    @staticmethod
-    def resolve_channels(scope: Session | Schedule) -> list[str]:
-        return sessions.channels_of(scope)
-
-    @staticmethod
-    def resolve_profile(scope: Session | Schedule) -> str | None:
-        return scope.profile.name if scope.profile else None
-
-    @staticmethod
-    def resolve_mode(scope: Session | Schedule) -> str | None:
-        return scope.mode or None
-
-
-class SessionOut(ScopeOut):
-    status: str
-    starts_at: datetime
-    ends_at: datetime
-    schedule: int | None
-
-    @staticmethod
-    def resolve_schedule(session: Session) -> int | None:
-        return session.schedule_id
 
 
 @router.post("/sessions", response={201: SessionOut})

@@ -1,4 +1,3 @@
-from datetime import datetime
 from typing import Any
 
 from django.db.models import QuerySet
@@ -9,10 +8,11 @@ from ninja.pagination import paginate
 from pydantic import BaseModel, ConfigDict
 
 from integrations.errors import MurphError, NotFound
-from integrations.index import status, sync
+from integrations.index import status
 from integrations.models import SourceStatus
 from murph_site.api.auth import Needs, who
 from murph_site.api.fields import Key
+from murph_site.api.schemas import SourceOut
 from murph_site.models import Scope
 from murph_site.setup import host_only, sources
 
@@ -28,47 +28,20 @@ class SourceIn(BaseModel):
     kind: Key
 
 
-class SourceOut(Schema):
-    name: str
-    kind: str
-    state: str
-    detail: str
-    documents: int
-    synced_at: datetime | None
-    unreadable: list[str]
-
-    @staticmethod
-    def resolve_kind(source: SourceStatus) -> str:
-        return str(source.options.get("kind", ""))
-
-    @staticmethod
-    def resolve_state(source: SourceStatus) -> str:
-        return status.describe(source).label.lower()
-
-    @staticmethod
-    def resolve_detail(source: SourceStatus) -> str:
-        return status.describe(source).detail
-
-
 class TestOut(Schema):
     works: bool
     detail: str
 
 
-def statuses() -> QuerySet[SourceStatus]:
-    sync.follow_config()
-    return SourceStatus.objects.order_by("name")
-
-
 @router.get("/sources", response=list[SourceOut], auth=READERS)
 @paginate
 def list_sources(request: HttpRequest, kind: Key | None = None) -> QuerySet[SourceStatus]:
-    return statuses().filter(options__kind=kind) if kind else statuses()
+    return sources.statuses().filter(options__kind=kind) if kind else sources.statuses()
 
 
 @router.get("/sources/{name}", response=SourceOut, auth=READERS)
 def get_source(request: HttpRequest, name: Key) -> SourceStatus:
-    return get_object_or_404(statuses(), name=name)
+    return get_object_or_404(sources.statuses(), name=name)
 
 
 @router.put("/sources/{name}", response=SourceOut, auth=Needs(Scope.ALL))
@@ -80,7 +53,7 @@ def put_source(request: HttpRequest, name: Key, body: SourceIn) -> Any:
         sources.save(name, proposal, by=who(request))
     except NotFound as error:
         raise MurphError(str(error)) from error
-    return statuses().get(name=name)
+    return sources.statuses().get(name=name)
 
 
 @router.delete("/sources/{name}", response={204: None}, auth=Needs(Scope.ALL))
@@ -92,14 +65,14 @@ def delete_source(request: HttpRequest, name: Key) -> Status[None]:
 @router.post("/sources/{name}/sync", response={202: SourceOut})
 def sync_source(request: HttpRequest, name: Key) -> Status[SourceStatus]:
     """Start a sync. `synced_at` moves when it is done."""
-    source = get_object_or_404(statuses(), name=name)
+    source = get_object_or_404(sources.statuses(), name=name)
     status.request_sync(name, by=who(request))
     return Status(202, source)
 
 
 @router.post("/sources/{name}/test", response=TestOut)
 def test_source(request: HttpRequest, name: Key) -> dict[str, object]:
-    get_object_or_404(statuses(), name=name)
+    get_object_or_404(sources.statuses(), name=name)
     try:
         return {"works": True, "detail": status.test_connection(name)}
     except MurphError as error:

@@ -4,8 +4,10 @@ from typing import Annotated
 import typer
 
 from integrations.errors import MurphError
+from murph_site.agent.conversation import Conversation
 from murph_site.cli import asking, output
-from murph_site.cli.startup import BY, start, tell
+from murph_site.cli.output import tell
+from murph_site.cli.startup import BY, start
 
 app = typer.Typer()
 
@@ -16,8 +18,6 @@ DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 def agent(prompt: Annotated[list[str] | None, typer.Argument(help="Leave it out for a conversation.")] = None) -> None:
     """Ask Murph Agent about set-up, a run, policy or plugins. It shows each change and asks first."""
     start(checked=False)
-    from murph_site.agent.conversation import Conversation
-
     conversation = Conversation(_confirm, lambda doing: tell(f"({doing})"), by=f"{BY} (Murph Agent)")
     if prompt:
         return print(output.harmless(conversation.answer(" ".join(prompt))))

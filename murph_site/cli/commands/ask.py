@@ -1,19 +1,24 @@
 import textwrap
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
+from django.utils import timezone
 
+from coverage.evaluation import questions, scoring
+from coverage.evaluation.rehearsal import Rehearsal, rehearse
+from coverage.evaluation.scoring import Result
+from coverage.models import Channel, Mode, Outcome, citations
+from coverage.policy.profiles import Policy, named
+from integrations.channels.base import Audience
 from integrations.errors import MurphError
-from murph_site.cli.output import AsJson, harmless, print_json, progress
-from murph_site.cli.startup import start, tell
-
-if TYPE_CHECKING:
-    from coverage.evaluation.rehearsal import Rehearsal
-    from coverage.evaluation.scoring import Result
-    from coverage.policy.profiles import Policy
-    from integrations.sources.base import Place
+from integrations.index import sync
+from integrations.models import SourceStatus
+from integrations.runtime import runtime
+from integrations.sources.base import Place
+from murph_site.cli.output import AsJson, harmless, print_json, progress, tell
+from murph_site.cli.startup import start
 
 app = typer.Typer()
 
@@ -35,9 +40,6 @@ def ask(
 ) -> None:
     """Show what Murph would answer, with its evidence and the gate that decides. Nothing is posted."""
     policy, place = _prepare(profile, workspace, channel, external=external)
-    from coverage.evaluation.rehearsal import rehearse
-    from coverage.models import citations
-
     rehearsal = rehearse(" ".join(question), policy, place, after or ())
     proposal = rehearsal.proposal
     if as_json:
@@ -63,9 +65,6 @@ def evaluate(
 ) -> None:
     """Score your own questions, as if the profile had auto-send on. Nothing is posted."""
     start()
-    from coverage.evaluation import questions, scoring
-    from coverage.models import Mode, Outcome
-
     given = questions.read(file)
     if given.ignored:
         tell(f"Not used: {', '.join(given.ignored)}. Murph reads: {', '.join(questions.FIELDS)}.")
@@ -85,14 +84,8 @@ def evaluate(
         raise MurphError(f"{len(failed)} of the questions could not be asked. {failed[0].reason}")
 
 
-def _prepare(profile: str, workspace: str, channel: str, *, external: bool) -> tuple["Policy", "Place"]:
+def _prepare(profile: str, workspace: str, channel: str, *, external: bool) -> tuple[Policy, Place]:
     start()
-    from coverage.models import Channel
-    from coverage.policy.profiles import Policy, named
-    from integrations.channels.base import Audience
-    from integrations.runtime import runtime
-    from integrations.sources.base import Place
-
     policy = Policy.of(named(profile or runtime.current().config.policy.profile))
     _index_what_is_due()
     external |= Channel.objects.filter(workspace=workspace, key=channel, audience=Audience.EXTERNAL).exists()
@@ -101,11 +94,6 @@ def _prepare(profile: str, workspace: str, channel: str, *, external: bool) -> t
 
 def _index_what_is_due() -> None:
     """A running Murph keeps the index fresh. Without one, it may be missing or stale."""
-    from django.utils import timezone
-
-    from integrations.index import sync
-    from integrations.models import SourceStatus
-
     sync.follow_config()
     for name in list(SourceStatus.objects.filter(due_at__lte=timezone.now()).values_list("name", flat=True)):
         with progress(name) as advance:
@@ -113,7 +101,7 @@ def _index_what_is_due() -> None:
                 tell(f"{name}: {error}")
 
 
-def _explanation(rehearsal: "Rehearsal") -> list[str]:
+def _explanation(rehearsal: Rehearsal) -> list[str]:
     case, ruling = rehearsal.proposal.case, rehearsal.proposal.ruling
     lines = [] if case.kind == "abstain" or case.safety.stops_drafting else [case.text, ""]
     lines += [f"Outcome:    {ruling.outcome}", f"Gate:       {ruling.gate or 'none objects'}. {ruling.reason}"]
@@ -131,7 +119,7 @@ def _explanation(rehearsal: "Rehearsal") -> list[str]:
     return lines
 
 
-def _report(results: list["Result"], figures: dict[str, tuple[int, int]]) -> list[str]:
+def _report(results: list[Result], figures: dict[str, tuple[int, int]]) -> list[str]:
     labelled = any(result.question.answerable for result in results)
     lines = []
     for result in results:

@@ -1,17 +1,16 @@
 import sys
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 import typer
+from django.db.models import QuerySet
 
+from integrations.audit.export import lines
+from integrations.models import AuditEntry
+from murph_site.api.schemas import AuditFilter
 from murph_site.cli import output
 from murph_site.cli.moments import Since, Until, past
 from murph_site.cli.output import AsJson, Limit
 from murph_site.cli.startup import start
-
-if TYPE_CHECKING:
-    from django.db.models import QuerySet
-
-    from integrations.models import AuditEntry
 
 app = typer.Typer(name="audit", help="Who changed or approved what, and when.", no_args_is_help=True)
 
@@ -36,14 +35,9 @@ def export(
 ) -> None:
     """Print the log, oldest first."""
     entries = _entries(by, since, until)
-    from integrations.audit import export
-
-    sys.stdout.buffer.writelines(line.encode() for line in export.lines(entries, format))
+    sys.stdout.buffer.writelines(line.encode() for line in lines(entries, format))
 
 
-def _entries(by: str | None, since: str | None, until: str | None) -> "QuerySet[AuditEntry]":
+def _entries(by: str | None, since: str | None, until: str | None) -> QuerySet[AuditEntry]:
     start(checked=False)
-    from integrations.models import AuditEntry
-    from murph_site.api.routes.audit import AuditFilter
-
     return AuditFilter.model_construct(by=by, since=past(since), until=past(until)).filter(AuditEntry.objects.all())

@@ -3,8 +3,10 @@ from typing import Annotated
 
 import typer
 
-from murph_site.cli.output import Yes
-from murph_site.cli.startup import BY, start, tell
+from integrations.audit import audit
+from murph_site.backup import archive, restoring
+from murph_site.cli.output import Yes, tell
+from murph_site.cli.startup import BY, start
 
 app = typer.Typer()
 
@@ -16,9 +18,6 @@ def backup(
 ) -> None:
     """Save the database and the home's files in one archive, and print its path. Murph may keep running."""
     start(checked=False)
-    from integrations.audit import audit
-    from murph_site.backup import archive
-
     made = archive.create(target, credentials=credentials)
     audit.record(BY, "backed up", made.name, credentials=credentials)
     print(made)
@@ -27,11 +26,7 @@ def backup(
 @app.command()
 def restore(source: Annotated[Path, typer.Argument(exists=True, dir_okay=False)], yes: Yes = False) -> None:
     """Go back to a backup. What it replaces is backed up first, and Murph is left paused."""
-    import django
-
-    django.setup()  # No more than this: the database and the configuration may be what is broken.
-    from murph_site.backup import archive, restoring
-
+    # No `start`: the database and the configuration may be what is broken.
     with archive.unpacked(source) as backup:
         if not yes:
             typer.confirm(f"Replace Murph's data with that of {backup.made_at}?", abort=True, err=True)

@@ -1,6 +1,6 @@
 import json
-import logging
 import os
+from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated
@@ -8,9 +8,7 @@ from typing import Annotated
 import typer
 
 from murph_site import APPS_FOLDER
-from murph_site.cli.commands.serve import Port, announce
-from murph_site.cli.commands.sources import sync_all
-from murph_site.cli.startup import start, tell
+from murph_site.cli.address import Port
 
 app = typer.Typer()
 
@@ -33,17 +31,8 @@ def demo(
             os.environ.pop(name, None)
         source = {"kind": "folder", "path": str((folder or APPS_FOLDER / "docs").resolve())}
         Path(home, "config.yaml").write_text(json.dumps({"sources": {"docs": source}}, ensure_ascii=False), "utf-8")
-        start()
-        # The demo prints each outcome itself.
-        logging.getLogger("coverage.runs.outcomes").setLevel(logging.WARNING)
-        from murph_site.cli import demo as script
-        from murph_site.runner import parts, process
+        # Only now, since Django's settings read the home.
+        import_module("django").setup()
+        from murph_site.cli.demo import run
 
-        web = [] if exit_early else [parts.web("127.0.0.1", port)]
-        sync_all()
-        with process.running([*web, *parts.workers(), parts.scheduler]) as stop:
-            script.play(script.questions_about_index() if folder else script.ABOUT_MURPH, stop)
-            if web:
-                announce("127.0.0.1", port)
-                tell("Press Ctrl-C to stop. Nothing is kept.")
-                process.wait(stop)
+        run(own_documents=bool(folder), port=None if exit_early else port)

@@ -5,8 +5,9 @@ import typer
 
 from integrations.errors import MurphError
 from murph_site.cli import asking, output
-from murph_site.cli.output import AsJson, Yes
-from murph_site.cli.startup import BY, start, tell
+from murph_site.cli.output import AsJson, Yes, tell
+from murph_site.cli.startup import BY, start
+from murph_site.privacy import erasure
 
 app = typer.Typer()
 
@@ -20,8 +21,6 @@ def erase(
 ) -> None:
     """Erase one person's messages, and what Murph made from them."""
     start()
-    from murph_site.privacy import erasure
-
     if not (yes or asking.yes(f"Erase all that {actor} wrote in {workspace}? It cannot be undone.")):
         raise MurphError("Nothing was erased.")
     output.record(counts := asdict(erasure.erase(workspace, actor, by=BY)), as_json)

@@ -4,8 +4,9 @@ from typing import Annotated
 import typer
 
 from integrations.errors import MurphError
-from murph_site.cli.output import AsJson, table
-from murph_site.cli.startup import BY, start, tell
+from integrations.plugins import folder, loading, managing, registry
+from murph_site.cli.output import AsJson, table, tell
+from murph_site.cli.startup import BY, start
 
 app = typer.Typer(name="plugins", help="Extend Murph with your own Python.", no_args_is_help=True)
 
@@ -13,8 +14,6 @@ app = typer.Typer(name="plugins", help="Extend Murph with your own Python.", no_
 @app.command()
 def new(name: str) -> None:
     """Write a working plugin to start from, and print its folder. It is off until you enable it."""
-    from integrations.plugins import folder
-
     print(folder.create(name))
     tell(f"Edit it, then run: murph plugins enable {name}")
 
@@ -23,8 +22,6 @@ def new(name: str) -> None:
 def list_plugins(as_json: AsJson = False) -> None:
     """Show each plugin, what it adds, and its last fault."""
     start(checked=False)
-    from integrations.plugins import registry
-
     rows = [asdict(status) for status in registry.statuses()]
     table(rows, as_json, empty="There are no plugins. Start one with: murph plugins new NAME")
 
@@ -33,8 +30,6 @@ def list_plugins(as_json: AsJson = False) -> None:
 def check(name: Annotated[str | None, typer.Argument(help="Left out: every plugin that is on.")] = None) -> None:
     """Load a plugin and test what it adds. This runs its code, even if it is off."""
     start(checked=False)
-    from integrations.plugins import folder, loading, managing
-
     faults = []
     for each in [name] if name else filter(folder.is_enabled, loading.discover()):
         try:
@@ -49,8 +44,6 @@ def check(name: Annotated[str | None, typer.Argument(help="Left out: every plugi
 def enable(name: str) -> None:
     """Check a plugin and turn it on. It can then do all that Murph's own code can."""
     start(checked=False)
-    from integrations.plugins import managing
-
     managing.enable(name, by=BY)
     tell(f"{name} is on.")
 
@@ -59,8 +52,6 @@ def enable(name: str) -> None:
 def disable(name: str) -> None:
     """Turn a plugin off."""
     start(checked=False)
-    from integrations.plugins import managing
-
     managing.disable(name, by=BY)
     tell(f"{name} is off.")
 
@@ -69,8 +60,6 @@ def disable(name: str) -> None:
 def reload() -> None:
     """Have every running process load its plugins again. Edits in the plugins folder need no reload."""
     start(checked=False)
-    from integrations.plugins import managing, registry
-
     managing.reload(by=BY)
     if faults := registry.faults():
         raise MurphError("\n".join(faults))

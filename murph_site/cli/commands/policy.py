@@ -3,9 +3,15 @@ from typing import Annotated
 
 import typer
 
+from coverage.evaluation.preview import preview
+from coverage.models import Profile
+from coverage.policy import library, profiles
+from integrations.host.files import read_text
+from integrations.runtime import configuring
 from murph_site.cli import output
-from murph_site.cli.output import AsJson
-from murph_site.cli.startup import BY, start, tell
+from murph_site.cli.output import AsJson, tell
+from murph_site.cli.startup import BY, start
+from murph_site.setup import coverage
 
 app = typer.Typer(name="policy", help="Read, change and try policy profiles.", no_args_is_help=True)
 
@@ -14,9 +20,6 @@ app = typer.Typer(name="policy", help="Read, change and try policy profiles.", n
 def list_profiles(as_json: AsJson = False) -> None:
     """Show the profiles."""
     start(checked=False)
-    from coverage.models import Profile
-    from integrations.runtime import configuring
-
     usual = configuring.written("policy").get("profile", "default")
     rows = Profile.objects.values("name", "mode", "description")
     output.table([{**row, "in_use": row["name"] == usual} for row in rows], as_json)
@@ -26,8 +29,6 @@ def list_profiles(as_json: AsJson = False) -> None:
 def show(name: str, as_json: AsJson = False) -> None:
     """Print a profile as YAML, which `import` takes back."""
     start(checked=False)
-    from coverage.policy import library, profiles
-
     profile = profiles.named(name)
     if as_json:
         output.print_json({"name": name} | library.terms_of(profile).fields())
@@ -42,9 +43,6 @@ def import_profile(
 ) -> None:
     """Add or replace a profile from a YAML file."""
     start(checked=False)
-    from coverage.policy import library
-    from integrations.host.files import read_text
-
     tell(f"Saved the profile {library.import_yaml(read_text(file), by=BY, name=name, label=file.name)}.")
 
 
@@ -52,8 +50,6 @@ def import_profile(
 def use(name: str) -> None:
     """Choose the profile of sessions that name none."""
     start(checked=False)
-    from murph_site.setup import coverage
-
     tell(coverage.set_policy(name, by=BY))
 
 
@@ -61,8 +57,6 @@ def use(name: str) -> None:
 def delete(name: str) -> None:
     """Delete a profile that no session has used."""
     start()
-    from coverage.policy import library, profiles
-
     library.delete(profiles.named(name), by=BY)
 
 
@@ -76,9 +70,6 @@ def try_message(
 ) -> None:
     """Show what a profile would do with a message, gate by gate. Nothing is posted."""
     start()
-    from coverage.evaluation.preview import preview
-    from coverage.policy import profiles
-
     seen = preview(profiles.named(name), message, channel=channel, external=external)
     objections = [
         {"gate": each.gate, "outcome": each.outcome, "reason": each.reason} for each in seen.gates if each.outcome

@@ -1,14 +1,14 @@
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
+from coverage.models import Action
 from integrations.errors import MurphError, NotFound
 from murph_site.cli import asking, output
-from murph_site.cli.output import AsJson, Limit
-from murph_site.cli.startup import BY, start, tell
-
-if TYPE_CHECKING:
-    from coverage.models import Action
+from murph_site.cli.output import AsJson, Limit, tell
+from murph_site.cli.startup import BY, start
+from murph_site.monitoring import heartbeat
+from review.queue import decisions, freshness
 
 app = typer.Typer(name="review", help="Approve, edit and reject the replies that wait.", no_args_is_help=True)
 
@@ -19,8 +19,6 @@ Version = Annotated[int | None, typer.Option(help="The version that you read. Wi
 def list_reviews(limit: Limit = 50, as_json: AsJson = False) -> None:
     """Show what waits, oldest first."""
     start()
-    from review.queue import decisions
-
     output.table([_row(action) for action in decisions.waiting()[:limit]], as_json, empty="Nothing waits.")
 
 
@@ -39,9 +37,6 @@ def approve(
 ) -> None:
     """Show a draft, ask, and send it."""
     seen = _seen(review, version, "Send it?" if text is None else "Send your text instead?")
-    from murph_site.monitoring import heartbeat
-    from review.queue import decisions
-
     decisions.approve(review, by=BY, seen_version=seen, text=text, remember=remember)
     tell("Approved." if heartbeat.is_recent() else "Approved. It goes out once Murph runs: murph start")
 
@@ -50,8 +45,6 @@ def approve(
 def reject(review: int, version: Version = None) -> None:
     """Show a draft, ask, and drop it."""
     seen = _seen(review, version, "Reject it?")
-    from review.queue import decisions
-
     decisions.reject(review, by=BY, seen_version=seen)
     tell("Rejected.")
 
@@ -60,8 +53,6 @@ def reject(review: int, version: Version = None) -> None:
 def retire(review: int, version: Version = None) -> None:
     """Drop a draft that is no longer needed. It does not count against Murph's record."""
     seen = _seen(review, version, "Retire it?")
-    from review.queue import decisions
-
     decisions.retire(review, by=BY, seen_version=seen)
     tell("Retired.")
 
@@ -76,25 +67,21 @@ def _seen(review: int, version: int | None, question: str) -> int:
     return int(shown["version"])
 
 
-def _waiting(review: int) -> "Action":
+def _waiting(review: int) -> Action:
     start()
-    from review.queue import decisions
-
     if action := decisions.waiting().filter(pk=review).first():
         return action
     raise NotFound(f"No draft {review} waits. See: murph review list")
 
 
-def _row(action: "Action") -> dict[str, Any]:
-    from review.queue import freshness
-
+def _row(action: Action) -> dict[str, Any]:
     run = action.run
     where = {"id": action.pk, "version": action.version, "run": run.pk, "channel": str(run.thread.channel)}
     why = {"reason": action.reason, "stale": freshness.staleness(action)}
     return where | {"question": run.message.text, "text": action.text} | why
 
 
-def _whole(action: "Action") -> dict[str, Any]:
+def _whole(action: Action) -> dict[str, Any]:
     thread = action.run.thread.messages.filter(deleted=False).values("actor", "text")
     cited = [{key: getattr(each, key) for key in ("source", "document", "quote", "url")} for each in action.citations]
     return _row(action) | {"thread": list(thread), "citations": cited}

@@ -2,10 +2,12 @@ from typing import Annotated, Any, Literal
 
 import typer
 
+from coverage.runs import retrying
+from murph_site.api import activity
 from murph_site.cli import output
 from murph_site.cli.moments import Since, Until, past
-from murph_site.cli.output import AsJson, Limit
-from murph_site.cli.startup import BY, start, tell
+from murph_site.cli.output import AsJson, Limit, tell
+from murph_site.cli.startup import BY, start
 
 app = typer.Typer(name="runs", help="See what became of each message, and why.", no_args_is_help=True)
 
@@ -25,8 +27,6 @@ def list_runs(
 ) -> None:
     """Show the newest runs."""
     start(checked=False)
-    from murph_site.api import activity
-
     wanted: dict[str, Any] = {"outcome": outcome, "channel": channel, "session": session, "search": search}
     filters = activity.RunFilter.model_construct(**wanted, since=past(since), until=past(until))
     output.table(activity.runs(filters, limit), as_json)
@@ -36,8 +36,6 @@ def list_runs(
 def show(run: int, as_json: AsJson = False) -> None:
     """Show a run's question, action, citations and events."""
     start(checked=False)
-    from murph_site.api import activity
-
     output.record(activity.run(run), as_json)
 
 
@@ -45,8 +43,6 @@ def show(run: int, as_json: AsJson = False) -> None:
 def skipped(search: Search = None, limit: Limit = 20, as_json: AsJson = False) -> None:
     """Show the newest messages that started no run, each with its reason."""
     start(checked=False)
-    from murph_site.api import activity
-
     output.table(activity.skipped(search or "", limit), as_json)
 
 
@@ -54,7 +50,5 @@ def skipped(search: Search = None, limit: Limit = 20, as_json: AsJson = False) -
 def retry(run: int) -> None:
     """Try a failed run again."""
     start()
-    from coverage.runs import retrying
-
     retrying.retry(run, by=BY)
     tell(f"Run {run} will be tried again.")

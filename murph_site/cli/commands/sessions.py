@@ -1,14 +1,18 @@
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 
+from coverage.drafting.error_rate import auto_send_notice
+from coverage.models import Mode, Schedule, Session
+from coverage.policy.profiles import policy_for
+from coverage.sessions import sessions
+from coverage.sessions.scheduling.times import parse_span
 from integrations.errors import NotFound
+from murph_site.api.schemas import SessionOut
 from murph_site.cli import output
-from murph_site.cli.output import AsJson, Limit
-from murph_site.cli.startup import BY, start, tell
-
-if TYPE_CHECKING:
-    from coverage.models import Session
+from murph_site.cli.output import AsJson, Limit, tell
+from murph_site.cli.startup import BY, start
+from murph_site.setup.coverage import scope
 
 app = typer.Typer(name="sessions", help="Start, stop and pause coverage.", no_args_is_help=True)
 
@@ -35,13 +39,6 @@ def start_session(
 ) -> None:
     """Cover channels for a while."""
     start()
-    from coverage.drafting.error_rate import auto_send_notice
-    from coverage.models import Mode, Session
-    from coverage.policy.profiles import policy_for
-    from coverage.sessions import sessions
-    from coverage.sessions.scheduling.times import parse_span
-    from murph_site.setup.coverage import scope
-
     window = parse_span(" ".join(when))
     covered = scope(workspace, channels or [], profile)
     session = Session(**covered, starts_at=window.start, ends_at=window.end, mode=mode or "", away=away, handover=note)
@@ -61,8 +58,6 @@ def list_sessions(
 ) -> None:
     """Show the sessions that are open or to come."""
     start()
-    from coverage.models import Session
-
     found = (Session.objects.all() if everything else Session.objects.unended()).select_related("profile")
     output.table([_row(each) for each in found[:limit]], as_json, empty="None. Try: murph sessions start for 8h")
 
@@ -71,8 +66,6 @@ def list_sessions(
 def schedules(as_json: AsJson = False) -> None:
     """Show the recurring schedules. `murph setup schedule` adds or changes one."""
     start()
-    from coverage.models import Schedule
-
     output.table(list(Schedule.objects.values("name", "when", "workspace", "channels", "enabled", "error")), as_json)
 
 
@@ -80,9 +73,6 @@ def schedules(as_json: AsJson = False) -> None:
 def stop(session: int) -> None:
     """End a session now. Its drafts can still be approved."""
     start()
-    from coverage.models import Session
-    from coverage.sessions import sessions
-
     if not (found := Session.objects.filter(pk=session).first()):
         raise NotFound(f"There is no session {session}.")
     sessions.stop(found, by=BY)
@@ -93,8 +83,6 @@ def stop(session: int) -> None:
 def pause() -> None:
     """Stop all runs and posts, until you resume."""
     start(checked=False)
-    from coverage.sessions import sessions
-
     sessions.pause(by=BY)
     tell("Murph is paused.")
 
@@ -103,14 +91,10 @@ def pause() -> None:
 def resume() -> None:
     """Undo a pause."""
     start()
-    from coverage.sessions import sessions
-
     sessions.resume(by=BY)
     tell("Murph is no longer paused.")
 
 
-def _row(session: "Session") -> dict[str, Any]:
-    from murph_site.api.routes.sessions import SessionOut
-
+def _row(session: Session) -> dict[str, Any]:
     shown = {"id", "status", "workspace", "channels", "profile", "mode", "away", "starts_at", "ends_at"}
     return SessionOut.from_orm(session).model_dump(include=shown)

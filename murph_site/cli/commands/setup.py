@@ -7,9 +7,19 @@ from typing import Annotated, Literal
 
 import typer
 
+from coverage.models import Profile
 from integrations.errors import MurphError
+from integrations.index import sync
+from integrations.plugins.registry import registered
+from integrations.runtime import configuring, runtime
 from murph_site.cli import asking, output
-from murph_site.cli.startup import BY, start, tell
+from murph_site.cli.indexing import sync_named
+from murph_site.cli.output import tell
+from murph_site.cli.startup import BY, start
+from murph_site.setup import channels as channels_step
+from murph_site.setup import coverage as coverage_step
+from murph_site.setup import model as model_step
+from murph_site.setup import sources as sources_step
 
 app = typer.Typer(name="setup")
 
@@ -40,10 +50,6 @@ def model(
     region: Annotated[str | None, typer.Option(help="For bedrock.")] = None,
 ) -> None:
     """Choose the language model, or none. In a script, the key comes from its usual variable."""
-    from integrations.plugins.registry import registered
-    from integrations.runtime import configuring
-    from murph_site.setup import model as step
-
     now, settings = configuring.written("model"), {"name": name, "base_url": base_url, "region": region}
     ask = provider is None and set(settings.values()) == {None}
     current = str(now.get("provider", "local"))
@@ -54,8 +60,8 @@ def model(
     for key in questions:
         default = str(now.get(key) or "") if provider == current else ""
         settings[key] = asking.text(f"model.{key} (Enter for the default)", default)
-    key = asking.secret(step.KEYS[provider], ask=ask) if provider in step.KEYS else ""
-    tell(step.choose(provider, settings, key, by=BY))
+    key = asking.secret(model_step.KEYS[provider], ask=ask) if provider in model_step.KEYS else ""
+    tell(model_step.choose(provider, settings, key, by=BY))
 
 
 @app.command()
@@ -65,13 +71,11 @@ def slack(
     no_input: NoInput = False,
 ) -> None:
     """Create the Slack app, test its tokens and choose channels."""
-    from integrations.runtime import configuring
-    from murph_site.setup import channels as step
-
     ask = not (mode or channel or no_input)
     if ask:
-        tell(f"Create the app, install it, and make an app-level token with connections:write:\n{step.link('slack')}")
-    needed = step.secrets_of("slack", mode or configuring.written("slack").get("mode", "socket"))
+        tell("Create the app, install it, and make an app-level token with connections:write:")
+        tell(channels_step.link("slack"))
+    needed = channels_step.secrets_of("slack", mode or configuring.written("slack").get("mode", "socket"))
     _connect("slack", needed, mode, ask=ask)
     if ask or channel:
         _watch("slack:", None, channel, None)
@@ -82,13 +86,11 @@ def discord(
     channel: Channels = None, workspace: Workspace = None, internal: Internal = None, no_input: NoInput = False
 ) -> None:
     """Test the Discord bot's token, invite the bot and choose channels."""
-    from murph_site.setup import channels as step
-
     ask = not (channel or workspace or no_input)
     if ask:
         tell("Create an application in Discord's developer portal, turn on Message Content, and copy its bot token.")
-    _connect("discord", step.secrets_of("discord"), None, ask=ask)
-    tell(f"Invite the bot to your server:\n{step.link('discord')}")
+    _connect("discord", channels_step.secrets_of("discord"), None, ask=ask)
+    tell(f"Invite the bot to your server:\n{channels_step.link('discord')}")
     if ask:
         asking.text("Press Enter once it has joined")
     if ask or channel:
@@ -110,25 +112,24 @@ def sources(
     public: Annotated[bool | None, typer.Option(help="Guests and outsiders may see it.")] = None,
 ) -> None:
     """Add or change a source, test it and index it. In a script, its key comes from its usual variable."""
-    from integrations.index import sync
-    from integrations.runtime import configuring
-    from murph_site.cli.commands.sources import sync_named
-    from murph_site.setup import sources as step
-
     ask = not (name or kind or path or option)
     stored = configuring.written("sources").get(name) or {}
-    kind = asking.choice("Kind", list(step.kinds()), "folder") if ask else kind or stored.get("kind", "folder")
+    kind = asking.choice("Kind", list(sources_step.kinds()), "folder") if ask else kind or stored.get("kind", "folder")
     usual = "handbook" if kind == "folder" else kind
     name = asking.text("Name", usual) if ask else name or usual
     answers = {key: value for key, _, value in (each.partition("=") for each in option or [])}
-    for key, field in step.questions(kind).items() if ask else ():
-        answers[key] = asking.text(f"{key.title()} ({hint})" if (hint := step.hint(key, field)) else key.title())
-    options = step.typed(kind, answers | ({"path": path} if path else {}))
+    for key, field in sources_step.questions(kind).items() if ask else ():
+        answers[key] = asking.text(
+            f"{key.title()} ({hint})" if (hint := sources_step.hint(key, field)) else key.title()
+        )
+    options = sources_step.typed(kind, answers | ({"path": path} if path else {}))
     if "path" in options and not options["path"].startswith("~"):
         options["path"] = str(Path(options["path"]).absolute())  # In config.yaml it would be relative to the home.
     options |= {} if public is None else {"public": public}
-    secrets = {key: asking.secret(key, ask=ask) for key in step.kind_named(kind).secrets}
-    tell(f"{name} works: {step.save(name, step.propose(name, {'kind': kind} | options, secrets), by=BY)}")
+    secrets = {key: asking.secret(key, ask=ask) for key in sources_step.kind_named(kind).secrets}
+    tell(
+        f"{name} works: {sources_step.save(name, sources_step.propose(name, {'kind': kind} | options, secrets), by=BY)}"
+    )
     sync_named([name] if name in sync.indexed_sources() else [])
 
 
@@ -140,9 +141,6 @@ def schedule(
     name: Annotated[str, typer.Option(help="To keep more than one schedule.")] = "default",
 ) -> None:
     """Say when Murph covers the watched channels."""
-    from integrations.runtime import runtime
-    from murph_site.setup import coverage as step
-
     if not (when or now):
         when = asking.text("Every week (such as: weekdays 18:00 to 09:00, and weekends; Enter for none)")
         now = asking.text("Cover now (such as: for 8h; Enter for no)")
@@ -150,21 +148,17 @@ def schedule(
             return
         if not workspace and len(watched := list(runtime.current().config.watch)) > 1:
             workspace = asking.choice("Workspace", watched, watched[0])
-    tell(step.set_schedule(when, now, workspace, name=name, by=BY))
+    tell(coverage_step.set_schedule(when, now, workspace, name=name, by=BY))
 
 
 @app.command()
 def policy(profile: Annotated[str | None, typer.Option(help="For sessions that name none.")] = None) -> None:
     """Choose how freely Murph replies."""
-    from coverage.models import Profile
-    from integrations.runtime import configuring
-    from murph_site.setup import coverage as step
-
     if not profile:
         known = dict(Profile.objects.values_list("name", "description"))
         tell(output.harmless("\n".join(f"  {name}: {description}" for name, description in known.items())))
         profile = asking.choice("Profile", list(known), configuring.written("policy").get("profile", "default"))
-    tell(step.set_policy(profile, by=BY))
+    tell(coverage_step.set_policy(profile, by=BY))
 
 
 def _until_done(title: str, section: Callable[[], None]) -> None:
@@ -191,9 +185,7 @@ def _platform() -> None:
 
 
 def _connect(platform: str, needed: list[str], mode: str | None, *, ask: bool) -> None:
-    from murph_site.setup import channels as step
-
-    diagnosis = step.connect(platform, {name: asking.secret(name, ask=ask) for name in needed}, mode, by=BY)
+    diagnosis = channels_step.connect(platform, {name: asking.secret(name, ask=ask) for name in needed}, mode, by=BY)
     for workspace in diagnosis.workspaces:
         tell(output.harmless(f"Connected to {workspace.name} ({workspace.key})."))
     for problem in diagnosis.problems:
@@ -201,20 +193,21 @@ def _connect(platform: str, needed: list[str], mode: str | None, *, ask: bool) -
 
 
 def _watch(prefix: str, workspace: str | None, wanted: list[str] | None, internal: bool | None) -> None:
-    from integrations.runtime import configuring
-    from murph_site.setup import channels as step
-
-    known = [] if workspace == "web" else [each for each in step.workspaces().workspaces if each.key.startswith(prefix)]
+    known = (
+        []
+        if workspace == "web"
+        else [each for each in channels_step.workspaces().workspaces if each.key.startswith(prefix)]
+    )
     if not (wanted or workspace) and len(known) > 1:
         tell(output.harmless("\n".join(f"  {each.key}: {each.name}" for each in known)))
         workspace = asking.choice("Workspace", [each.key for each in known], known[0].key)
-    chosen = step.pick(known, workspace)
+    chosen = channels_step.pick(known, workspace)
     if not wanted:
         tell(output.harmless(" ".join(f"#{each.name}" for each in chosen.channels)))
         watched = ", ".join(map(str, configuring.written("watch").get(chosen.key) or []))
         wanted = asking.text("Channels to watch, with commas between", watched).replace(",", " ").split()
         if internal is None and chosen.key.startswith("discord:"):
             internal = asking.yes("Can only your team read them? Otherwise Murph uses only public sources there.")
-    for problem in step.watch(chosen, wanted, internal=internal, by=BY):
+    for problem in channels_step.watch(chosen, wanted, internal=internal, by=BY):
         tell(output.harmless(f"Still to do: {problem}"))
     tell(f"Channels watched in {chosen.key}: {len(wanted)}.")

@@ -2,9 +2,11 @@ from typing import Annotated
 
 import typer
 
+from murph_site.access import tokens
 from murph_site.cli import output
 from murph_site.cli.output import AsJson
 from murph_site.cli.startup import BY, start
+from murph_site.models import Token
 
 app = typer.Typer(name="token", help="Make and revoke API tokens.", no_args_is_help=True)
 
@@ -16,8 +18,6 @@ def create(
 ) -> None:
     """Print a new token. It is shown only this once."""
     start(checked=False)
-    from murph_site.access import tokens
-
     print(tokens.create(name, scope, by=BY))
 
 
@@ -25,8 +25,6 @@ def create(
 def revoke(name: str) -> None:
     """Revoke a token at once."""
     start(checked=False)
-    from murph_site.access import tokens
-
     tokens.revoke(name, by=BY)
 
 
@@ -34,6 +32,4 @@ def revoke(name: str) -> None:
 def list_tokens(as_json: AsJson = False) -> None:
     """Show the tokens' names and scopes."""
     start(checked=False)
-    from murph_site.models import Token
-
     output.table(list(Token.objects.order_by("pk").values("name", "scopes", "created_at", "revoked_at")), as_json)

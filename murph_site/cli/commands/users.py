@@ -2,8 +2,11 @@ import sys
 from typing import Annotated
 
 import typer
+from django.contrib.auth.models import User
 
 from integrations.errors import MurphError
+from murph_site.access import users
+from murph_site.access.users import roles_of
 from murph_site.cli import output
 from murph_site.cli.output import AsJson
 from murph_site.cli.startup import BY, start
@@ -20,10 +23,6 @@ FromInput = Annotated[bool, typer.Option("--password-stdin", help="Read the pass
 def list_users(as_json: AsJson = False) -> None:
     """Show each user's roles."""
     start(checked=False)
-    from django.contrib.auth.models import User
-
-    from murph_site.access.users import roles_of
-
     rows = [
         {"name": user.username, "roles": roles_of(user), "enabled": user.is_active, "last_login": user.last_login}
         for user in User.objects.order_by("username").prefetch_related("groups")
@@ -35,8 +34,6 @@ def list_users(as_json: AsJson = False) -> None:
 def add(name: str, role: Roles, from_input: FromInput = False) -> None:
     """Add a user, and print the password that was made up for them."""
     start(checked=False)
-    from murph_site.access import users
-
     password = users.add(name, role, _given(from_input), by=BY)
     if not from_input:
         print(password)
@@ -46,8 +43,6 @@ def add(name: str, role: Roles, from_input: FromInput = False) -> None:
 def roles(name: str, role: Roles) -> None:
     """Replace a user's roles."""
     start(checked=False)
-    from murph_site.access import users
-
     users.set_roles(name, role, by=BY)
 
 
@@ -55,8 +50,6 @@ def roles(name: str, role: Roles) -> None:
 def password(name: str, from_input: FromInput = False) -> None:
     """Give a user a new password, and print it. That logs them out everywhere."""
     start(checked=False)
-    from murph_site.access import users
-
     password = users.reset_password(name, _given(from_input), by=BY)
     if not from_input:
         print(password)
@@ -66,8 +59,6 @@ def password(name: str, from_input: FromInput = False) -> None:
 def disable(name: str) -> None:
     """Lock a user out. Their name stays in the audit log."""
     start(checked=False)
-    from murph_site.access import users
-
     users.set_active(name, False, by=BY)
 
 
@@ -75,8 +66,6 @@ def disable(name: str) -> None:
 def enable(name: str) -> None:
     """Let a disabled user in again."""
     start(checked=False)
-    from murph_site.access import users
-
     users.set_active(name, True, by=BY)
 
 

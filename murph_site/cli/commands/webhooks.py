@@ -2,9 +2,12 @@ from typing import Annotated
 
 import typer
 
+from integrations.runtime import runtime
 from murph_site.cli import output
-from murph_site.cli.output import AsJson, Limit
-from murph_site.cli.startup import BY, start, tell
+from murph_site.cli.output import AsJson, Limit, tell
+from murph_site.cli.startup import BY, start
+from murph_site.models import WebhookDelivery
+from murph_site.webhooks import delivery, endpoints
 
 app = typer.Typer(name="webhooks", help="Tell other systems what Murph does.", no_args_is_help=True)
 
@@ -18,8 +21,6 @@ def add(
 ) -> None:
     """Add an endpoint, and print its signing secret."""
     start()
-    from murph_site.webhooks import endpoints
-
     print(endpoints.add(name, url, event or (), workspace or (), by=BY))
 
 
@@ -27,8 +28,6 @@ def add(
 def list_endpoints(as_json: AsJson = False) -> None:
     """Show the endpoints."""
     start()
-    from integrations.runtime import runtime
-
     known = runtime.current().config.webhooks
     output.table([{"name": name, **each.model_dump(mode="json")} for name, each in known.items()], as_json)
 
@@ -37,8 +36,6 @@ def list_endpoints(as_json: AsJson = False) -> None:
 def remove(name: str) -> None:
     """Remove an endpoint and its secret."""
     start()
-    from murph_site.webhooks import endpoints
-
     endpoints.remove(name, by=BY)
 
 
@@ -46,8 +43,6 @@ def remove(name: str) -> None:
 def test(name: str) -> None:
     """Send a signed ping."""
     start()
-    from murph_site.webhooks import delivery
-
     delivery.ping(name)
     tell("The endpoint took the ping.")
 
@@ -56,8 +51,6 @@ def test(name: str) -> None:
 def deliveries(limit: Limit = 50, as_json: AsJson = False) -> None:
     """Show the newest deliveries."""
     start()
-    from murph_site.models import WebhookDelivery
-
     rows = WebhookDelivery.objects.values("created_at", "endpoint", "event", "state", "tries", "due_at", "error")
     output.table(list(rows[:limit]), as_json)
 
@@ -66,8 +59,5 @@ def deliveries(limit: Limit = 50, as_json: AsJson = False) -> None:
 def retry(name: str) -> None:
     """Send again now all that an endpoint has not taken."""
     start()
-    from murph_site.models import WebhookDelivery
-    from murph_site.webhooks import delivery, endpoints
-
     endpoints.named(name)
     tell(f"{delivery.retry(WebhookDelivery.objects.filter(endpoint=name), by=BY)} will be sent again.")

@@ -1,16 +1,18 @@
 import re
 import subprocess
 import sys
+from importlib import import_module
+from pkgutil import iter_modules
 
 import pytest
+import typer
 from django.contrib.auth.models import User
-from typer.main import get_command
 
 from coverage.grounding import rereading
 from coverage.models import Action
 from integrations.host import config, credentials
 from murph_site import APPS_FOLDER
-from murph_site.cli import app
+from murph_site.cli import COMMANDS, commands, load
 from tests.support import terminal
 from tests.support.handbook import FACT, QUESTION
 
@@ -26,9 +28,23 @@ def test_help_loads_nothing_heavy():
 def test_the_manual_lists_every_command():
     manual = (APPS_FOLDER / "docs/cli.md").read_text()
 
-    for name, command in get_command(app).commands.items():
+    for name in (name for names in COMMANDS.values() for name in names):
+        command = load(name)
         rows = " ".join(line for line in manual.splitlines() if re.match(rf"\|.*`murph {name}\b", line))
         assert [word for word in [name, *getattr(command, "commands", ())] if word not in rows] == []
+
+
+def test_the_help_lists_every_command_of_every_module():
+    for module in iter_modules(commands.__path__):
+        holder = typer.Typer()
+        holder.add_typer(import_module(f"{commands.__name__}.{module.name}").app)
+        assert set(typer.main.get_group(holder).commands) == set(COMMANDS[module.name])
+
+
+def test_the_version_is_the_newest_in_the_changelog():
+    newest = re.search(r"^## (\S+)", (APPS_FOLDER / "CHANGELOG.md").read_text(), re.MULTILINE)[1]
+
+    assert terminal.ok("--version") == f"murph {newest}\n"
 
 
 def test_the_shell_completes_commands(host):
