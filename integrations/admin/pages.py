@@ -1,28 +1,30 @@
-"""Admin pages that are not a table and a form."""
+"""Admin pages of Murph's own design, and the forms on them."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, ClassVar
 
+from django import forms
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import URLPattern, path
 
-from integrations.admin.base import Menu, ReadOnlyAdmin
+from integrations.admin.base import Menu, ReadOnlyAdmin, who
 from integrations.errors import MurphError
 
 
 class PageAdmin(ReadOnlyAdmin):
-    """`overview` stands where the model's list would, and `detail` where its form would. Both need the view
-    permission; whatever they change must `require` its own.
+    """A sidebar entry with two pages: `overview`, by default the model's list, and `detail` for one row.
+
+    Both need the view permission. Whatever they change needs its own, through a `PageForm` or `require`.
     """
 
     menu: Menu
 
     def overview(self, request: HttpRequest) -> HttpResponse:
-        raise NotImplementedError
+        return self.changelist_view(request, {"title": self.menu.title})
 
     def detail(self, request: HttpRequest, pk: int) -> HttpResponse:
         return redirect(f"admin:{self.opts.app_label}_{self.opts.model_name}_changelist")
@@ -46,6 +48,44 @@ class PageAdmin(ReadOnlyAdmin):
 
     def page(self, request: HttpRequest, template: str, /, **context: Any) -> HttpResponse:
         return render(request, template, self.admin_site.each_context(request) | {"title": self.menu.title} | context)
+
+
+class PageForm(forms.Form):
+    """One thing that a page can do. A view ends in `return submit(form, ...) or self.page(..., form=form)`."""
+
+    permission: ClassVar[str]
+    # The name of the button that sends it, on a page with several forms.
+    button: ClassVar[str] = ""
+
+    def __init__(self, request: HttpRequest, **options: Any) -> None:
+        sent = request.method == "POST" and (not self.button or self.button in request.POST)
+        super().__init__(request.POST if sent else None, label_suffix="", **options)
+        self.request, self.by = request, who(request)
+
+    @property
+    def allowed(self) -> bool:
+        return self.request.user.has_perm(self.permission)
+
+    def save(self) -> str:
+        """Makes the change, and returns a sentence that says what was done. It may raise `MurphError`."""
+        raise NotImplementedError
+
+
+def submit(*offered: PageForm) -> HttpResponse | None:
+    """Saves the form that was sent, and reloads the page. None if none was sent or it was refused, with the reason."""
+    for form in (each for each in offered if each.is_bound):
+        require(form.request, form.permission)
+        with reporting(form.request):
+            if not form.is_valid():
+                raise MurphError(f"Nothing was saved. {' '.join(_problems(form))}")
+            messages.success(form.request, form.save())
+            return redirect(form.request.path)
+    return None
+
+
+def _problems(form: forms.Form) -> Iterator[str]:
+    for name, errors in form.errors.items():
+        yield from (f"{form[name].label}: {error}" if name in form.fields else str(error) for error in errors)
 
 
 def as_id(text: str | None) -> int:
