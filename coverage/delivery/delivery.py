@@ -8,7 +8,7 @@ from typing import Any
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
-from coverage.delivery import outgoing, recheck, reminders
+from coverage.delivery import audience, outgoing, recheck, reminders
 from coverage.intake import platform_state
 from coverage.models import Action, ActionKind, Channel, Gate, Message, Outcome, Post, Run, Thread
 from coverage.policy.gates import Ruling
@@ -28,6 +28,7 @@ POLL_SECONDS = 5
 # Slack takes about one post a second in a channel, so a burst would use up its tries on waiting in line.
 RATE_LIMIT_PATIENCE = timedelta(minutes=10)
 MURPH = "murph"
+OWN_WORDS = audience.Provenance()
 
 
 def post_action(action: Action) -> None:
@@ -43,10 +44,10 @@ def post_note(
     buttons: Iterable[Button] = (),
     once: str = "",
     about: Run | None = None,
-    internal: bool = False,
+    provenance: audience.Provenance = OWN_WORDS,
 ) -> Post:
-    """Say something of Murph's own. A key in `once` is used once. An `internal` note never goes to outsiders."""
-    fields = {"private_to": private_to, "about": about, "internal": internal, **_content(text, links, buttons)}
+    """Say something of Murph's own. A key in `once` is used once. It goes only where its `provenance` may."""
+    fields = {"private_to": private_to, "about": about, **_content(text, links, buttons, provenance)}
     if not once:
         return _queue(thread=thread, **fields)
     with write():
@@ -67,10 +68,15 @@ def direct(workspace: str, actor: str) -> Thread:
 
 
 def amend(
-    post: Post, text: str, *, links: Iterable[Link] = (), buttons: Iterable[Button] = (), internal: bool = False
+    post: Post,
+    text: str,
+    *,
+    links: Iterable[Link] = (),
+    buttons: Iterable[Button] = (),
+    provenance: audience.Provenance = OWN_WORDS,
 ) -> Post:
     """Replace what a post says. On a reply, `links` become its sources."""
-    return _queue(thread_id=post.thread_id, amends=post, internal=internal, **_content(text, links, buttons))
+    return _queue(thread_id=post.thread_id, amends=post, **_content(text, links, buttons, provenance))
 
 
 def retract(post: Post) -> Post:
@@ -96,10 +102,18 @@ def deliver(post_id: int) -> None:
     jobs.work(_posts, post_id, _attempt_patiently, _give_up)
 
 
-def _content(text: str, links: Iterable[Link], buttons: Iterable[Button]) -> dict[str, Any]:
+def _content(
+    text: str, links: Iterable[Link], buttons: Iterable[Button], provenance: audience.Provenance
+) -> dict[str, Any]:
     if not text.strip():
         raise ValueError("A post needs a text.")
-    return {"note": mask(storable(text)), "links": [*map(asdict, links)], "buttons": [*map(asdict, buttons)]}
+    return {
+        "note": mask(storable(text)),
+        "links": [*map(asdict, links)],
+        "buttons": [*map(asdict, buttons)],
+        "internal": provenance.internal,
+        "drawn_from": provenance.documents,
+    }
 
 
 def _queue(**fields: Any) -> Post:
@@ -144,14 +158,19 @@ def _attempt(lease: jobs.Lease[Post]) -> None:
 def _needs_reread(post: Post) -> bool:
     if post.action:
         return recheck.needs_reread(post.action)
-    return bool(post.thread.key) and timezone.now() - post.created_at > recheck.FRESH
+    return bool(post.thread.key) and _is_late(post)
+
+
+def _is_late(post: Post) -> bool:
+    return timezone.now() - post.created_at > recheck.FRESH
 
 
 def _objection(post: Post, platform: Platform) -> Ruling | None:
     if post.action:
         return recheck.objection(post.action, platform)
-    if post.internal and not platform_state.is_internal(post.thread.channel, platform):
-        return Ruling(Outcome.ABSTAINED, "Outsiders can now read the channel.", Gate.AUDIENCE)
+    provenance = audience.Provenance.of_post(post)
+    if ruling := audience.objection(provenance, post.thread.channel, platform, afresh=_is_late(post)):
+        return ruling
     standing = post.thread.messages.filter(deleted=False, from_murph=False)
     return outcomes.GONE if post.thread.key and not standing.exists() else None
 
@@ -205,7 +224,7 @@ def _record_sent(post: Post, key: str) -> None:
         note(action.run_id, "sent", message=key)
         if action.kind == ActionKind.REMIND:
             reminders.arm(action)
-        outbox.publish("action.sent", action=action.pk)
+        outbox.publish("action.sent", action=action.pk, reviewed=bool(action.approved_by))
         outcomes.end(action.run, Ruling(Outcome.SENT, action.reason))
 
 
@@ -235,9 +254,9 @@ def _revise(lease: jobs.Lease[Post], original: Post, platform: Platform) -> None
 def _edit(post: Post, original: Post, platform: Platform) -> str:
     if not isinstance(platform, Editable):
         raise ServiceError("This channel cannot edit a message.", retry=False)
-    internal = original.action.internal if original.action else post.internal
-    if internal and not platform_state.is_internal(post.thread.channel, platform):
-        raise ServiceError("Outsiders can now read the channel, so the reply can only be retracted.", retry=False)
+    afresh = bool(original.action) or _is_late(post)
+    if ruling := audience.objection(audience.Provenance.of_post(post), post.thread.channel, platform, afresh=afresh):
+        raise ServiceError(f"{ruling.reason} It can only be retracted.", retry=False)
     return platform.edit(post.thread.address, original.key, outgoing.compose(post))
 
 

@@ -4,6 +4,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
+from coverage.delivery import audience
 from coverage.gathering.gathering import THREAD
 from coverage.grounding import rereading
 from coverage.intake import addressing, platform_state
@@ -36,9 +37,9 @@ def objection(action: Action, platform: Platform) -> Ruling | None:
     run = action.run
     if is_gone(run):
         return GONE
-    if action.internal and not platform_state.is_internal(run.thread.channel, platform):
-        reason = "Outsiders can now read the channel, and the draft drew on internal sources."
-        return Ruling(Outcome.ABSTAINED, reason, Gate.AUDIENCE)
+    provenance = audience.Provenance.of_action(action)
+    if ruling := audience.objection(provenance, run.thread.channel, platform, afresh=needs_reread(action)):
+        return ruling
     if run.superseded_by_id and not action.approved_by:
         return SUPERSEDED
     if run.thread.revision != action.thread_revision:
@@ -61,9 +62,9 @@ def _policy_objection(action: Action, platform: Platform) -> Ruling | None:
 
 
 def _lost_source(action: Action, covering: list[Session], place: Place) -> str:
-    """The run read its sources under the configuration and the notes that it started with."""
+    """A cited source that was removed, or a handover note that was changed, since the run read it."""
     now = runtime.current()
-    allowed = {THREAD, *now.tools, *now.sources_for(place)}
+    allowed = {THREAD, *now.tools, *now.sources}
     for citation in action.citations:
         if citation.source not in allowed:
             return citation.source

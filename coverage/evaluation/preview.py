@@ -39,6 +39,7 @@ def preview(
     """`channel` is an id, or the name of one that Murph has seen."""
     policy, channel = Policy.of(profile), channel.removeprefix("#")
     known = Channel.objects.filter(Q(key=channel) | Q(name=channel), workspace=workspace).first() if channel else None
+    external = external or bool(known and known.audience == Audience.EXTERNAL)
     place = Place(workspace, known.key if known else channel, Audience.EXTERNAL if external else Audience.TEAM)
     proposal = rehearse(message, policy, place).proposal
     case = proposal.case.model_copy(update={"channel": (place.channel, known.name if known else "")})

@@ -18,14 +18,17 @@ from integrations.text.words import storable
 logger = logging.getLogger(__name__)
 
 
-def place(channel: Channel, platform: Platform) -> Place:
-    """The channel with its audience, which is unknown if the check fails."""
+def place(channel: Channel, platform: Platform, *, afresh: bool = False) -> Place:
+    """The channel with its audience, which is unknown if the check fails.
+
+    With `afresh`, a recent answer that the channel is internal is not trusted.
+    """
     checked = channel.audience_checked_at
     if not isinstance(platform, Readable):
         # Only its events can say that a channel has outsiders.
         return channel.place if checked else Place(channel.workspace, channel.key, Audience.TEAM)
     remarked = isinstance(platform, Marked) and platform.audience(channel.key) != channel.audience
-    known = channel.audience_is_fresh and not remarked
+    known = channel.audience_is_fresh and not remarked and not (afresh and channel.place.audience.internal)
     # An event can say that a channel has outsiders, but not what its name is. Policy rules need that.
     if known and (channel.name or channel.place.audience.internal):
         return channel.place
@@ -44,11 +47,9 @@ def place(channel: Channel, platform: Platform) -> Place:
     return channel.place if channel.audience_is_fresh else place(channel, platform)
 
 
-def is_internal(channel: Channel, platform: Platform) -> bool:
-    """Raises where the check fails, so that the caller tries again."""
-    if (audience := place(channel, platform).audience) == Audience.UNKNOWN:
-        raise ServiceError("Could not check who reads the channel.")
-    return audience.internal
+def known_place(channel: Channel) -> Place:
+    """The channel as it was last seen, with no call to its platform. It is the team's unless it had outsiders."""
+    return replace(channel.place, audience=Audience.TEAM) if channel.audience == Audience.UNKNOWN else channel.place
 
 
 def reread(thread: Thread, platform: Platform) -> list[ChatMessage]:

@@ -71,6 +71,7 @@ class Post(Job):
     links = models.JSONField(default=list, blank=True)
     buttons = models.JSONField(default=list, blank=True)
     internal = models.BooleanField(default=False, help_text="The note holds what outsiders may not see.")
+    drawn_from = models.JSONField(default=list, blank=True, help_text="The source and key of what the note draws on.")
     once = models.CharField(max_length=2 * KEY_LENGTH, blank=True, help_text="Names a note that must not be repeated.")
     created_at = models.DateTimeField(default=timezone.now)
     private_to = models.CharField(max_length=KEY_LENGTH, blank=True)
@@ -80,6 +81,7 @@ class Post(Job):
     error = models.TextField(blank=True)
 
     class Meta(Job.Meta):
+        indexes = [*Job.Meta.indexes, models.Index(fields=["id"], condition=~models.Q(error=""), name="post_failed")]
         constraints = [
             models.UniqueConstraint(fields=["once", "thread"], condition=~models.Q(once=""), name="one_note_per_name")
         ]

@@ -17,7 +17,7 @@ from django.utils import timezone
 from pydantic import Field
 
 from coverage.intake import platform_state
-from coverage.models import Message, Outcome, Run, Thread
+from coverage.models import Channel, Message, Outcome, Run, Thread
 from integrations.channels.base import Audience
 from integrations.db import database
 from integrations.errors import NotFound
@@ -57,6 +57,14 @@ class ChatHistory:
             raise NotFound("The message was deleted.")
         return Document(key, "", "", found.text)
 
+    def allows(self, key: str, place: Place) -> bool:
+        """A message leaves its channel only while that is open to the whole team."""
+        workspace, channel, _ = map(unquote, key.split("/"))
+        if (workspace, channel) == (place.workspace, place.channel):
+            return True
+        home = Channel.objects.filter(workspace=workspace, key=channel).first()
+        return bool(place.audience.internal and home and _is_open(home))
+
     def _usable(self) -> QuerySet[Message]:
         since = timezone.now() - timedelta(days=self._options.days)
         recent = Message.objects.filter(sent_at__gte=since, deleted=False, from_murph=False)
@@ -83,8 +91,7 @@ class ChatHistory:
         for message in list(found):
             channel = message.thread.channel
             if channel.key not in may_see:
-                platform = runtime.current().platform(place.workspace)
-                may_see[channel.key] = platform_state.place(channel, platform).audience == Audience.TEAM
+                may_see[channel.key] = _is_open(channel)
             if may_see[channel.key] and message.thread_id not in seen:
                 seen.add(message.thread_id)
                 yield message
@@ -114,6 +121,10 @@ class ChatHistory:
             # A question that nobody answered matches best of all, and says nothing.
             if not message.text.rstrip().endswith("?")
         ]
+
+
+def _is_open(channel: Channel) -> bool:
+    return platform_state.place(channel, runtime.current().platform(channel.workspace)).audience == Audience.TEAM
 
 
 def _quotable(messages: QuerySet[Message]) -> QuerySet[Message]:

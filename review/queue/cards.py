@@ -1,13 +1,13 @@
 """Queued drafts as chat messages with buttons."""
 
 import textwrap
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 
 from django.utils.text import Truncator
 
 from coverage.chat import accounts
 from coverage.chat.links import admin_link
-from coverage.delivery import delivery
+from coverage.delivery import audience, delivery
 from coverage.intake import platform_state
 from coverage.models import Action, ChatAccount, Message, Post, Thread
 from coverage.runs.outcomes import SUPERSEDED
@@ -45,11 +45,13 @@ def show(action_id: int) -> None:
     posted = [post.thread for post in action.run.notes.filter(once=once)]
     for thread in {*posted, *(_destinations(action) if action.state == Action.State.QUEUED else [])}:
         in_full, question = _may_see_draft(action, thread), platform_state.link(action.run.message)
-        internal = in_full and not thread.channel.key.startswith(DIRECT)
+        # A reviewer's own chat is as private as the admin.
+        in_channel = in_full and not thread.channel.key.startswith(DIRECT)
         with write():
             # Under the lock, so that a slow handler cannot put an older card over a newer one.
             current = Action.objects.select_for_update(no_key=True).get(pk=action.pk)
             card = _card(current, question, in_full=in_full)
+            provenance = _provenance(current) if in_channel else delivery.OWN_WORDS
             post = delivery.post_note(
                 thread,
                 card.text,
@@ -57,10 +59,10 @@ def show(action_id: int) -> None:
                 buttons=card.buttons,
                 once=once,
                 about=action.run,
-                internal=internal,
+                provenance=provenance,
             )
             if not _shows(post, card):
-                delivery.amend(post, card.text, links=card.links, buttons=card.buttons, internal=internal)
+                delivery.amend(post, card.text, links=card.links, buttons=card.buttons, provenance=provenance)
 
 
 def on_click(click: Interaction) -> Answer:
@@ -105,7 +107,12 @@ def _may_see_draft(action: Action, destination: Thread) -> bool:
         return _is_reviewer(channel.workspace, channel.key.removeprefix(DIRECT))
     platform = runtime.current().platform(channel.workspace)
     is_open = platform_state.place(action.run.thread.channel, platform).audience == Audience.TEAM
-    return is_open and platform_state.place(channel, platform).audience.internal
+    return is_open and not audience.objection_in(_provenance(action), platform_state.place(channel, platform))
+
+
+def _provenance(action: Action) -> audience.Provenance:
+    """A card also quotes the thread, which is not for outsiders."""
+    return replace(audience.Provenance.of_action(action), internal=True)
 
 
 def _card(action: Action, question_url: str, *, in_full: bool) -> Card:

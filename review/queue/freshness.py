@@ -6,6 +6,7 @@ from datetime import timedelta
 from django.db.models import F, Q
 from django.utils import timezone
 
+from coverage.delivery import audience
 from coverage.grounding import rereading
 from coverage.intake import platform_state
 from coverage.models import Action
@@ -29,9 +30,18 @@ GROUPED_AMONG = 500
 
 def staleness(action: Action) -> str:
     """Why the draft may no longer fit, or an empty string."""
+    if reason := barred(action):
+        return reason
     if action.thread_revision != action.run.thread.revision:
         return _what_changed(action)
     return rereading.stale_reason(action.citations)
+
+
+def barred(action: Action) -> str:
+    """Why the draft's channel may not see it, as far as is known, or an empty string. No approval overrides this."""
+    place = platform_state.known_place(action.run.thread.channel)
+    ruling = audience.objection_in(audience.Provenance.of_action(action), place)
+    return ruling.reason if ruling else ""
 
 
 def _what_changed(action: Action) -> str:
