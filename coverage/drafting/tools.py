@@ -74,7 +74,7 @@ class Toolbox:
         found = Retrieval()
         for listing in listings:
             with found.noting(listing.name):
-                yield from ((f"{listing.name}_{name}", listing.source, tool) for name, tool in listing.result().items())
+                yield from ((f"{listing.name}_{name}", listing.name, tool) for name, tool in listing.result().items())
         if found.failures:
             status.note_failures(found.failures)
             gathering.take(self._inquiry, self._gathered, found, list(found.failures))

@@ -47,4 +47,4 @@ def rehearse(question: str, policy: Policy, place: Place, thread: Sequence[str] 
     finally:
         with write():
             spend.record(timeline.usages)
-    return Rehearsal(proposal, timeline.events, sum(usage.cost or 0 for usage in timeline.usages))
+    return Rehearsal(proposal, timeline.events, spend.total(timeline.usages))

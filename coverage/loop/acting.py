@@ -81,7 +81,7 @@ def record(run: Run, timeline: Timeline) -> dict[str, Any]:
     return {
         "input_tokens": run.input_tokens + sum(usage.input_tokens for usage in usages),
         "output_tokens": run.output_tokens + sum(usage.output_tokens for usage in usages),
-        "cost": run.cost + sum(usage.cost or 0 for usage in usages),
+        "cost": run.cost + spend.total(usages),
     }
 
 

@@ -17,6 +17,8 @@ class Timeline:
         self.events.append(RunEvent(run_id=self._run_id, kind=kind, details=details))
 
     def meter(self, usage: Usage) -> None:
+        if usage.dropped and usage.dropped not in (each.dropped for each in self.usages):
+            self.note("options_dropped", model=usage.model, options=list(usage.dropped))
         self.usages.append(usage)
 
     def save(self) -> None:

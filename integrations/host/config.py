@@ -13,6 +13,8 @@ from integrations.host.files import Strict, parse_yaml, read_text, validate
 NAME = "config.yaml"
 DEFAULT_MODEL = "claude-sonnet-5-6"
 PURPOSES = ("draft", "screen", "second_look")
+# With the ten that Murphy gives the sources, this keeps a screening under 30 seconds.
+SCREENING_SECONDS = 15
 
 Url = Annotated[str, AfterValidator(lambda url: str(HttpUrl(url)).rstrip("/"))]
 Slug = Annotated[str, StringConstraints(pattern=r"^[\w-]{1,64}$")]
@@ -46,6 +48,8 @@ class ModelConfig(Strict):
     timeout: float = Field(default=40, gt=0, le=600)
     prices: Prices | None = None
     region: str | None = None
+    # Whether it reads images. Left out: hosted models do, and those on a compatible server do not.
+    vision: bool | None = None
 
 
 class ModelsConfig(ModelConfig):
@@ -65,7 +69,14 @@ class ModelsConfig(ModelConfig):
             general = {"timeout": self.timeout}
         elif given.get("name", self.name) != self.name:
             general.pop("prices", None)
+            general.pop("vision", None)
         return ModelConfig(**general | given)
+
+    def screening_seconds(self) -> float:
+        """A time-out that the operator set holds for screening too, since a model of one's own can be slow."""
+        chosen = self.chosen_for("screen")
+        is_set = any("timeout" in each.model_fields_set for each in (self, self.screen) if each)
+        return chosen.timeout if is_set else SCREENING_SECONDS
 
 
 class MemoryConfig(Strict):

@@ -1,4 +1,3 @@
-import threading
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
@@ -9,7 +8,8 @@ from integrations.errors import ServiceError
 from integrations.host.config import ModelConfig
 from integrations.host.credentials import Credentials
 from integrations.plugins import hookimpl
-from integrations.providers.base import MAX_TOKENS, Answer, OpenModel, Request, Unusable, Usage, failure
+from integrations.providers.base import MAX_TOKENS, Answer, OpenModel, Request, Usage, failure, no_answer
+from integrations.providers.clients import Dropped, LazyClient
 from integrations.providers.prices import cost
 
 if TYPE_CHECKING:
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from anthropic.types import Message
 
 CACHE_WRITE_FACTOR, CACHE_READ_FACTOR = 1.25, 0.1
+SCHEMA = "output_config"
 
 
 class Claude:
@@ -24,16 +25,17 @@ class Claude:
 
     def __init__(self, config: ModelConfig, access: dict[str, str]) -> None:
         self._config = config
-        self._access = access
-        self._enforces_schema = True
-        self._opening = threading.Lock()
-        self._opened: Anthropic | AnthropicBedrock | None = None
+        self.sees_images = config.vision is not False
+        self._dropped = Dropped(config.name)
+        # Retries belong to the job, which holds no thread while it waits.
+        options = {"base_url": config.base_url, "max_retries": 0, "open_telemetry": False}
+        self._client = LazyClient(lambda: self._open(**options, **access))
 
     def warm_up(self) -> None:
         self._client()
 
     def complete(self, request: Request[Answer]) -> Answer:
-        turns: list[Any] = [{"role": "user", "content": request.prompt}]
+        turns: list[Any] = [{"role": "user", "content": _content(request)}]
         for rounds_left in range(request.tool_rounds, -1, -1):
             message = self._call(request, turns, **_tools(request, allowed=rounds_left > 0))
             if message.stop_reason == "end_turn":
@@ -47,15 +49,18 @@ class Claude:
             ]
             # Earlier turns go back unchanged, thinking included.
             turns += [{"role": "assistant", "content": message.content}, {"role": "user", "content": results}]
-        raise Unusable(f"The model gave no usable answer ({message.stop_reason}).")
+        category = message.stop_details.category if message.stop_details else None
+        raise no_answer(f"{message.stop_reason}: {category}" if category else str(message.stop_reason))
 
     def _call(self, request: Request[Any], turns: list[Any], **options: Any) -> "Message":
         import anthropic
 
-        instructions = request.instructions if self._enforces_schema else request.instructions_with_schema()
-        if self._enforces_schema:
+        if SCHEMA in self._dropped:
+            instructions = request.instructions_with_schema()
+        else:
+            instructions = request.instructions
             shape: type[BaseModel] = request.answer
-            options["output_config"] = {"format": {"type": "json_schema", "schema": _schema(shape)}}
+            options[SCHEMA] = {"format": {"type": "json_schema", "schema": _schema(shape)}}
         database.release()
         try:
             message: Message = self._client().messages.create(
@@ -78,20 +83,21 @@ class Claude:
         written, read = used.cache_creation_input_tokens or 0, used.cache_read_input_tokens or 0
         billed = used.input_tokens + written * CACHE_WRITE_FACTOR + read * CACHE_READ_FACTOR
         dollars = cost(self._config, billed, used.output_tokens)
-        return Usage(purpose, self._config.name, used.input_tokens + written + read, used.output_tokens, dollars)
-
-    def _client(self) -> "Anthropic | AnthropicBedrock":
-        with self._opening:
-            if self._opened is None:
-                # Retries belong to the job, which holds no thread while it waits.
-                options = {"base_url": self._config.base_url, "max_retries": 0, "open_telemetry": False}
-                self._opened = self._open(**options, **self._access)
-            return self._opened
+        prompt_tokens = used.input_tokens + written + read
+        return Usage(purpose, self._config.name, prompt_tokens, used.output_tokens, dollars, self._dropped.options)
 
     def _open(self, **options: Any) -> "Anthropic | AnthropicBedrock":
         from anthropic import Anthropic
 
         return Anthropic(**options)
+
+
+def _content(request: Request[Any]) -> object:
+    images = [
+        {"type": "image", "source": {"type": "base64", "media_type": image.media_type, "data": image.base64}}
+        for image in request.images
+    ]
+    return [*images, {"type": "text", "text": request.prompt}] if images else request.prompt
 
 
 def _tools(request: Request[Any], *, allowed: bool) -> dict[str, Any]:

@@ -1,4 +1,5 @@
 import json
+from base64 import b64encode
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, Protocol, TypeVar
@@ -24,6 +25,19 @@ class Usage:
     input_tokens: int
     output_tokens: int
     cost: float | None
+    # The options that the server refused, and that the call went without.
+    dropped: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Image:
+    # image/png, image/jpeg, image/gif or image/webp.
+    media_type: str
+    data: bytes
+
+    @property
+    def base64(self) -> str:
+        return b64encode(self.data).decode()
 
 
 @dataclass(frozen=True)
@@ -49,6 +63,8 @@ class Request(Generic[Answer]):
     tool_rounds: int = 2
     # Seconds for one call, where the purpose allows less than the configured time-out.
     timeout: float | None = None
+    # Part of the prompt, for a model that `sees_images`.
+    images: Sequence[Image] = ()
 
     def seconds(self, configured: float) -> float:
         return min(self.timeout or configured, configured)
@@ -91,6 +107,10 @@ class Rejected(ServiceError):
         super().__init__(message, retry=False)
 
 
+def no_answer(why: str) -> Unusable:
+    return Unusable(f"The model gave no usable answer ({why}).")
+
+
 def failure(service: str, status: int, message: str, headers: Mapping[str, str]) -> ServiceError:
     text = f"{service} answered {status}: {message}"
     # llama.cpp answers 500 to an option that it was not started with.
@@ -109,6 +129,11 @@ class Model(Protocol):
 
     def complete(self, request: Request[Answer]) -> Answer:
         """Raises `ServiceError` for anything but a whole, valid answer."""
+
+
+def sees_images(model: Model) -> bool:
+    """A model says so with an attribute of that name. One that says nothing does not."""
+    return getattr(model, "sees_images", False) is True
 
 
 # Returns None for a provider that has no language model. It makes no network call.

@@ -7,7 +7,7 @@ from integrations.errors import MurphError, ServiceError
 from integrations.host.config import ModelConfig
 from integrations.host.credentials import Credentials
 from integrations.plugins import hookimpl
-from integrations.providers.anthropic import Claude
+from integrations.providers.anthropic import SCHEMA, Claude
 from integrations.providers.base import OpenModel, Rejected, Request
 
 if TYPE_CHECKING:
@@ -47,14 +47,14 @@ class Bedrock(Claude):
 
         if _BEFORE_4_7.search(self._config.name):
             options["extra_body"] = {"anthropic_version": "bedrock-2023-05-31"}
-        enforced = self._enforces_schema
+        enforced = SCHEMA not in self._dropped
         try:
             return super()._call(request, turns, **options)
         except Rejected as error:
             # Only some of Bedrock's models take a schema. The others are asked for JSON in the prompt.
             if not (enforced and _ABOUT_JSON.search(str(error))):
                 raise
-            self._enforces_schema = False
+            self._dropped.add(SCHEMA, error)
             return self._call(request, turns, **options)
         except (BotoCoreError, ClientError, RuntimeError) as error:  # The SDK raises the last for no credentials.
             raise ServiceError(f"Could not sign in to AWS: {error}") from error

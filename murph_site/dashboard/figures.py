@@ -6,11 +6,10 @@ from datetime import date, datetime, time, timedelta, tzinfo
 from math import ceil
 from statistics import median
 
-from django.db.models import Count, Sum, Value
+from django.db.models import Count, Value
 from django.utils import timezone
 
 from coverage.models import Outcome, Run
-from integrations.models import Spend
 from review.models import Decision
 
 DAYS = 14
@@ -85,10 +84,6 @@ def time_to_send() -> timedelta | None:
 def time_to_approve() -> timedelta | None:
     approvals = Decision.objects.filter(verb__in=[Decision.Verb.APPROVED, Decision.Verb.EDITED]).order_by("-pk")
     return _median_span(list(approvals.values_list("action__run__created_at", "at")[:SAMPLE]))
-
-
-def cost_since(start: datetime) -> float:
-    return Spend.objects.filter(at__gte=start).aggregate(total=Sum("cost"))["total"] or 0
 
 
 def _median_span(spans: Sequence[tuple[datetime, datetime | None]]) -> timedelta | None:

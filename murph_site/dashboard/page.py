@@ -8,6 +8,7 @@ from coverage.models import Channel, Mode, Run
 from coverage.policy.profiles import policy_for
 from coverage.sessions import sessions
 from coverage.sessions.scheduling import outlook, zones
+from integrations.providers import spend
 from integrations.runtime import runtime
 from murph_site.dashboard import figures, health
 from review.queue import decisions
@@ -59,8 +60,8 @@ def _runs() -> dict[str, Any]:
         "chart": chart,
         "time_to_send": figures.time_to_send(),
         "time_to_approve": figures.time_to_approve(),
-        "cost": figures.cost_since(figures.midnight(chart.since, zone)),
-        "cost_today": figures.cost_since(figures.midnight(chart.days[-1].date, zone)),
+        "cost": spend.since(figures.midnight(chart.since, zone)),
+        "cost_today": spend.since(figures.midnight(chart.days[-1].date, zone)),
         "recent": list(recent),
     }
 

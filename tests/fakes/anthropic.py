@@ -26,8 +26,9 @@ def classification(**changes):
 class Stop:
     """An answer with its own stop reason and content blocks."""
 
-    def __init__(self, reason, *content):
+    def __init__(self, reason, *content, category=None):
         self.reason, self.content = reason, list(content)
+        self.details = {"type": "refusal", "category": category} if reason == "refusal" else None
 
 
 def tool_call(name, /, **arguments):
@@ -70,4 +71,5 @@ class FakeAnthropic(FakeServer):
             answer = Stop("end_turn", thinking, {"type": "text", "text": json.dumps(answer)})
         usage = {"input_tokens": 1000, "cache_read_input_tokens": 500, "output_tokens": 100}
         message = {"id": "msg_1", "type": "message", "role": "assistant", "model": body["model"], "usage": usage}
-        return web.json_response(message | {"content": answer.content, "stop_reason": answer.reason})
+        stop = {"stop_reason": answer.reason, "stop_details": answer.details}
+        return web.json_response(message | {"content": answer.content} | stop)

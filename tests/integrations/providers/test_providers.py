@@ -4,12 +4,15 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from coverage.drafting.draft import Draft
 from integrations.errors import MurphError
 from integrations.models import Spend
+from integrations.providers.base import Image, Request, sees_images
+from integrations.runtime import runtime
 from integrations.runtime.runtime import Runtime
 from tests.fakes.anthropic import Stop, draft
 from tests.fakes.bedrock import FakeBedrock
-from tests.fakes.openai import FakeOpenAI, choice, function_call
+from tests.fakes.openai import FakeHostedOpenAI, FakeOpenAI, choice, function_call
 from tests.support.handbook import FACT, QUESTION
 
 
@@ -32,6 +35,15 @@ def server(murph):
         yield fake
 
 
+@pytest.fixture
+def hosted(murph, monkeypatch):
+    with FakeHostedOpenAI() as fake:
+        monkeypatch.setenv("OPENAI_BASE_URL", f"{fake.url}/v1")
+        murph.secrets["OPENAI_API_KEY"] = "dummy"
+        murph.configure(model={"provider": "openai", "name": "gpt"})
+        yield fake
+
+
 def choose(murph, **keys):
     murph.configure(model=murph.config["model"] | keys)
 
@@ -44,6 +56,19 @@ def test_bedrock_signs_its_calls_and_uses_the_regions_inference_profile(murph, b
     assert "/eu-west-1/bedrock/aws4_request" in bedrock.calls[0]["authorization"]
     assert bedrock.calls[0]["anthropic_version"] != "bedrock-2023-05-31"
     assert run.cost > 0
+
+
+def test_a_regional_profile_costs_a_tenth_more_than_the_global_one(murph, bedrock):
+    regional = murph.ask(QUESTION).cost
+    choose(murph, name="global.anthropic.claude-sonnet-5-6")
+
+    assert regional == pytest.approx(murph.ask(QUESTION).cost * 1.1)
+
+
+def test_a_refusal_is_reported_with_its_category(murph, model):
+    model.usual["Draft"] = Stop("refusal", category="cyber")
+
+    assert "refusal: cyber" in murph.ask(QUESTION).reason
 
 
 def test_bedrock_takes_a_bearer_token_and_the_old_version_for_an_old_model(murph, bedrock):
@@ -78,17 +103,61 @@ def test_a_compatible_server_drafts_with_no_key(murph, server):
 
     assert murph.replies(run) == [FACT]
     [request] = server.requests["Draft"]
-    assert request["response_format"]["json_schema"]["schema"]["additionalProperties"] is False
-    assert ("max_completion_tokens" in request, "max_tokens" in request) == (True, False)
-    assert set(Spend.objects.values_list("model", "input_tokens", "cost")) == {("llama", 1000, None)}
+    assert request.keys() == {"model", "messages", "max_tokens", "tools"}
+    assert server.requests["Review"][0]["response_format"]["json_schema"]["schema"]["additionalProperties"] is False
+    assert set(Spend.objects.values_list("model", "output_tokens", "cost")) == {("llama", 100, None)}
+
+
+def test_a_model_that_answers_in_prose_is_asked_again_under_the_schema(murph, server):
+    server.script["Draft"] = [choice(content="Forty-five days.")]
+
+    assert murph.replies(murph.ask(QUESTION)) == [FACT]
+    assert ["response_format" in request for request in server.requests["Draft"]] == [False, True]
+
+
+def test_an_answer_to_a_cut_prompt_is_not_used(murph, server):
+    server.context = 2048
+
+    run = murph.ask(f"{QUESTION} {'and so on ' * 1000}")
+
+    assert (run.outcome, "OLLAMA_CONTEXT_LENGTH" in run.reason) == ("failed", True)
+
+
+def test_openai_calls_tools_through_the_responses_api_and_stores_nothing(murph, hosted):
+    hosted.script["Draft"] = [function_call("search", '{"query": "logs"}')] * 2
+
+    assert murph.replies(murph.ask(QUESTION)) == [FACT]
+    *_, last = hosted.requests["Draft"]
+    assert [item.get("type") for item in last["input"]].count("function_call_output") == 2
+    assert (last["store"], last["tool_choice"]) == (False, "none")
+
+
+def test_a_gateway_to_openai_keeps_its_tools(murph, hosted):
+    murph.connect(hosted)
+
+    assert murph.ask(QUESTION).outcome == "sent"
+    assert hosted.requests["Draft"][-1]["tools"]
+
+
+@pytest.mark.parametrize(("provider", "sees"), [("model", True), ("hosted", True), ("server", False)])
+def test_an_image_goes_with_the_prompt(murph, request, provider, sees):
+    fake = request.getfixturevalue(provider)
+    model = runtime.current().model("draft")
+
+    model.complete(Request("draft", "Look.", "What is it?", Draft, print, images=[Image("image/png", b"png")]))
+
+    assert ("cG5n" in json.dumps(fake.requests["Draft"]), sees_images(model)) == (True, sees)
 
 
 def test_murph_does_without_what_a_server_refuses(murph, server):
-    server.refuses = {"max_completion_tokens", "tools", "response_format"}
+    server.refuses = {"max_tokens", "tools", "response_format"}
     server.usual["Draft"] = choice(content=f"<think>Use {{braces}}?</think>\nHere it is: {json.dumps(draft())}")
 
-    assert murph.ask(QUESTION).outcome == "sent"
-    assert server.requests["Draft"][-1].keys() == {"model", "messages", "max_tokens"}
+    run = murph.ask(QUESTION)
+
+    assert run.outcome == "sent"
+    assert server.requests["Draft"][-1].keys() == {"model", "messages", "max_completion_tokens"}
+    assert set(run.events.filter(kind="options_dropped").last().details["options"]) == server.refuses
 
 
 def test_a_tool_call_is_answered_even_when_its_arguments_are_not_json(murph, server):
@@ -97,9 +166,10 @@ def test_a_tool_call_is_answered_even_when_its_arguments_are_not_json(murph, ser
     assert murph.ask(QUESTION).outcome == "sent"
     last = server.requests["Draft"][-1]
     broken, whole = (turn["content"] for turn in last["messages"] if turn["role"] == "tool")
-    assert ("not valid" in broken, "not valid" in whole, last["tool_choice"]) == (True, False, "none")
+    assert ("not valid" in broken, "not valid" in whole, "tools" in last) == (True, False, False)
 
 
+@pytest.mark.parametrize("provider", ["server", "hosted"])
 @pytest.mark.parametrize(
     "answer",
     [
@@ -113,8 +183,8 @@ def test_a_tool_call_is_answered_even_when_its_arguments_are_not_json(murph, ser
         500,
     ],
 )
-def test_nothing_but_a_whole_valid_answer_is_a_draft(murph, server, answer):
-    server.usual["Draft"] = answer
+def test_nothing_but_a_whole_valid_answer_is_a_draft(murph, request, provider, answer):
+    request.getfixturevalue(provider).usual["Draft"] = answer
 
     assert murph.ask(QUESTION).outcome == "failed"
 
