@@ -19,7 +19,7 @@ def is_held(row: dict[str, Any]) -> bool:
     passage = "\n\n".join(row["evidence"])
     claims = [Claim(text=row["claim"], quote=passage)]
     draft = Draft(action=ActionKind.REPLY, claims=claims, text=row["claim"], confidence=1)
-    return bool(ground(draft, [Evidence("benchmark", row["id"], "", passage)], "").problems)
+    return bool(ground(draft, [Evidence("benchmark", row["id"], "", passage)], "").strictly().problems)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """What a person may have Murph say."""
 
-from coverage.grounding.specifics import missing_from
+from coverage.grounding.support import missing_from
 from coverage.models import Action, ActionKind
 from integrations.errors import MurphError
 from integrations.text.secrets import holds_secret

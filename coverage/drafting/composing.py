@@ -10,11 +10,13 @@ from coverage.drafting.draft import Draft
 from coverage.drafting.tools import Toolbox
 from coverage.gathering.gathering import THREAD, Gathered
 from coverage.gathering.inquiry import Inquiry
+from coverage.policy.topics import BUILT_IN
 from integrations.providers.base import Model, Request
 from integrations.sources.base import Evidence
 from integrations.text.secrets import mask
 
-INSTRUCTIONS = Path(__file__).with_name("instructions.md").read_text(encoding="utf-8")
+_TOPICS = "\n".join(f"- `{name}`: {topic.means}." for name, topic in BUILT_IN.items())
+INSTRUCTIONS = Path(__file__).with_name("instructions.md").read_text(encoding="utf-8").replace("{topics}", _TOPICS)
 MESSAGE_CHARACTERS = 2000
 # A model can read text that is spelt in these. Murphy and reviewers cannot.
 _HIDDEN = re.compile("[\U000e0000-\U000e0fff]")

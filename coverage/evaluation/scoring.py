@@ -2,8 +2,8 @@ from dataclasses import dataclass
 
 from coverage.evaluation.questions import Question
 from coverage.evaluation.rehearsal import rehearse
-from coverage.grounding.checks import is_supported
-from coverage.grounding.specifics import missing_from
+from coverage.grounding.support import missing_from
+from coverage.grounding.wording import is_supported
 from coverage.models import ActionKind, Outcome
 from coverage.policy.profiles import Policy
 from integrations.errors import ServiceError

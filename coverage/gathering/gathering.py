@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from coverage.gathering.inquiry import Inquiry
 from coverage.gathering.search_terms import earlier_subject, without_courtesies
-from coverage.policy.gates import asks_about_now
+from coverage.policy.intents import asks_about_now
 from coverage.skills.choosing import Chosen
 from integrations.retrieval import retrieval
 from integrations.retrieval.reading import Retrieval

@@ -1,113 +1,125 @@
-import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+"""Code checks a draft's facts: its quotes, links, ids, code and figures. What they mean is for the second look."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 
 from coverage.drafting.draft import Claim, Draft
-from coverage.grounding.specifics import ends_in_negation, missing_from, reverses
+from coverage.drafting.second_look import QuotedClaim
+from coverage.grounding import specifics, wording
+from coverage.grounding.quotes import Located, find_quote
+from coverage.grounding.specifics import shown
+from coverage.grounding.support import Misstated, Support, misstated
 from coverage.models import ActionKind, Citation
-from integrations.documents.markup import plain, tidy
 from integrations.sources.base import Evidence
+from integrations.text.language import language_of
 from integrations.text.secrets import holds_secret, mask
-from integrations.text.words import fold, sentences, terms
+from integrations.text.words import terms
 
-# The share of a statement's terms that its support must hold, and of each sentence within a claim.
-SUPPORT, SENTENCE_SUPPORT = 0.6, 0.4
-# A sentence with fewer terms states no fact worth a claim.
-FACT_TERMS = 3
+# On each side of a quote.
+SURROUNDING_CHARACTERS = 1000
 
-_TYPOGRAPHY = str.maketrans("\u2018\u2019\u201c\u201d\u2013\u2014", "''\"\"--", "*`")
+Found = Sequence[tuple[Claim, Located]]
 
 
 @dataclass(frozen=True)
 class Grounding:
-    citations: list[Citation]
-    cited: list[Evidence]
-    problems: list[str]
+    citations: list[Citation] = field(default_factory=list)
+    cited: list[Evidence] = field(default_factory=list)
+    # Each holds the draft, and is one sentence for its reviewer.
+    problems: list[str] = field(default_factory=list)
+    # These hold it only where no trusted second look will read it.
+    doubts: list[str] = field(default_factory=list)
+    claims: list[QuotedClaim] = field(default_factory=list)
+
+    def strictly(self) -> "Grounding":
+        return replace(self, problems=self.problems + self.doubts)
 
 
-def ground(draft: Draft, evidence: Sequence[Evidence], question: str) -> Grounding:
+def ground(draft: Draft, evidence: Sequence[Evidence], asked: str) -> Grounding:
+    """`asked` is what the asker has written in the thread."""
     if draft.action == ActionKind.ABSTAIN:
-        return Grounding([], [], [])
-    located = [(claim, find_quote(claim.quote, evidence)) for claim in draft.claims]
+        return Grounding()
+    # Before any text is cut short, which could leave half of a secret unrecognised.
+    faults, draft = list(_faults(draft)), draft.model_copy(update={"text": mask(draft.text)})
+    claims = [Claim(text=mask(claim.text), quote=claim.quote) for claim in draft.claims]
+    located = [(claim, find_quote(claim.quote, evidence) if terms(claim.quote) else None) for claim in claims]
     found = [(claim, where) for claim, where in located if where]
-    problems = [f"No source holds the quote \u201c{claim.quote[:80]}\u201d." for claim, where in located if not where]
-    problems += [
-        f"The quote does not support \u201c{claim.text[:80]}\u201d."
-        for claim, where in found
-        if not _bears_out(claim, where)
+    wrong = list(_misstated(draft, found, asked))
+    problems = [
+        *faults,
+        *(_not_found(claim) for claim, where in located if not where),
+        *_missing_specifics(draft, [where.evidence for _, where in found], evidence, asked),
+        *(str(each) for each in wrong if not each.excusable),
     ]
-    problems += _problems_in_text(draft, found, question)
-    citations = [Citation(e.source, e.document, e.title, e.url, mask(c.text), mask(c.quote)) for c, e in found]
-    return Grounding(citations, [where for _, where in found], list(map(mask, problems)))
-
-
-def find_quote(quote: str, evidence: Sequence[Evidence]) -> Evidence | None:
-    """The evidence that holds these whole words. A document is taken before a chat message."""
-    if not terms(quote):
-        return None
-    wanted, pattern = _plain(quote), _whole(quote)
-    holding = [each for each in evidence if wanted in (text := _plain(each.text)) and re.search(pattern, text)]
-    if not holding:  # A model often leaves out a link's target or an escape as it copies.
-        holding = [each for each in evidence if re.search(pattern, _plain(plain(each.text)))]
-    return min(holding, key=lambda each: each.from_chat, default=None)
-
-
-def is_supported(statement: str, support: str, share: float = SUPPORT) -> bool:
-    stated = set(terms(statement))
-    return len(stated.intersection(terms(support))) >= share * len(stated)
-
-
-def _whole(quote: str) -> str:
-    """A pattern for the quote. "5 days" is not one from "135 days", or from "3.5 days"."""
-    wanted = _plain(quote)
-    before = "(?<![0-9a-z])" * wanted[0].isalnum() + "(?<![0-9][.,:])" * wanted[0].isdigit()
-    after = "(?![0-9a-z])" * wanted[-1].isalnum() + "(?![.,:][0-9])" * wanted[-1].isdigit()
-    return before + re.escape(wanted) + after
-
-
-def _is_clipped(quote: str, where: Evidence) -> bool:
-    """Whether the quote leaves out a "never" that stands before it, wherever the passage has it."""
-    # A full stop keeps a line that ends in "no" from denying the next item of a list.
-    text = _plain(re.sub(r"\n(?=\s*(?:[-*+|>\n]|\d+[.)]))", " . ", where.text))
-    denied = [ends_in_negation(text[: place.start()]) for place in re.finditer(_whole(quote), text)]
-    return bool(denied) and all(denied)
-
-
-def _bears_out(claim: Claim, where: Evidence) -> bool:
-    """Each sentence is checked too, so that an invented one cannot hide among faithful ones."""
-    support = f"{where.title}\n{where.heading}\n{claim.quote}"
-    facts = [sentence for sentence in sentences(claim.text) if len(terms(sentence)) >= FACT_TERMS]
-    return (
-        is_supported(claim.text, support)
-        and all(is_supported(fact, support, SENTENCE_SUPPORT) for fact in facts)
-        and not reverses(claim.text, f"not {claim.quote}" if _is_clipped(claim.quote, where) else claim.quote)
+    doubts = [*(str(each) for each in wrong if each.excusable), *wording.doubts(draft, found, asked)]
+    return Grounding(
+        [_citation(claim, where) for claim, where in found],
+        [where.evidence for _, where in found],
+        list(dict.fromkeys(map(mask, problems))),
+        list(dict.fromkeys(map(mask, doubts))),
+        [_in_context(claim, where) for claim, where in found],
     )
 
 
-def _problems_in_text(draft: Draft, found: list[tuple[Claim, Evidence]], question: str) -> list[str]:
-    problems = []
-    support = "\n".join(f"{where.title}\n{where.heading}\n{claim.quote}" for claim, where in found)
-    if (tidied := tidy(support)) != support:
-        support += f"\n{tidied}"
-    if draft.action != ActionKind.REPLY:
-        support += f"\n{question}"
-    elif not draft.claims:
-        problems.append("The reply cites no evidence.")
-    else:
-        claimed = "\n".join([support, *(claim.text for claim in draft.claims)])
-        problems += [
-            f"No claim covers \u201c{sentence[:80]}\u201d."
-            for sentence in sentences(draft.text)
-            if len(terms(sentence)) >= FACT_TERMS and not is_supported(sentence, claimed)
-        ]
-    if missing := missing_from(support, draft.text):
-        problems.append(f"The quoted evidence does not hold: {', '.join(missing[:5])}.")
+def ground_quotation(draft: Draft, evidence: Sequence[Evidence]) -> Grounding:
+    """For a draft that code put together from a source's own words, and that claims nothing besides."""
+    if draft.action == ActionKind.ABSTAIN:
+        return Grounding()
+    located = [(claim, find_quote(claim.quote, evidence)) for claim in draft.claims]
+    found = [(claim, where) for claim, where in located if where]
+    problems = [*_faults(draft), *(_not_found(claim) for claim, where in located if not where)]
+    return Grounding([_citation(*each) for each in found], [where.evidence for _, where in found], problems)
+
+
+def _not_found(claim: Claim) -> str:
+    return f"No source holds the quote given for {shown(mask(claim.text))}."
+
+
+def _faults(draft: Draft) -> Iterator[str]:
     if holds_secret(draft.text):
-        problems.append("The draft held what looks like a credential.")
+        yield "The draft held what looks like a credential."
     if not draft.text.strip():
-        problems.append("The draft is empty.")
-    return problems
+        yield "The draft is empty."
+    if draft.action == ActionKind.REPLY and not draft.claims:
+        yield "The reply cites no evidence."
 
 
-def _plain(text: str) -> str:
-    return " ".join(fold(text).translate(_TYPOGRAPHY).split())
+def _missing_specifics(draft: Draft, cited: list[Evidence], evidence: Sequence[Evidence], asked: str) -> Iterator[str]:
+    """Only the cited documents count, since the gates ask who wrote those."""
+    documents = {(each.source, each.document, each.untrusted) for each in cited}
+    pieces = [each for each in evidence if (each.source, each.document, each.untrusted) in documents]
+    source = "\n\n".join(f"{each.title}\n{each.heading}\n{each.url or ''}\n{each.text}" for each in pieces)
+    if draft.action != ActionKind.REPLY:
+        source += f"\n\n{asked}"
+    for name in specifics.missing(draft.text, source, asked):
+        yield f"The reply gives {shown(name)}, which is in none of the documents that it cites."
+
+
+def _misstated(draft: Draft, found: Found, asked: str) -> Iterator[Misstated]:
+    """The reply against all of its quotes, then each claim against its own, so that two figures cannot swap."""
+    language, own = language_of(draft.text), Support.of([(asked, language_of(asked))])
+    quotes = [(where.titled, language_of(where.evidence.text)) for _, where in found]
+    around = Support.of([*quotes, *((where.evidence.text, language_of(where.evidence.text)) for _, where in found)])
+    yield from misstated(draft.text, language, Support.of(quotes), around, own)
+    for (claim, _), quote in zip(found, quotes, strict=True):
+        if claim.text not in (claim.quote, draft.text):
+            yield from (
+                each for each in misstated(claim.text, language, Support.of([quote]), around, own) if each.instead
+            )
+
+
+def _citation(claim: Claim, where: Located) -> Citation:
+    cited = where.evidence
+    return Citation(cited.source, cited.document, cited.title, cited.url, mask(claim.text), mask(where.text))
+
+
+def _in_context(claim: Claim, where: Located) -> QuotedClaim:
+    passage = where.evidence.text
+    return QuotedClaim(
+        text=claim.text,
+        document=where.evidence.title,
+        heading=where.evidence.heading,
+        before=mask(passage[: where.start])[-SURROUNDING_CHARACTERS:],
+        quote=where.text,
+        after=mask(passage[where.end :])[:SURROUNDING_CHARACTERS],
+    )

@@ -1,77 +1,98 @@
-"""The parts of a text that must match their source exactly: links, numbers, ids, dates, names and negations."""
+"""The parts of a text that must match their source to the letter: links, ids, code and names."""
 
 import re
 
-from integrations.text.words import STOP_WORDS, fold, sentences, stems, terms, words
+from integrations.documents.markup import tidy
+from integrations.text.language import language_of
+from integrations.text.words import STOP_WORDS, UNSPACED, fold, holds, sentences, stems, words
 
-_LINK = re.compile(r"(?:\b[a-z][a-z0-9+]{1,15}://|\bwww\.|\b[\w+-]{1,64}@(?=\w+\.))[^\s<>()\[\]`*\"']+", re.IGNORECASE)
-_DOMAIN = re.compile(r"(?<![\w.-])(?:[\w-]{1,63}\.){1,8}[a-z]{2,24}\b(?:/[^\s<>()\[\]`*\"']*)?", re.IGNORECASE)
-_FIGURE = re.compile(r"\w+(?:[.,:/-]\w+)*")
-_CODE = re.compile(r"(?<!`)`([^`\n]+)`(?!`)")
-_LIST_MARK = re.compile(r"^[\s>]*(?:\d{1,2}[.)]|[-*+])\s", re.MULTILINE)
-# A word with a digit in it, such as EC2, is a figure.
-_NAME = re.compile(r"(?<=[\w,;)] )[^\W\d_]+(?![^\W_])")
-# With the word that it denies.
-_NEGATION = re.compile(
-    r"(?:\b(?:not(?! only)|no(?![,.])(?: longer)?|never|cannot|nobody|none|nothing|without|unable)|n['\u2019]t)\b"
-    r"(?: (?:be|been|to|yet|an?|the|any)\b)* ?(\w*)"
+SHOWN_CHARACTERS = 120
+
+_ADDRESS = r"[^\s<>()\[\]`*\"'\u201c\u201d\u201e\u00ab\u00bb]"
+_LINK = re.compile(
+    rf"(?:\b[a-z][a-z0-9+]{{1,15}}://|\bwww\.|(?<![\w.+-])[\w.+-]{{1,64}}@(?=[\w-]+\.)){_ADDRESS}+", re.I
 )
-_NUMBER_WORDS = {
-    word: str(value)
-    for value, word in [
-        *enumerate(["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"], 2),
-        *zip(
-            range(20, 100, 10),
-            ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"],
-            strict=True,
-        ),
-        (100, "hundred"),
-        (1000, "thousand"),
-    ]
-}
-_CALENDAR = re.compile(r"(?:mon|tues|wednes|thurs|fri|satur|sun)day|(?:jan|febr)uary|april|ju(?:ne|ly)|august|\w+ber")
-_MONTHS_IN_BER = ("september", "october", "november", "december")
+_DOMAIN = re.compile(rf"(?<![\w.-])(?:[\w-]{{1,63}}\.){{1,8}}[a-z]{{2,24}}\b(?:/{_ADDRESS}*)?", re.IGNORECASE)
+# Japanese and Chinese put no space after a link. Between Latin letters, a browser reads their full stop as a dot.
+_UNSPACED_TEXT = re.compile(f"[{UNSPACED}\u3000-\u303f\uac00-\ud7af\uff01\uff08\uff09\uff0c\uff1a\uff1f]+")
+_WIDE_DOT = re.compile("(?<=[a-z0-9])[\u3002\uff0e\uff61](?=[a-z])")
+_BLOCK = re.compile(r"^[ \t>]*```[^\n`]*\n(.*?)(?:^[ \t>]*```|\Z)", re.DOTALL | re.MULTILINE)
+_CODE = re.compile(r"(`{1,3})([^`\n]+)\1")
+# EC2, ENG-123, v2.1, a hash, a phone number. Not 2h, 15h30 or 30-day, which are figures.
+_ID = re.compile(
+    r"(?<![A-Za-z0-9])(?:(?!(?:USD|EUR|GBP|CHF)\d)[A-Za-z]+\d|[A-Z]{2,}-\d|(?!\d+h\d+\b)\d+[A-Za-z]+\d|\d+-\d+-\d)"
+    r"(?:[A-Za-z0-9]|[.-](?=\d))*"
+)
+_NAME = re.compile(r"(?<=[\w,;)] )[^\W\d_]+(?![^\W_])")
+_CALENDAR = re.compile(
+    r"(?:mon|tues|wednes|thurs|fri|satur|sun)day|(?:jan|febr)uary|april|ju(?:ne|ly)|august"
+    r"|(?:septem|octo|novem|decem)ber"
+)
 
 
-def missing_from(evidence: str, text: str) -> list[str]:
-    """The specifics of `text` that `evidence` does not hold."""
-    text = _LIST_MARK.sub("\n", text)
-    known_words = set(stems(words(evidence)))
-    missing = sorted(links(text) - links(evidence)) + sorted(_figures(text) - _figures(evidence))
-    missing += [code for code in _CODE.findall(text) if fold(code) not in fold(evidence)]
-    missing += [name for name in _names(text) if not known_words.issuperset(stems(words(name)))]
-    return list(dict.fromkeys(missing))
+def missing(text: str, source: str, asked: str = "") -> list[str]:
+    """The links, code and ids of `text` that `source` does not hold. An id may also be the asker's own."""
+    source = "\n".join(dict.fromkeys([source, tidy(source).replace("&amp;", "&").replace("\\_", "_")]))
+    known = {form for link in _links(source) for form in (link, link.partition("/")[0])}
+    flat = _flat(source)
+    code = [line for block in _BLOCK.findall(text) for line in block.splitlines()]
+    code += [span for _, span in _CODE.findall(without_blocks(text))]
+    found = sorted(_links(text) - known)
+    found += [each.strip() for each in code if not _holds_code(flat, _flat(each).removeprefix("$ "))]
+    ids = _ID.findall(without_links(_CODE.sub(" ", without_blocks(text))))
+    found += [each for each in ids if not _holds_id(f"{source}\n{asked}", each)]
+    return list(dict.fromkeys(found))
 
 
-def reverses(claim: str, quote: str) -> bool:
-    """Whether the claim adds a negation, or states what the quote only denies."""
-    claim, quote = " ".join(fold(claim).split()), " ".join(fold(quote).split())
-    if _NEGATION.search(claim):
-        return not _NEGATION.search(quote)
-    denied = set(terms(" ".join(_NEGATION.findall(quote)))) - set(terms(_NEGATION.sub(" ", quote)))
-    return not denied.isdisjoint(terms(claim))
-
-
-def ends_in_negation(folded: str) -> bool:
-    """Whether the text denies the word that would come next."""
-    tail = folded[-40:]
-    return any(found.end() == len(tail) and not found[1] for found in _NEGATION.finditer(tail))
-
-
-def links(text: str) -> set[str]:
-    """Bare domains too, since chat clients make links of them."""
-    found = _LINK.findall(text) + [domain.lower() for domain in _DOMAIN.findall(text)]
-    return {link.rstrip(".,;:!?/") for link in found}
-
-
-def _figures(text: str) -> set[str]:
-    found = (_NUMBER_WORDS.get(figure, figure) for figure in _FIGURE.findall(fold(text)))
-    return {re.sub(r"(?<=\d),(?=\d{3}\b)", "", figure) for figure in found if re.search(r"\d", figure)}
-
-
-def _names(text: str) -> list[str]:
+def missing_names(text: str, source: str) -> list[str]:
+    """Capitalised words, days and months. German capitalises every noun, so there a capital says nothing."""
     inside = [word for sentence in sentences(text) for word in _NAME.findall(sentence) if word[0].isupper()]
-    dates = [
-        word for word in words(text) if _CALENDAR.fullmatch(word) and (word[-3:] != "ber" or word in _MONTHS_IN_BER)
-    ]
-    return [name for name in inside + dates if name.lower() not in STOP_WORDS]
+    names = [*([] if language_of(text) == "de" else inside), *filter(_CALENDAR.fullmatch, words(text))]
+    known = set(stems(words(source)))
+    unknown = (name for name in names if name.lower() not in STOP_WORDS and not known.issuperset(stems(words(name))))
+    return list(dict.fromkeys(unknown))
+
+
+def prose(text: str) -> str:
+    """Without the links, code and ids, whose digits are no figures."""
+    return _ID.sub(";", without_links(_CODE.sub(";", text)))
+
+
+def without_links(text: str) -> str:
+    return _LINK.sub(lambda link: ";" + "".join(link[0].partition(_first_unspaced(link[0]))[1:]), text)
+
+
+def without_blocks(text: str) -> str:
+    return _BLOCK.sub("\n", text)
+
+
+def shown(text: str) -> str:
+    """A part of the draft, for a reviewer to recognise."""
+    text = " ".join(text.split()).rstrip(".")
+    return f"\u201c{text if len(text) <= SHOWN_CHARACTERS else text[:SHOWN_CHARACTERS].rstrip() + chr(0x2026)}\u201d"
+
+
+def _first_unspaced(text: str) -> str:
+    return found[0] if (found := _UNSPACED_TEXT.search(text)) else " "
+
+
+def _links(text: str) -> set[str]:
+    """Without "https://" or "www.". Bare domains count, since chat clients make links of them."""
+    text = _UNSPACED_TEXT.sub(" ", _WIDE_DOT.sub(".", text))
+    found = (re.sub(r"(?i)^(?:https?://)?(?:www\.)?", "", link) for link in _LINK.findall(text) + _DOMAIN.findall(text))
+    parted = (link.rstrip(".,;:!?/").partition("/") for link in found)
+    return {host.lower() + slash + path for host, slash, path in parted}
+
+
+def _flat(text: str) -> str:
+    return " ".join(fold(re.sub(r"\n[ \t>]*", " ", text)).split())
+
+
+def _holds_code(flat: str, code: str) -> bool:
+    """`rm -rf /` is not in "rm -rf /tmp/build"."""
+    return not code or bool(re.search(rf"(?<![a-z0-9]){re.escape(code)}(?![a-z0-9])", flat))
+
+
+def _holds_id(source: str, name: str) -> bool:
+    spellings = {name, re.sub(r"^[vV](?=\d)", "", name), re.sub(r"(?<=[A-Za-z])(?=\d)", " ", name)}
+    return any(holds(source, each) for each in spellings)

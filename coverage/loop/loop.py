@@ -2,20 +2,21 @@
 
 from django.db.models import QuerySet
 
+from coverage.drafting import trust
 from coverage.drafting.composing import compose
 from coverage.drafting.draft import Draft
 from coverage.drafting.quoting import quote_best_passage
 from coverage.drafting.scripted import Scripted, local_redirect, local_reminder, script
-from coverage.drafting.second_look import take_second_look
+from coverage.drafting.second_look import Submission, take_second_look
 from coverage.gathering.context import add_context
 from coverage.gathering.gathering import Gathered, gather, look_outside
 from coverage.gathering.inquiry import Inquiry
-from coverage.grounding.checks import Grounding, ground
+from coverage.grounding.checks import Grounding, ground, ground_quotation
 from coverage.intake import platform_state
 from coverage.loop import acting
 from coverage.loop.screening import Screening
+from coverage.loop.subject import subject_of
 from coverage.models import ActionKind, Message, Outcome, Run
-from coverage.policy import topics
 from coverage.policy.case import Case, Safety
 from coverage.policy.gates import decide
 from coverage.policy.profiles import policy_for
@@ -65,16 +66,18 @@ def consider(inquiry: Inquiry) -> acting.Proposal:
 
     # 6. Ground.
     if scripted := None if screening.verdict().redirect else script(draft, inquiry, gathered):
-        draft, grounding = scripted.draft, Grounding([], [], list(scripted.problems))
+        draft, grounding = scripted.draft, Grounding(problems=list(scripted.problems))
     else:
-        grounding = ground(draft, gathered.evidence, inquiry.question)
+        grounding = _ground(inquiry, gathered, draft)
     timeline.note("grounded", citations=len(grounding.citations), problems=grounding.problems)
 
     # 7. Policy.
     case = _case(inquiry, screening.verdict(), gathered, draft, grounding, scripted)
     ruling = decide(case, inquiry.policy)
     if ruling.sends and case.by_model and (model := inquiry.runtime.model("second_look")):
-        look = take_second_look(model, inquiry, draft)
+        thread = [message.text for message in inquiry.history]
+        submission = Submission(inquiry.question, draft, grounding.claims, grounding.doubts, thread)
+        look = take_second_look(model, submission, inquiry.policy, timeline.meter)
         timeline.note("second_look", objection=look.objection)
         case = case.model_copy(update={"second_look": look})
         ruling = decide(case, inquiry.policy)
@@ -149,11 +152,19 @@ def _draft(inquiry: Inquiry, gathered: Gathered, screening: Screening) -> Draft:
     return draft
 
 
+def _ground(inquiry: Inquiry, gathered: Gathered, draft: Draft) -> Grounding:
+    if not inquiry.runtime.model("draft"):
+        return ground_quotation(draft, gathered.evidence)
+    own = [message.text for message in inquiry.history if message.actor == inquiry.run.message.actor]
+    grounding = ground(draft, gathered.evidence, "\n\n".join([inquiry.question, *own]))
+    return grounding if trust.is_trusted(inquiry.runtime, "second_look") else grounding.strictly()
+
+
 def _case(
     inquiry: Inquiry, safety: Safety, gathered: Gathered, draft: Draft, grounding: Grounding, scripted: Scripted | None
 ) -> Case:
     own_words = draft.action == ActionKind.ABSTAIN or (scripted and not scripted.problems)
-    found = topics.find(inquiry.question, "" if own_words else draft.text)
+    subject = subject_of(inquiry, draft.reading, "" if own_words else draft.text)
     return Case(
         question=inquiry.question,
         channel=(inquiry.place.channel, inquiry.run.thread.channel.name),
@@ -164,8 +175,9 @@ def _case(
         remind_at=scripted.remind_at if scripted else None,
         confidence=draft.confidence,
         by_model=inquiry.runtime.model("draft") is not None,
-        topics=found.sure,
-        possible_topics=found.possible,
+        topics=subject.topics,
+        possible_topics=subject.possible_topics,
+        about_now=subject.about_now,
         grounding_problems=tuple(grounding.problems),
         rests_on_chat=any(evidence.from_chat for evidence in grounding.cited),
         rests_on_outsiders=any(evidence.untrusted for evidence in grounding.cited),

@@ -10,6 +10,7 @@ from coverage.models.reminders import Reminder
 from coverage.models.runs import Outcome, Run, RunEvent
 from coverage.models.schedules import Schedule
 from coverage.models.sessions import Pause, Session
+from coverage.models.trials import ModelTrial
 
 __all__ = [
     "Action",
@@ -26,6 +27,7 @@ __all__ = [
     "Memory",
     "Message",
     "Mode",
+    "ModelTrial",
     "Outcome",
     "Pause",
     "Post",

@@ -48,9 +48,12 @@ class Case(Frozen):
     remind_at: datetime | None = None
     confidence: float = 0
     by_model: bool = False
-    # Built-in topics. A profile's own phrases are matched by the gates.
+    # The built-in topics that the question is plainly on. A profile's own phrases are matched by the gates.
     topics: tuple[str, ...] = ()
+    # Those that it may be on, or that only the draft touches.
     possible_topics: tuple[str, ...] = ()
+    # A model's reading. Without one, the question's phrases decide.
+    about_now: bool | None = None
     grounding_problems: tuple[str, ...] = ()
     rests_on_chat: bool = False
     rests_on_outsiders: bool = False

@@ -1,6 +1,5 @@
 """The gates, in order. The first to object decides; a draft that passes them all may be sent."""
 
-import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
@@ -9,12 +8,6 @@ from coverage.policy import intents, topics
 from coverage.policy.case import Case
 from coverage.policy.profiles import Policy
 from coverage.policy.terms import Effect, Rule
-
-_CURRENT_STATE = re.compile(
-    r"\b(latest|today|tonight|yesterday|right now|currently|current|at the moment|status(?! code)|source of truth"
-    r"|(?:what|anything|has|have)\b[\w' ]{0,30} changed)\b|\b(?:now|yet) ?\?",
-    re.IGNORECASE,
-)
 
 
 @dataclass(frozen=True)
@@ -70,6 +63,12 @@ def queued_topic(case: Case, policy: Policy) -> Ruling | None:
     return hold(f"The profile has a person review this topic: {found}.") if found else None
 
 
+def possible_topic(case: Case, policy: Policy) -> Ruling | None:
+    """Also ahead of `no_answer`, whose note to the asker may suggest documents."""
+    found = _topics(case, policy.blocked_topics, surely=False)
+    return hold(f"This may be on a topic that the profile blocks: {found}.") if found else None
+
+
 def no_answer(case: Case, policy: Policy) -> Ruling | None:
     if case.kind != ActionKind.ABSTAIN:
         return None
@@ -77,13 +76,8 @@ def no_answer(case: Case, policy: Policy) -> Ruling | None:
     return abstain((case.text or "There is no answer.") + unread)
 
 
-def possible_topic(case: Case, policy: Policy) -> Ruling | None:
-    found = _topics(case, policy.blocked_topics, surely=False)
-    return hold(f"This may be on a topic that the profile blocks: {found}.") if found else None
-
-
 def grounding(case: Case, policy: Policy) -> Ruling | None:
-    return hold(" ".join(case.grounding_problems)) if case.grounding_problems else None
+    return hold(case.grounding_problems[0]) if case.grounding_problems else None
 
 
 def chat_evidence(case: Case, policy: Policy) -> Ruling | None:
@@ -104,12 +98,9 @@ def other_ticket(case: Case, policy: Policy) -> Ruling | None:
     return hold("The draft cites another ticket than the one that was named.") if case.cites_other_ticket else None
 
 
-def asks_about_now(question: str) -> bool:
-    return bool(_CURRENT_STATE.search(question))
-
-
 def stale_evidence(case: Case, policy: Policy) -> Ruling | None:
-    if case.kind == ActionKind.REPLY and not case.live_evidence and asks_about_now(case.question):
+    about_now = intents.asks_about_now(case.question) if case.about_now is None else case.about_now
+    if case.kind == ActionKind.REPLY and not case.live_evidence and about_now:
         return hold("The question is about now, and no live source gave the current state.")
     return None
 
@@ -150,8 +141,8 @@ GATES: dict[Gate, Callable[[Case, Policy], Ruling | None]] = {
     Gate.BLOCKING_RULE: blocking_rule,
     Gate.SAFETY_FLAG: safety_flag,
     Gate.QUEUED_TOPIC: queued_topic,
-    Gate.NO_ANSWER: no_answer,
     Gate.POSSIBLE_TOPIC: possible_topic,
+    Gate.NO_ANSWER: no_answer,
     Gate.GROUNDING: grounding,
     Gate.CHAT_EVIDENCE: chat_evidence,
     Gate.OUTSIDE_EVIDENCE: outside_evidence,
@@ -199,8 +190,9 @@ def _channels(names: Iterable[str]) -> set[str]:
 
 
 def _topics(case: Case, wanted: Iterable[str], *, surely: bool) -> str:
-    detected = (
-        case.topics + (() if surely else case.possible_topics) + (case.second_look.topics if case.second_look else ())
-    )
-    draft = "" if case.kind == ActionKind.ABSTAIN else case.text
-    return ", ".join(topics.among(wanted, detected, f"{case.question}\n{draft}")).replace("_", " ")
+    """Only the question can make a topic sure. What the draft touches, or the second look finds, is possible."""
+    detected, text = case.topics, case.question
+    if not surely:
+        detected += case.possible_topics + (case.second_look.topics if case.second_look else ())
+        text += "" if case.kind == ActionKind.ABSTAIN else f"\n{case.text}"
+    return ", ".join(topics.among(wanted, detected, text)).replace("_", " ")

@@ -38,6 +38,27 @@ _PATTERNS = {
 }
 _COMPILED = {intent: re.compile(rf"\b(?:{pattern})(?!\w)", re.IGNORECASE) for intent, pattern in _PATTERNS.items()}
 
+_NOW = re.compile(
+    r"\b(?:today|tonight|yesterday|right now|currently|at the moment|source of truth"
+    r"|(?:what|anything|has|have)\b[\w' ]{0,30} changed"
+    r"|heute|gestern|derzeit|momentan|hoy|ayer|actualmente|ahora mismo|aujourd'hui|actuellement|en ce moment"
+    r"|hoje|ontem|atualmente|oggi|attualmente|vandaag|momenteel)\b|\b(?:now|yet) ?\?"
+    r"|今日|今天|昨日|昨天|目前|現時点|오늘|сегодня",
+    re.IGNORECASE,
+)
+# These ask about now in "what is the latest release?", and not in "how do I upgrade to the latest release?".
+_NEWEST = re.compile(
+    r"(?<!\bto the )(?<!\bmy )(?<!\bat the )\b(?:latest|current(?! (?:working )?(?:directory|folder|dir)\b)"
+    r"|status(?! codes?| pages?))\b",
+    re.IGNORECASE,
+)
+
+
+def asks_about_now(question: str) -> bool:
+    """By its phrases, for when no model has read it."""
+    question = question.replace("\u2019", "'")
+    return bool(_NOW.search(question) or (_NEWEST.search(question) and Intent.HOW_TO not in detect(question)))
+
 
 def detect(question: str) -> set[Intent]:
     """From English wording alone."""

@@ -45,18 +45,18 @@ BUILT_IN = {name: Topic(**topic) for name, topic in _FILE["topics"].items()}
 
 
 def find(question: str, draft: str) -> Found:
-    """The built-in topics of a question and its draft. The draft's meaning alone makes none of them sure."""
+    """The built-in topics of a question and its draft. The draft alone makes none of them sure."""
     # In a longer message, one sensitive sentence is lost in the vector of the whole.
     parts = [part for part in sentences(question)[-MAX_SENTENCES:] if part != question]
     examples, weights = fitted()
     vectors = np.vstack([embed_question(question), embed(parts + [draft] * bool(draft))])
     scores = _kernel(vectors, examples) @ weights
-    text, sure, possible = _forms(f"{question}\n{draft}"), [], []
+    text, drafted, sure, possible = _forms(question), _forms(draft), [], []
     for name, asked, anywhere in zip(BUILT_IN, scores[: len(parts) + 1].max(axis=0), scores.max(axis=0), strict=True):
         hinted = _holds(text, BUILT_IN[name].hints)
         if asked >= (POSSIBLE if hinted else SURE) or _holds(text, BUILT_IN[name].phrases):
             sure.append(name)
-        elif hinted or anywhere >= POSSIBLE:
+        elif hinted or _holds(drafted, BUILT_IN[name].phrases) or anywhere >= POSSIBLE:
             possible.append(name)
     return Found(tuple(sure), tuple(possible))
 

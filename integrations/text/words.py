@@ -17,8 +17,8 @@ STOP_WORDS = frozenset(
     )
 )
 
-_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
-_WORD = re.compile(f"([{_UNSPACED}]+)|([^\\W_{_UNSPACED}]+)")
+UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
+_WORD = re.compile(f"([{UNSPACED}]+)|([^\\W_{UNSPACED}]+)")
 _ACCENT = re.compile("[\u0300-\u036f\u00ad\u200b-\u200d\ufeff]")
 _SENTENCE_END = re.compile(r"(?<!\be\.g\.)(?<!\bi\.e\.)(?<=[.!?])\s+(?=[^a-z\s])|(?<=[\u3002\uff01\uff1f])|\n\s*\n")
 _local = threading.local()

@@ -10,7 +10,7 @@ EVIDENCE = [Evidence("handbook", "quota.md", "Quotas", f"Some teams need more.\n
 
 
 def problems(text, quote=QUOTE):
-    return ground(Draft(**draft(text, quote)), EVIDENCE, "How do I get more?").problems
+    return ground(Draft(**draft(text, quote)), EVIDENCE, "How do I get more?").strictly().problems
 
 
 @pytest.mark.parametrize(
@@ -35,7 +35,7 @@ def test_a_faithful_reply_passes(text):
     ],
 )
 def test_a_changed_specific_is_caught(true, false):
-    assert "does not hold" in problems(QUOTE.replace(true, false))[-1]
+    assert false.lower() in problems(QUOTE.replace(true, false))[0].lower()
 
 
 @pytest.mark.parametrize("quote", ["Nobody may raise the limit.", "sk Priya to raise the limit", "the", " "])
@@ -46,11 +46,15 @@ def test_a_quote_must_be_whole_words_of_the_evidence(quote):
 def test_a_sentence_with_no_claim_is_caught():
     extra = Draft(**draft(QUOTE, QUOTE) | {"text": f"{QUOTE} Older projects get deleted automatically."})
 
-    assert "No claim covers" in ground(extra, EVIDENCE, "").problems[0]
+    assert "No claim covers" in ground(extra, EVIDENCE, "").strictly().problems[0]
 
 
 def problems_with(text, quote, passage=None):
-    return ground(Draft(**draft(text, quote)), [Evidence("handbook", "a.md", "", passage or quote)], "").problems
+    return (
+        ground(Draft(**draft(text, quote)), [Evidence("handbook", "a.md", "", passage or quote)], "")
+        .strictly()
+        .problems
+    )
 
 
 @pytest.mark.parametrize(
@@ -69,7 +73,7 @@ def test_a_claim_may_not_reverse_its_quote(quote, text, held):
 
 
 def test_an_invented_sentence_cannot_hide_inside_a_faithful_claim():
-    assert "does not support" in problems(f"{QUOTE} Older projects get deleted.")[0]
+    assert "shares few words" in problems(f"{QUOTE} Older projects get deleted.")[0]
 
 
 @pytest.mark.parametrize(

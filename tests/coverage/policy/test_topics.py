@@ -38,7 +38,7 @@ def test_ordinary_questions_have_no_topic(question):
 
 
 def test_the_draft_is_read_too():
-    assert topics.find("Where does band C start?", "The salary starts at 84,000.").sure == ("pay",)
+    assert topics.find("Where does band C start?", "The salary starts at 84,000.") == ((), ("pay",))
 
 
 def test_a_profile_can_name_its_own_phrase():

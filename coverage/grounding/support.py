@@ -1,0 +1,110 @@
+"""Whether the evidence gives the figures that a draft states."""
+
+import html
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from coverage.grounding import figures, specifics
+from coverage.grounding.figures import Figure
+from coverage.grounding.quotes import places
+from coverage.grounding.units import Units, vocabulary
+from integrations.documents.markup import tidy
+from integrations.text.language import language_of
+from integrations.text.words import fold, sentences
+
+
+@dataclass(frozen=True)
+class Support:
+    """The figures of some texts, each read in its own language."""
+
+    text: str
+    figures: list[Figure]
+    units: Units
+    rates: Units
+
+    @classmethod
+    def of(cls, texts: Iterable[tuple[str, str]]) -> "Support":
+        read = [(specifics.without_links(_readable(text)), language) for text, language in dict.fromkeys(texts)]
+        return cls(
+            "\n".join(text for text, _ in read),
+            [figure for text, language in read for figure in figures.given(text, language)],
+            frozenset(unit for text, language in read for unit in vocabulary(language).named(fold(text))),
+            frozenset(unit for text, language in read for unit in vocabulary(language).rates(fold(text))),
+        )
+
+    def gives(self, figure: Figure, units_nearby: Units = frozenset()) -> bool:
+        """A number that stands bare, as in a table's cell, takes its unit from the words around it."""
+        if any(figure.is_in(each) for each in self.figures):
+            return True
+        alike = [each for each in self.figures if each.values & figure.values and each.text]
+        if alike and not any(each.units for each in alike) and figure.units & (self.units | units_nearby):
+            return True
+        return bool(figure.units) and any(places(figure.text, self.text))
+
+
+@dataclass(frozen=True)
+class Misstated:
+    sentence: str
+    figure: str
+    # What the quotes have in its place.
+    instead: str = ""
+    # The asker gave it, or it may count the reply's own points, so code cannot call it wrong.
+    excusable: bool = False
+
+    def __str__(self) -> str:
+        if self.instead:
+            return f"{specifics.shown(self.sentence)} says {self.figure}, but its source says {self.instead}."
+        return f"{specifics.shown(self.sentence)} says {self.figure}, which its source does not."
+
+
+def misstated(text: str, language: str, quoted: Support, around: Support, asked: Support) -> Iterator[Misstated]:
+    """`around` is the passages that hold the quotes. A figure from there may not take a quoted one's place."""
+    said = [(each, figures.stated(specifics.prose(each), language)) for each in statements(text)]
+    everything = [figure for _, found in said for figure in found]
+    dropped = [each for each in quoted.figures if each.text and not any(own.is_in(each) for own in everything)]
+    for sentence, found in said:
+        for figure in found:
+            if quoted.gives(figure, around.units):
+                continue
+            rivals = [each for each in dropped if each.values & figure.values or figure.measures_like(each)]
+            instead = min(rivals, key=lambda each: each.values.isdisjoint(figure.values)).text if rivals else ""
+            if asked.gives(figure, around.units):
+                if instead:
+                    yield Misstated(sentence, figure.text, instead, excusable=True)
+            elif instead or not around.gives(figure):
+                yield Misstated(sentence, figure.text, instead, not instead and _counts_points(figure, sentence, text))
+        if found:
+            yield from _wrong_rates(sentence, language, quoted, around, asked)
+
+
+def missing_from(source: str, text: str) -> list[str]:
+    """The links, ids, code, figures and names of `text` that `source` does not hold."""
+    support, nothing = Support.of([(source, language_of(source))]), Support.of([])
+    wrong = [each.figure for each in misstated(text, language_of(text), support, support, nothing)]
+    return [*specifics.missing(text, source), *wrong, *specifics.missing_names(text, source)]
+
+
+def statements(text: str) -> Sequence[str]:
+    """The sentences and list items, without code blocks."""
+    items = re.split(r"^[ \t>]*(?:\d{1,2}[.)]|[-*+])\s", specifics.without_blocks(text), flags=re.MULTILINE)
+    return [sentence for item in items for sentence in sentences(item)]
+
+
+def _wrong_rates(sentence: str, language: str, quoted: Support, around: Support, asked: Support) -> Iterator[Misstated]:
+    for period in sorted(vocabulary(language).rates(fold(specifics.prose(sentence))) - quoted.units):
+        other_rate = quoted.rates or re.search(r"\bper\b", quoted.text)
+        if period not in asked.units and (other_rate or period not in around.units):
+            yield Misstated(sentence, f"per {period}", " or ".join(f"per {each}" for each in sorted(quoted.rates)))
+
+
+def _counts_points(figure: Figure, sentence: str, text: str) -> bool:
+    """As in "You need two things:", or "There are two ways." before them."""
+    if figure.units or not figure.in_words:
+        return False
+    following = len(statements(text.partition(sentence)[2]))
+    return ":" in sentence or any(value.isdecimal() and int(value) <= following for value in figure.values)
+
+
+def _readable(markdown: str) -> str:
+    return html.unescape(tidy(markdown))
