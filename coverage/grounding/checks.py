@@ -48,7 +48,7 @@ def ground(draft: Draft, evidence: Sequence[Evidence], asked: str) -> Grounding:
     problems = [
         *faults,
         *(_not_found(claim) for claim, where in located if not where),
-        *_missing_specifics(draft, [where.evidence for _, where in found], evidence, asked),
+        *_missing_specifics(draft, found, evidence, asked),
         *(str(each) for each in wrong if not each.excusable),
     ]
     doubts = [*(str(each) for each in wrong if each.excusable), *wording.doubts(draft, found, asked)]
@@ -84,14 +84,17 @@ def _faults(draft: Draft) -> Iterator[str]:
         yield "The reply cites no evidence."
 
 
-def _missing_specifics(draft: Draft, cited: list[Evidence], evidence: Sequence[Evidence], asked: str) -> Iterator[str]:
+def _missing_specifics(draft: Draft, found: Found, evidence: Sequence[Evidence], asked: str) -> Iterator[str]:
     """Only the cited documents count, since the gates ask who wrote those."""
-    documents = {(each.source, each.document, each.untrusted) for each in cited}
-    pieces = [each for each in evidence if (each.source, each.document, each.untrusted) in documents]
-    source = "\n\n".join(f"{each.title}\n{each.heading}\n{each.url or ''}\n{each.text}" for each in pieces)
-    if draft.action != ActionKind.REPLY:
-        source += f"\n\n{asked}"
-    for name in specifics.missing(draft.text, source, asked):
+    own = "" if draft.action == ActionKind.REPLY else asked
+    # A link that was planted elsewhere in a document could carry off what the model has read.
+    quoted = "\n\n".join([own, *(f"{where.titled}\n\n{where.evidence.url or ''}" for _, where in found)])
+    for link in specifics.missing_links(draft.text, quoted):
+        yield f"The reply links to {shown(link)}, which is in none of its quotes."
+    cited = {(where.evidence.source, where.evidence.document, where.evidence.untrusted) for _, where in found}
+    pieces = [each for each in evidence if (each.source, each.document, each.untrusted) in cited]
+    source = "\n\n".join([own, *(f"{each.title}\n{each.heading}\n{each.text}" for each in pieces)])
+    for name in specifics.missing_code(draft.text, source) + specifics.missing_ids(draft.text, f"{source}\n{asked}"):
         yield f"The reply gives {shown(name)}, which is in none of the documents that it cites."
 
 

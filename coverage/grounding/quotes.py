@@ -28,6 +28,7 @@ _READINGS = [
     re.compile("|".join(parts), re.DOTALL)
     for parts in ([_RULE], [_RULE, _UNSEEN, _AROUND_ARGUMENT], [_RULE, _UNSEEN, _LIQUID])
 ]
+_LINK = re.compile(r"\[[^\[\]]{0,300}\]\((?:[^()]|\([^()]{0,200}\)){0,600}\)")
 _LIST_NUMBER = re.compile(r"\d{1,2}[.)]")
 
 
@@ -54,13 +55,18 @@ def find_quote(quote: str, evidence: Sequence[Evidence]) -> Located | None:
         for reading in _READINGS:
             for piece in sorted(pieces, key=lambda each: quote not in each.text):
                 if span := next(_spans(quote, piece.text, reading), None):
-                    return Located(piece, *span)
+                    return Located(piece, *(span if quote in piece.text else _with_whole_links(piece.text, *span)))
     return None
 
 
 def places(phrase: str, text: str) -> Iterator[tuple[int, int]]:
     """Where the phrase stands in the text as whole words."""
     return _spans(phrase, text, _READINGS[0])
+
+
+def _with_whole_links(text: str, start: int, end: int) -> tuple[int, int]:
+    touched = [link for link in _LINK.finditer(text) if link.start() < end and link.end() > start]
+    return min([start, *(link.start() for link in touched)]), max([end, *(link.end() for link in touched)])
 
 
 def _spans(quote: str, text: str, reading: re.Pattern[str]) -> Iterator[tuple[int, int]]:

@@ -30,18 +30,22 @@ _CALENDAR = re.compile(
 )
 
 
-def missing(text: str, source: str, asked: str = "") -> list[str]:
-    """The links, code and ids of `text` that `source` does not hold. An id may also be the asker's own."""
-    source = "\n".join(dict.fromkeys([source, tidy(source).replace("&amp;", "&").replace("\\_", "_")]))
-    known = {form for link in _links(source) for form in (link, link.partition("/")[0])}
-    flat = _flat(source)
+def missing_links(text: str, source: str) -> list[str]:
+    known = {form for link in _links(_unescaped(source)) for form in (link, link.partition("/")[0])}
+    return sorted(_links(text) - known)
+
+
+def missing_code(text: str, source: str) -> list[str]:
+    """Code spans, and each line of a code block."""
     code = [line for block in _BLOCK.findall(text) for line in block.splitlines()]
     code += [span for _, span in _CODE.findall(without_blocks(text))]
-    found = sorted(_links(text) - known)
-    found += [each.strip() for each in code if not _holds_code(flat, _flat(each).removeprefix("$ "))]
+    flat = _flat(_unescaped(source))
+    return [each.strip() for each in code if not _holds_code(flat, _flat(each).removeprefix("$ "))]
+
+
+def missing_ids(text: str, source: str) -> list[str]:
     ids = _ID.findall(without_links(_CODE.sub(" ", without_blocks(text))))
-    found += [each for each in ids if not _holds_id(f"{source}\n{asked}", each)]
-    return list(dict.fromkeys(found))
+    return [each for each in ids if not _holds_id(source, each)]
 
 
 def missing_names(text: str, source: str) -> list[str]:
@@ -70,6 +74,11 @@ def shown(text: str) -> str:
     """A part of the draft, for a reviewer to recognise."""
     text = " ".join(text.split()).rstrip(".")
     return f"\u201c{text if len(text) <= SHOWN_CHARACTERS else text[:SHOWN_CHARACTERS].rstrip() + chr(0x2026)}\u201d"
+
+
+def _unescaped(source: str) -> str:
+    """Both as it is written and as it reads."""
+    return source + "\n" + tidy(source).replace("&amp;", "&").replace("\\_", "_")
 
 
 def _first_unspaced(text: str) -> str:

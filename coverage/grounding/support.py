@@ -82,7 +82,8 @@ def missing_from(source: str, text: str) -> list[str]:
     """The links, ids, code, figures and names of `text` that `source` does not hold."""
     support, nothing = Support.of([(source, language_of(source))]), Support.of([])
     wrong = [each.figure for each in misstated(text, language_of(text), support, support, nothing)]
-    return [*specifics.missing(text, source), *wrong, *specifics.missing_names(text, source)]
+    checks = (specifics.missing_links, specifics.missing_code, specifics.missing_ids, specifics.missing_names)
+    return [*wrong, *(name for check in checks for name in check(text, source))]
 
 
 def statements(text: str) -> Sequence[str]:
