@@ -19,7 +19,7 @@ services:
     command: [web, --host, 0.0.0.0]
     ports: ["127.0.0.1:8000:8000"]
     healthcheck:
-      test: [CMD, python, -c, "import urllib.request; urllib.request.urlopen('http://127.0.0.1:8000/healthz')"]
+      test: [CMD, python, -c, "import urllib.request; urllib.request.urlopen('http://127.0.0.1:8000/healthz?part=web')"]
   worker:
     <<: *murph
     command: [worker]

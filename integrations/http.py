@@ -8,8 +8,9 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cache
 from ssl import SSLContext
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
+from integrations import deadlines
 from integrations.db import database
 from integrations.errors import NotFound, ServiceError
 from integrations.text.secrets import mask
@@ -18,6 +19,8 @@ if TYPE_CHECKING:
     from httpx2 import Client, Response
 
 TIMEOUT_SECONDS = 20
+# A whole body may take this many times as long as the wait for one part of it.
+BODY_TIMEOUTS = 3
 TRIES = 3
 USUAL_WAIT = 60
 # The longest rate limit that is waited out: while someone waits for an answer, and in the background.
@@ -71,7 +74,7 @@ class Service:
     def body(self, response: "Response") -> Any:
         try:
             return response.json()
-        except ValueError as error:
+        except (ValueError, RecursionError) as error:
             raise ServiceError(f"{self.name} did not answer with JSON. Check its address.") from error
 
     def request(self, method: str, path: str, headers: Mapping[str, str] | None = None, **request: Any) -> "Response":
@@ -101,6 +104,7 @@ class Service:
         return Refused(f"{self.name} refused the key. It may have been revoked: replace it.", 401)
 
     def _wait_for_turn(self) -> None:
+        deadlines.check()
         patient = _in_background.get()
         wait = max(self._closed_until, self._reserved_until if patient else 0) - time.time()
         if wait > (PATIENT_WAIT if patient else BRIEF_WAIT):
@@ -143,7 +147,10 @@ class Service:
                 import httpx2
 
                 self._opened = httpx2.Client(
-                    verify=tls(), timeout=TIMEOUT_SECONDS, follow_redirects=self.follows_redirects
+                    verify=tls(),
+                    timeout=TIMEOUT_SECONDS,
+                    follow_redirects=self.follows_redirects,
+                    event_hooks={"response": [hang_up_on_a_trickle]},
                 )
             return self._opened
 
@@ -155,6 +162,26 @@ def read_quota(response: "Response", prefix: str, *, per_second: int = 1) -> lis
     except (KeyError, ValueError):
         return []
     return [Quota(limit, remaining, reset / per_second)]
+
+
+def hang_up_on_a_trickle(response: "Response") -> None:
+    """A hook for a client's responses. Its own time-out starts again with each byte."""
+    import httpx2
+
+    body = cast(httpx2.SyncByteStream, response.stream)
+    ends = time.monotonic() + BODY_TIMEOUTS * (response.request.extensions["timeout"]["read"] or TIMEOUT_SECONDS)
+
+    class Timed(httpx2.SyncByteStream):
+        def __iter__(self) -> Iterator[bytes]:
+            for part in body:
+                if time.monotonic() > ends:
+                    raise httpx2.ReadTimeout("Its answer came too slowly.")
+                yield part
+
+        def close(self) -> None:
+            body.close()
+
+    response.stream = Timed()
 
 
 @cache

@@ -1,12 +1,13 @@
 from celery import shared_task
 
 from integrations.index import sync
-from integrations.jobs import jobs, outbox
+from integrations.jobs import failures, jobs, outbox
+from integrations.models import OutboxEvent
 
 
 @shared_task
 def dispatch_event(event_id: int) -> None:
-    outbox.dispatch(event_id)
+    jobs.work(OutboxEvent.objects.all, event_id, outbox.handle, failures.give_up)
 
 
 @jobs.every(seconds=2)

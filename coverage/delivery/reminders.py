@@ -8,7 +8,7 @@ from django.utils.text import Truncator
 from coverage.models import Action, Post, Reminder
 from coverage.policy.case import Case
 from integrations.db.database import write
-from integrations.jobs import jobs
+from integrations.jobs import failures, jobs
 from integrations.text.secrets import mask
 
 QUOTED_CHARACTERS = 300
@@ -21,7 +21,7 @@ def arm(action: Action) -> None:
 
 
 def fire(reminder_id: int) -> None:
-    jobs.work(Reminder.objects.all, reminder_id, _fire, lambda lease, error: lease.finish())
+    jobs.work(Reminder.objects.all, reminder_id, _fire, failures.give_up)
 
 
 def _fire(lease: jobs.Lease[Reminder]) -> None:

@@ -71,6 +71,8 @@ def with_profile_stamps(sessions: QuerySet[Session], configured: str) -> QuerySe
 
 
 def policy_for(sessions: Sequence[Session]) -> Policy:
+    if not sessions:
+        raise ValueError("A policy comes from sessions, and there are none.")
     policy = Policy(Mode.AUTO_SEND_LOW_RISK)
     for session in sessions:
         policy = policy.and_also(_profile_policy(session))

@@ -1,3 +1,3 @@
-from integrations.admin import audit, plugins, sources
+from integrations.admin import audit, failures, plugins, sources
 
-__all__ = ["audit", "plugins", "sources"]
+__all__ = ["audit", "failures", "plugins", "sources"]

@@ -1,5 +1,6 @@
 """Reading the files that people write, with errors that name the line."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from difflib import get_close_matches
 from pathlib import Path
@@ -10,11 +11,14 @@ from pydantic_core import ErrorDetails
 from ruamel.yaml import YAML
 from ruamel.yaml.comments import CommentedMap, CommentedSeq
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
+from ruamel.yaml.events import AliasEvent, CollectionEndEvent, CollectionStartEvent, ScalarEvent
 
 from integrations.errors import MurphError
 
 Shape = TypeVar("Shape", bound=BaseModel)
 Keys = Sequence[str | int]
+
+MAX_VALUES, MAX_DEPTH = 50_000, 50
 
 _SLIPS = {
     "\t": " Indent with spaces, not tabs.",
@@ -47,6 +51,7 @@ def read_text(path: Path) -> str:
 
 def parse_yaml(text: str, name: str) -> Any:
     try:
+        _check_size(text, name)
         return YAML().load(text)
     except MarkedYAMLError as error:
         line = error.problem_mark.line + 1
@@ -56,6 +61,31 @@ def parse_yaml(text: str, name: str) -> Any:
         raise MurphError(f"{name}, line {line}: {error.problem}{opened}.{mend}") from error
     except (YAMLError, ValueError, TypeError, RecursionError) as error:
         raise MurphError(f"{name} is not valid YAML: {error}") from error
+
+
+def _check_size(text: str, name: str) -> None:
+    """An alias repeats all that its anchor holds, so a short text can stand for billions of values."""
+    sizes: dict[str | None, float] = {}
+    # The anchor of each collection that is open, and how many values came before it.
+    opened: list[tuple[str | None, float]] = []
+    values: float = 0
+    for event in YAML().parse(text):
+        if isinstance(event, AliasEvent):
+            values += sizes.get(event.anchor, 1)
+        elif isinstance(event, CollectionStartEvent):
+            opened.append((event.anchor, values))
+            sizes[event.anchor] = math.inf  # Until it ends, an alias would put it inside itself.
+        elif isinstance(event, CollectionEndEvent):
+            anchor, before = opened.pop()
+            values += 1
+            sizes[anchor] = values - before
+        elif isinstance(event, ScalarEvent):
+            sizes[event.anchor] = 1 + len(event.value) // 100
+            values += sizes[event.anchor]
+        if values > MAX_VALUES or len(opened) > MAX_DEPTH:
+            fault = f"holds over {MAX_VALUES:,} values, counting what its aliases repeat"
+            fault = fault if values > MAX_VALUES else f"is nested more than {MAX_DEPTH} levels deep"
+            raise MurphError(f"{name}, line {event.start_mark.line + 1}: the file {fault}.")
 
 
 def validate(shape: type[Shape], document: Any, name: str, under: Keys = ()) -> Shape:

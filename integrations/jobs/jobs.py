@@ -70,7 +70,8 @@ def work(
 ) -> None:
     """Claim a job if it is due and `do` it. Each callback ends by finishing or postponing its lease.
 
-    `jobs` is a lasting function, such as `Model.objects.all`: its query is compiled once.
+    `jobs` says what to load with the job. It is a lasting function, such as `Model.objects.all`: its query is
+    compiled once. Whether the job may start is for `Job.ready` to say.
     """
     if not (lease := _claim(jobs, pk)):
         return
@@ -113,17 +114,21 @@ def sweep() -> None:
 def due() -> list[tuple[type[Job], int, int]]:
     """The kind, id and fence of each job that may be claimed now."""
     now = timezone.now()
-    kinds = [model for model in apps.get_models() if issubclass(model, Job) and not model._meta.proxy]
-    return [(kind, pk, fence) for kind in kinds for pk, fence in _due(kind)(now)]
+    return [(kind, pk, fence) for kind in kinds() for pk, fence in _due(kind)(now)]
+
+
+def kinds() -> list[type[Job]]:
+    return [model for model in apps.get_models() if issubclass(model, Job) and not model._meta.proxy]
+
+
+def claimable(kind: type[J], now: datetime) -> QuerySet[J]:
+    """What a worker may take, the sweeper wakes and the metrics count as waiting."""
+    return kind.ready().filter(due_at__lte=now)
 
 
 @cache
 def _due(kind: type[Job]) -> Prepared[[datetime], tuple[int, int]]:
-    # Jobs that wait for others would fill the limit, and the ones that they wait for would never be woken.
-    jobs = kind.ready()
-    return prepared(
-        lambda now: jobs.filter(due_at__lte=now).order_by("due_at").values_list("pk", "fence")[:SWEEP_LIMIT]
-    )
+    return prepared(lambda now: claimable(kind, now).order_by("due_at").values_list("pk", "fence")[:SWEEP_LIMIT])
 
 
 @cache
@@ -132,13 +137,13 @@ def _fenced(kind: type[Job]) -> Prepared[[int, int], Job]:
 
 
 @cache
-def _claimable(jobs: Callable[[], QuerySet[J]]) -> Prepared[[int, datetime], J]:
-    return prepared(lambda pk, now: jobs().filter(pk=pk, due_at__lte=now).order_by())
+def _one(jobs: Callable[[], QuerySet[J]]) -> Prepared[[int, datetime], J]:
+    return prepared(lambda pk, now: (jobs() & claimable(jobs().model, now)).filter(pk=pk).order_by())
 
 
 def _claim(jobs: Callable[[], QuerySet[J]], pk: int) -> Lease[J] | None:
     now = timezone.now()
-    if not (job := _claimable(jobs).first(pk, now)):
+    if not (job := _one(jobs).first(pk, now)):
         return None
     try:
         Lease(job).update(due_at=now + LEASE, fence=job.fence + 1, attempts=job.attempts + 1)

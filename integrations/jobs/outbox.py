@@ -42,11 +42,7 @@ def publish(topic: str, **payload: Any) -> None:
             OutboxEvent.wake(OutboxEvent.objects.create(topic=topic, subscriber=name, payload=payload).pk)
 
 
-def dispatch(event_id: int) -> None:
-    jobs.work(OutboxEvent.objects.all, event_id, _handle, lambda lease, error: lease.finish(error=error))
-
-
-def _handle(lease: jobs.Lease[OutboxEvent]) -> None:
+def handle(lease: jobs.Lease[OutboxEvent]) -> None:
     event = lease.job
     _subscribers[event.topic][event.subscriber].handle(event.payload)
     with write():

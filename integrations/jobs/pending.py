@@ -11,6 +11,7 @@ from typing import Generic, TypeVar
 
 from django.db import connections
 
+from integrations import deadlines
 from integrations.db import database
 from integrations.errors import MurphError, ServiceError
 
@@ -43,7 +44,8 @@ class Pending(Generic[T]):
             self._run()
         if not self._outcome.done():
             database.release()
-            if wait([self._outcome], max(self._deadline - time.monotonic(), 0)).not_done:
+            if wait([self._outcome], deadlines.left(self._deadline - time.monotonic())).not_done:
+                deadlines.check()
                 raise ServiceError(f"It did not answer within {self._timeout:g} s.")
         return self._outcome.result()
 

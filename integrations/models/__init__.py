@@ -1,6 +1,6 @@
 from integrations.models.audit import AuditEntry
 from integrations.models.index import IndexedDocument, Passage, SourceStatus
-from integrations.models.jobs import Job, OutboxEvent
+from integrations.models.jobs import FailedJob, Job, OutboxEvent
 from integrations.models.names import ChatName
 from integrations.models.plugins import Plugin
 from integrations.models.slack import SlackUser
@@ -9,6 +9,7 @@ from integrations.models.spend import Spend
 __all__ = [
     "AuditEntry",
     "ChatName",
+    "FailedJob",
     "IndexedDocument",
     "Job",
     "OutboxEvent",

@@ -29,6 +29,12 @@ class Job(models.Model):
         return cls._default_manager.all()
 
     @classmethod
+    def revive(cls, pk: int) -> None:
+        """Give a job that ran out of tries a new set of them."""
+        if cls._default_manager.filter(pk=pk, due_at=None).update(due_at=timezone.now(), attempts=0):
+            cls.wake(pk)
+
+    @classmethod
     def wake(cls, pk: int) -> None:
         def publish() -> None:
             current_app.tasks[cls.task].delay(pk)
@@ -46,7 +52,24 @@ class OutboxEvent(Job):
     topic = models.CharField(max_length=64)
     subscriber = models.CharField(max_length=200)
     payload = models.JSONField()
-    error = models.TextField(blank=True)
 
     def __str__(self) -> str:
-        return f"{self.topic} for {self.subscriber}"
+        return f"The step \u201c{self.subscriber.rpartition('.')[2].replace('_', ' ')}\u201d after {self.topic}"
+
+
+class FailedJob(models.Model):
+    """A job that ran out of tries, and waits for a person to retry or dismiss it."""
+
+    kind = models.CharField(max_length=100, help_text="The label of the job's model.")
+    job = models.BigIntegerField()
+    what = models.CharField(max_length=200)
+    error = models.TextField()
+    at = models.DateTimeField("failed", default=timezone.now)
+
+    class Meta:
+        ordering = ["-id"]
+        default_permissions = ["view", "change"]
+        constraints = [models.UniqueConstraint(fields=["kind", "job"], name="one_failure_per_job")]
+
+    def __str__(self) -> str:
+        return self.what

@@ -22,6 +22,7 @@ from integrations.plugins.registry import NotRegistered, registered
 from integrations.providers import spend
 from integrations.providers.base import Answer, Model, Request
 from integrations.providers.lineup import OTHER, open_models
+from integrations.providers.timed import Timed
 from integrations.sources.base import ConnectedSource, Place, ReadTool
 from integrations.text.secrets import mask
 
@@ -114,7 +115,7 @@ class Runtime:
         with self._isolated(f"The model provider {settings.provider}"):
             provider = self._choose("register_providers", settings.provider, *keys, "provider")
             model: Model | None = provider(settings, self.credentials)
-            return model
+            return Timed(model, settings.timeout) if model else None
         return _NoModel(self.left_out[-1])
 
     def _choose(self, hook: str, choice: str, *keys: str) -> Any:

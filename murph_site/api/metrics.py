@@ -14,7 +14,7 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metri
 
 from coverage.models import Outcome, Run, Session
 from coverage.sessions import sessions
-from integrations.models import SourceStatus, Spend
+from integrations.models import FailedJob, SourceStatus, Spend
 from murph_site.api.auth import Needs
 from murph_site.models import Scope, WebhookDelivery
 from murph_site.monitoring import heartbeat, status
@@ -58,6 +58,7 @@ def _queues() -> Iterator[Metric]:
     yield _gauges("jobs_due", "Due jobs that no worker holds.", "kind", {kind: due[kind].size for kind in due})
     yield _gauge("job_oldest_seconds", "How overdue the oldest is.", max(each.oldest_seconds for each in due.values()))
     yield _gauge("worker_up", "1 if a worker ran a scheduled task lately.", heartbeat.is_recent())
+    yield _gauge("jobs_failed", "Jobs that ran out of tries, and wait for a retry.", FailedJob.objects.count())
     failed = WebhookDelivery.objects.filter(state=WebhookDelivery.State.FAILED).count()
     yield _gauge("webhooks_failed", "Webhooks whose retries ran out.", failed)
 

@@ -33,6 +33,7 @@ COMMANDS = {
     "sessions": {"sessions": "Start, stop and pause coverage."},
     "review": {"review": "Approve, edit and reject the replies that wait."},
     "runs": {"runs": "See what became of each message, and why."},
+    "failed": {"failed": "See and retry the jobs that ran out of tries."},
     "ask": {"ask": "Show what Murph would answer.", "eval": "Score Murph on your own questions."},
     "sources": {"sources": "Index and test sources."},
     "policy": {"policy": "Read, change and try policy profiles."},

@@ -10,7 +10,7 @@ from django.utils.timesince import timesince
 from coverage.models import Connection, Outcome, Run, Schedule, Session
 from coverage.sessions import sessions
 from integrations.errors import MurphError
-from integrations.models import IndexedDocument, SourceStatus
+from integrations.models import FailedJob, IndexedDocument, SourceStatus
 from integrations.runtime.runtime import Runtime
 from integrations.sources.base import ConnectedSource, Indexed
 from murph_site.doctor.results import CheckResult
@@ -100,6 +100,9 @@ def _failures(runtime: Runtime) -> Iterator[CheckResult]:
     failed = Run.objects.filter(outcome=Outcome.FAILED, created_at__gte=timezone.now() - timedelta(days=1))
     if newest := failed.first():
         yield CheckResult("note", "runs", f"{failed.count()} failed in the last day. Run {newest.pk}: {newest.reason}")
+    if job := FailedJob.objects.first():
+        text = f"{FailedJob.objects.count()} ran out of tries. {job}: {job.error} Mend that, then: murph failed retry"
+        yield CheckResult("fault", "jobs", text)
     undelivered = WebhookDelivery.objects.filter(endpoint__in=runtime.config.webhooks).exclude(error="")
     for name, count in undelivered.values_list("endpoint").annotate(Count("pk")).order_by():
         mend = f"Mend the endpoint, then: murph webhooks retry {name}"

@@ -3,11 +3,10 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from django.apps import apps
 from django.db.models import Count, Min
 from django.utils import timezone
 
-from integrations.models import Job
+from integrations.jobs import jobs
 from review.queue import decisions
 
 
@@ -19,8 +18,7 @@ class Backlog:
 
 def due_work() -> dict[str, Backlog]:
     """By kind of job, what is due and that no worker has claimed."""
-    kinds = [model for model in apps.get_models() if issubclass(model, Job) and not model._meta.proxy]
-    due = {kind.__name__: kind._default_manager.filter(due_at__lte=timezone.now()) for kind in kinds}
+    due = {kind.__name__: jobs.claimable(kind, timezone.now()) for kind in jobs.kinds()}
     return {name: _backlog(**rows.aggregate(size=Count("pk"), oldest=Min("due_at"))) for name, rows in due.items()}
 
 

@@ -1,6 +1,7 @@
 """What every command does first, so that it works on an empty home."""
 
 import secrets
+import sqlite3
 from pathlib import Path
 
 from django.contrib.auth.models import User
@@ -25,8 +26,8 @@ def prepare_database() -> None:
 
 def migrate() -> None:
     """The caller holds the lock `migrate`."""
-    if connection.vendor == "sqlite" and not (file := Path(connection.settings_dict["NAME"])).exists():
-        file.touch(0o600)  # The home may be a folder that others can open.
+    if connection.vendor == "sqlite":
+        _prepare_sqlite()
     try:
         executor = MigrationExecutor(connection)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
@@ -36,6 +37,16 @@ def migrate() -> None:
             profiles.install_registered()
     except DatabaseError as error:
         raise MurphError(f"Cannot use the database: {error}") from error
+
+
+def _prepare_sqlite() -> None:
+    if not connection.features.can_return_columns_from_insert:
+        raise MurphError(
+            f"Murph needs SQLite 3.35 or later, for RETURNING, and this Python has {sqlite3.sqlite_version}. "
+            "Use a newer build of Python, or PostgreSQL."
+        )
+    if not (file := Path(connection.settings_dict["NAME"])).exists():
+        file.touch(0o600)  # The home may be a folder that others can open.
 
 
 def check_configuration() -> None:

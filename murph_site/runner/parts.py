@@ -18,6 +18,7 @@ from integrations.errors import MurphError
 from integrations.jobs import jobs
 from integrations.runtime import runtime
 from murph_site.celery import app, create_app
+from murph_site.monitoring import heartbeat
 from safety import encoder as harm_classifier
 
 logger = logging.getLogger(__name__)
@@ -102,6 +103,7 @@ def _worker(queue: str, threads: int) -> Part:
             without_heartbeat=True,
         )
         _on_stop(stop, lambda: setattr(state, "should_stop", 0))
+        heartbeat.beat()  # The scheduler's first one is some seconds away.
         worker.start()
 
     return work

@@ -5,7 +5,7 @@ import random
 import threading
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cache
+from functools import cache, partial
 from hashlib import sha256
 from typing import TYPE_CHECKING, Any
 from uuid import uuid4
@@ -21,6 +21,7 @@ from integrations.db import database
 from integrations.errors import MurphError, NotFound, ServiceError
 from integrations.http import tls
 from integrations.jobs import jobs
+from integrations.jobs.pending import Pending
 from integrations.runtime import runtime
 from integrations.text.secrets import mask
 from murph_site.models import WebhookDelivery
@@ -92,7 +93,7 @@ def deliver(delivery_id: int) -> None:
 def _attempt(lease: jobs.Lease[WebhookDelivery]) -> None:
     row = lease.job
     try:
-        _send(row.endpoint, row.key, row.body)
+        Pending("webhook", partial(_send, row.endpoint, row.key, row.body), 2 * TIMEOUT).result()
     except MurphError as error:
         gone = isinstance(error, NotFound)
         if gone or row.tries >= len(WAITS):

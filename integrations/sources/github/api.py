@@ -3,6 +3,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 from urllib.parse import parse_qsl, urlsplit
 
+from integrations.deadlines import Paging
 from integrations.http import Json, Quota, Service, read_quota
 
 if TYPE_CHECKING:
@@ -43,7 +44,9 @@ class Api(Service):
 
     def all(self, path: str, under: str = "") -> Iterator[Json]:
         params: dict[str, Any] | None = {"per_page": PAGE_SIZE}
+        paging = Paging("GitHub")
         while params:
+            paging.turn(repr(params))
             response = self.request("GET", path, params=params)
             yield from self.body(response)[under] if under else self.body(response)
             params = _following(response)
@@ -52,7 +55,9 @@ class Api(Service):
         """The digest of each page. A page that is as it was the last time costs no quota."""
         earlier, pages = iter(self._seen.get(path, [])), []
         params: dict[str, Any] | None = first
+        paging = Paging("GitHub")
         while params:
+            paging.turn(repr(params))
             page = next(earlier, None)
             # A last page that is full stays the same when another begins after it.
             fits = page and page.etag and (page.following or len(page.items) != first.get("per_page"))

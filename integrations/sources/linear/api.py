@@ -2,6 +2,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
+from integrations.deadlines import Paging
 from integrations.errors import ServiceError
 from integrations.http import Json, Quota, Refused, Service, read_quota
 
@@ -27,12 +28,14 @@ class Api(Service):
 
     def nodes(self, query: str, **variables: Any) -> Iterator[Json]:
         """Every node of a query's `page`."""
+        paging = Paging("Linear")
         while True:
             page = self.query(query, **variables)["page"]
             yield from page["nodes"]
             if not page["pageInfo"]["hasNextPage"]:
                 return
             variables["after"] = page["pageInfo"]["endCursor"]
+            paging.turn(variables["after"])
 
     def is_throttled(self, response: "Response") -> bool:
         return response.status_code == 429 or "RATELIMITED" in _codes(response)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from pydantic import BaseModel, Field, HttpUrl, model_validator
 
+from integrations.deadlines import Paging
 from integrations.documents.evidence import quote_documents
 from integrations.errors import MurphError, ServiceError
 from integrations.host import home
@@ -148,12 +149,13 @@ async def _stop_if_refused(response: "Response") -> None:
 
 async def _list_tools(client: "Client") -> dict[str, "Tool"]:
     tools: dict[str, Tool] = {}
-    cursor = None
+    cursor, paging = None, Paging("The MCP server")
     while True:
         page = await client.list_tools(cursor=cursor, cache_mode="refresh")
         tools |= {tool.name: tool for tool in page.tools}
         if not (cursor := page.next_cursor):
             return tools
+        paging.turn(cursor)
 
 
 def _describe(tool: "Tool") -> str:

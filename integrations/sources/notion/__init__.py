@@ -9,6 +9,7 @@ from typing import Any
 from urllib.parse import parse_qs
 from uuid import UUID
 
+from integrations.deadlines import Paging
 from integrations.errors import MurphError, NotFound
 from integrations.host.config import Url
 from integrations.host.credentials import Credentials
@@ -127,6 +128,7 @@ class Notion:
         return (row for row in self._results(f"/data_sources/{table}/query", gaps) if row["object"] == "page")
 
     def _results(self, path: str, gaps: list[str], **body: Any) -> Iterator[Json]:
+        paging = Paging("Notion")
         while True:
             batch = self._api.json("POST", path, json={**body, "page_size": PAGE_SIZE})
             yield from batch["results"]
@@ -134,6 +136,7 @@ class Notion:
                 gaps.append("Notion listed only part of its pages, so some may be missing from the index.")
             if not batch["has_more"]:
                 return
+            paging.turn(batch["next_cursor"])
             body["start_cursor"] = batch["next_cursor"]
 
 

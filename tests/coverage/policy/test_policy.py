@@ -293,3 +293,8 @@ def test_the_manuals_profile_imports_and_its_table_names_every_gate():
 
     assert len(library.parse(manual.split("```yaml")[1].split("```")[0]).rules) == 2
     assert [gate for gate in GATES if f"| `{gate}` |" not in manual] == []
+
+
+def test_no_sessions_give_no_policy():
+    with pytest.raises(ValueError, match="there are none"):
+        policy_for([])

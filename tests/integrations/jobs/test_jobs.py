@@ -36,14 +36,14 @@ def test_a_worker_that_outlives_its_lease_cannot_write():
         jobs.work(OutboxEvent.objects.all, event.pk, do, give_up=None)
 
     def stall(lease):
-        work(lambda early: early.finish(error="claimed while leased"))
-        OutboxEvent.objects.filter(error="").update(due_at=timezone.now())
-        work(lambda late: late.finish(error="second worker"))
-        lease.finish(error="stalled worker")
+        work(lambda early: early.finish(topic="claimed while leased"))
+        OutboxEvent.objects.filter(topic="").update(due_at=timezone.now())
+        work(lambda late: late.finish(topic="second worker"))
+        lease.finish(topic="stalled worker")
 
     work(stall)
 
-    assert OutboxEvent.objects.get().error == "second worker"
+    assert OutboxEvent.objects.get().topic == "second worker"
 
 
 def test_runs_that_wait_their_turn_do_not_crowd_a_retry_out_of_the_sweep(murph):

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from schemathesis.checks import not_a_server_error
 from schemathesis.generation import GenerationMode
 
+from integrations.models import FailedJob
 from murph_site.api.root import api
 from safety.models import Escalation, Person, Strike
 from tests.fakes.anthropic import classification
@@ -32,6 +33,7 @@ def real_ids(murph, model):
     pattern = murph.ok("POST", "/safety/patterns", {"tokens": ["build", "bomb"], "category": "violence"})
     return {
         "session_id": session,
+        "failure_id": FailedJob.objects.create(kind="coverage.reminder", job=1).pk,
         "run_id": run.pk,
         "review_id": run.action.pk,
         "schedule_id": schedule["id"],

@@ -1,11 +1,17 @@
 import json
 import logging
+import resource
 from io import StringIO
 
+import pytest
+from django.db import connection
+from django.test import RequestFactory
 from prometheus_client.parser import text_string_to_metric_families
 
+from integrations.errors import MurphError
 from murph_site.access import tokens
-from murph_site.monitoring import logs
+from murph_site.monitoring import health, heartbeat, logs
+from murph_site.runner import bootstrap
 from tests.support.handbook import QUESTION
 
 
@@ -44,3 +50,33 @@ def test_a_log_line_names_its_run_and_hides_secrets(murph, model):
     assert (last["event"], last["exception"]) == ("Sent [secret]", "ValueError: [secret]")
     assert "run" not in last
     assert QUESTION not in written.getvalue()
+
+
+def test_health_needs_a_worker_unless_only_the_web_part_is_asked_about(murph):
+    heartbeat.forget()
+    assert murph.http.get("/healthz").status_code == 503
+    assert "No worker" in murph.http.get("/healthz").json()["detail"]
+    assert murph.http.get("/healthz?part=web").status_code == 200
+
+    heartbeat.beat()
+    assert murph.http.get("/healthz").json() == {"status": "ok"}
+    heartbeat.forget()
+
+
+def test_health_needs_room_on_the_disk(murph):
+    usual = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (1, usual[1]))
+    try:
+        response = health.healthz(RequestFactory().get("/healthz?part=web"))
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, usual)
+
+    assert response.status_code == 503 and b"cannot write" in response.content
+
+
+def test_a_sqlite_without_returning_is_refused_at_the_start(monkeypatch):
+    monkeypatch.setattr(connection, "vendor", "sqlite")
+    monkeypatch.setattr(connection.features, "can_return_columns_from_insert", False)
+
+    with pytest.raises(MurphError, match=r"SQLite 3\.35 or later"):
+        bootstrap.prepare_database()
