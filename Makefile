@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: demo test bench lint install ministack
+.PHONY: demo test bench lint install ministack translations
 
 demo: $(INSTALLED)
 	$(BIN)/murph demo $(ARGS)
@@ -23,6 +23,13 @@ lint: $(INSTALLED)
 	$(BIN)/python manage.py makemigrations --check --dry-run
 
 install: $(INSTALLED)
+
+# Needs gettext. The compiled catalogues are committed, so that an install does not.
+translations:
+	xgettext --no-location --add-comments=Translators --from-code=UTF-8 -o .venv/notes.pot $$(git ls-files 'coverage/*.py' 'review/*.py' 'safety/*.py')
+	for po in coverage/locale/*/LC_MESSAGES/django.po; do \
+		msgmerge --quiet --update --backup=none --width=120 $$po .venv/notes.pot && msgfmt --check-format -o $${po%.po}.mo $$po || exit 1; \
+	done
 
 # The tests' stand-in for AWS. It pins an older botocore than Murph needs, so it has an environment of its own.
 ministack: $(INSTALLED)

@@ -1,4 +1,4 @@
-from coverage.chat import alerts, feedback, interactions, notices, slash_command
+from coverage.chat import alerts, feedback, interactions, notes, notices, slash_command
 from coverage.models import Alert, Feedback, Outcome, Post, Run
 from integrations.channels.base import COMMAND
 from integrations.jobs.outbox import Payload, subscribe
@@ -8,10 +8,18 @@ for kind in Feedback.Kind:
     interactions.register(f"feedback.{kind}", feedback.on_click)
 
 
-@subscribe("run.ended", when=lambda news: news["outcome"] == Outcome.QUEUED)
+@subscribe("run.ended", when=lambda news: news["outcome"] not in (Outcome.SENT, Outcome.BLOCKED))
 def tell_who_waits(news: Payload) -> None:
-    alerts.tell_urgent_contacts(news["run"])
-    notices.send_holding_note(news["run"])
+    if run := notes.load(news["run"]):
+        if run.outcome == Outcome.QUEUED:
+            alerts.tell_urgent_contacts(run.pk)
+        if note := notes.on_outcome(run):
+            note.post()
+
+
+@subscribe("message.skipped")
+def explain_silence(news: Payload) -> None:
+    notices.explain_silence(news["message"])
 
 
 @subscribe("message.direct")

@@ -117,7 +117,16 @@ if os.environ.get("DATABASE_URL"):
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 TIME_ZONE = "UTC"
-USE_I18N = False
+# For notes to askers. With no locale middleware, the admin and the API stay in English.
+USE_I18N = True
+LANGUAGES = [
+    ("en", "English"),
+    ("de", "German"),
+    ("es", "Spanish"),
+    ("fr", "French"),
+    ("ja", "Japanese"),
+    ("pt", "Portuguese"),
+]
 
 STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True

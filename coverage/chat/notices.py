@@ -1,47 +1,47 @@
-"""What Murph says when it is not answering."""
+"""Private words to someone whose message started no run."""
 
-from datetime import UTC, datetime
+from datetime import timedelta
 
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
-from coverage.delivery import delivery, outgoing
-from coverage.models import Action, Gate, Message, Run
-from coverage.policy.profiles import policy_for
+from coverage.chat import notes, wording
+from coverage.delivery import delivery
+from coverage.intake.gateway import NOT_COVERED
+from coverage.models import Channel, Message, Post, Session
 from coverage.sessions import sessions
-from integrations.channels.base import Personal
-from integrations.runtime import runtime
+from integrations.db.database import write
 
-# After these, a person is already there, or the reply itself may be.
-NO_HOLDING_NOTE = (Gate.THREAD, Gate.TEAMMATE, Gate.PAUSED, Gate.UNSURE_POST)
-NOT_IN_PRIVATE = "I'm Murph, a bot. I don't answer direct messages: mention me in a channel that I cover."
-
-
-def send_holding_note(run_id: int) -> None:
-    """Once for each asker in a thread."""
-    waiting = Run.objects.filter(pk=run_id, action__state=Action.State.QUEUED).exclude(gate__in=NO_HOLDING_NOTE)
-    if not (run := waiting.select_related("message", "thread__channel", "session").first()):
-        return
-    channel, once = run.thread.channel, f"holding:{run.message.actor}"
-    covering = sessions.covering(channel.workspace, channel.key)
-    if not policy_for(covering or [run.session]).holding_note or run.thread.posts.filter(once=once).exists():
-        return
-    text = f"{outgoing.introduction(run.session)} A person will look at this."
-    if run.session in covering:
-        back = local_time(channel.workspace, run.message.actor, run.session.ends_at)
-        text += f" Expect {run.session.away or 'the team'} back on {back}."
-    delivery.post_note(run.thread, text, once=once)
+QUIET = {"uncovered": timedelta(days=1), "limited": timedelta(hours=1)}
 
 
 def decline_direct_message(message_id: int) -> None:
-    if message := Message.objects.filter(pk=message_id).select_related("channel").first():
-        delivery.post_note(
-            delivery.direct(message.channel.workspace, message.actor),
-            NOT_IN_PRIVATE,
-            once=f"direct:{timezone.now():%F}",
-        )
+    if not (message := Message.objects.filter(pk=message_id).select_related("channel").first()):
+        return
+    with wording.for_writer_of(message):
+        text = _("I'm Murph, a bot. I don't answer direct messages: mention me in a channel that I cover.")
+    delivery.post_note(
+        delivery.direct(message.channel.workspace, message.actor), text, once=f"direct:{timezone.now():%F}"
+    )
 
 
-def local_time(workspace: str, actor: str, moment: datetime) -> str:
-    if isinstance(platform := runtime.current().platform(workspace), Personal):
-        return platform.local_time(workspace, actor, moment)
-    return f"{moment.astimezone(UTC):%a %-d %b %H:%M} UTC"
+def explain_silence(message_id: int) -> None:
+    """For a mention that no session covers, or that is over a limit."""
+    if not (message := Message.objects.filter(pk=message_id, deleted=False).select_related("channel").first()):
+        return
+    channel, uncovered = message.channel, message.skip_reason == NOT_COVERED
+    # With no session, the configured profile says whether Murph posts notes.
+    if not notes.are_on(sessions.covering(channel.workspace, channel.key) or [Session()]):
+        return
+    with wording.for_writer_of(message):
+        if uncovered:
+            text = _("I'm Murph, a bot. I'm not covering the channel where you mentioned me, so please ask a person.")
+        else:
+            text = _("I'm Murph, a bot. I have had too many questions to take this one. Please ask again later.")
+    kind = "uncovered" if uncovered else "limited"
+    earlier = Post.objects.filter(thread__channel__workspace=channel.workspace, private_to=message.actor)
+    with write():
+        # Under this lock, two mentions at once get one notice.
+        Channel.objects.select_for_update(no_key=True).filter(workspace=channel.workspace).order_by("pk").first()
+        if not earlier.filter(once__startswith=f"{kind}:", created_at__gt=timezone.now() - QUIET[kind]).exists():
+            delivery.post_note(message.thread, text, private_to=message.actor, once=f"{kind}:{message.pk}")

@@ -5,7 +5,7 @@ from functools import partial
 
 from django.utils import timezone
 
-from coverage.chat import accounts, notices
+from coverage.chat import accounts, wording
 from coverage.drafting.error_rate import auto_send_notice
 from coverage.models import Mode, Session
 from coverage.policy.profiles import policy_for
@@ -82,7 +82,7 @@ def _whoami(command: Interaction) -> str:
 
 
 def _describe(command: Interaction, cover: outlook.Cover | Session) -> str:
-    show = partial(notices.local_time, command.workspace, command.actor)
+    show = partial(wording.local_time, command.workspace, command.actor)
     when = f"until {show(cover.ends_at)}"
     if cover.starts_at > timezone.now():
         when = f"from {show(cover.starts_at)} {when}"

@@ -1,5 +1,7 @@
 """A post as its readers will see it."""
 
+from django.utils.translation import gettext as _
+
 from coverage.models import Action, Feedback, Message, Post, Session
 from integrations.channels.base import Button, Link, Outgoing
 from integrations.text.secrets import mask
@@ -25,7 +27,9 @@ def compose(post: Post) -> Outgoing:
 
 
 def introduction(session: Session) -> str:
-    return f"I'm Murph, a bot covering {f'for {session.away}' if session.away else 'this channel'}."
+    if session.away:
+        return _("I'm Murph, a bot covering for %(name)s.") % {"name": session.away}
+    return _("I'm Murph, a bot covering this channel.")
 
 
 def signature(action: Action, *, corrected: bool = False) -> str:

@@ -21,6 +21,7 @@ from integrations.text.words import storable
 # A platform's clock may run behind ours.
 CLOCK_SKEW = timedelta(seconds=5)
 RECENTLY_COVERED = timedelta(days=30)
+STILL_WAITING = timedelta(minutes=10)
 DIRECT = "Murph does not cover direct messages."
 NOT_COVERED = "No session covers this channel."
 
@@ -58,10 +59,12 @@ def accept(incoming: ChatMessage, covering: list[Session] | None = None, *, thro
         if receipt := _earlier_receipt(incoming):
             return receipt
         covering = [session for session in covering if session.starts_at - CLOCK_SKEW <= incoming.sent_at]
-        admission = limits.Admission(_reason_to_skip(incoming, thread, covering))
+        admission = limits.Admission(skip_reason := _reason_to_skip(incoming, thread, covering))
         if throttled and not admission.refusal:
             admission = limits.admit(incoming, thread.channel_id, thread.pk, runtime.current().config.limits)
         message = _store(incoming, thread, origin, admission.refusal, is_new=is_new)
+        if _leaves_asker_waiting(message, limited=admission.refusal != skip_reason):
+            outbox.publish("message.skipped", message=message.pk)
         run = None if admission.refusal else _start(message, covering[0], admission.delay, is_new=is_new)
         return _receipt(run, admission.refusal)
 
@@ -151,6 +154,12 @@ def _store(incoming: ChatMessage, thread: Thread, origin: str, skip_reason: str,
     if message.skip_reason == DIRECT:
         outbox.publish("message.direct", message=message.pk)
     return message
+
+
+def _leaves_asker_waiting(message: Message, *, limited: bool) -> bool:
+    """A reread or a catch-up can bring in a mention long after its writer gave up."""
+    uncovered = message.mentions_murph and message.skip_reason == NOT_COVERED
+    return (limited or uncovered) and timezone.now() - message.sent_at < STILL_WAITING
 
 
 def _start(message: Message, session: Session, delay: timedelta, *, is_new: bool) -> int:

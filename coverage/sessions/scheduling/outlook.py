@@ -1,7 +1,7 @@
 """What is covered now and next."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from itertools import islice
 
 from django.utils import timezone
@@ -9,6 +9,10 @@ from django.utils import timezone
 from coverage.models import Schedule, Session
 from coverage.sessions import sessions
 from coverage.sessions.scheduling import schedules
+
+# Cover that runs on for longer than this stands for "always", unless it is for a person who is away.
+LONGEST_ABSENCE = timedelta(days=21)
+WINDOWS_READ = 20
 
 
 @dataclass(frozen=True)
@@ -42,3 +46,15 @@ def coming(limit: int = 5, *, workspace: str | None = None, channel: str | None 
     ]
     wanted = (cover for cover in found if channel is None or channel in cover.channels)
     return sorted(wanted, key=lambda cover: (cover.starts_at, cover.ends_at))[:limit]
+
+
+def return_time(session: Session, channel: str) -> datetime | None:
+    """When people are back: at the first gap in the cover that follows this session. None if no gap is in sight."""
+    if session.status != "active":
+        return None
+    end, covers = session.ends_at, coming(WINDOWS_READ, workspace=session.workspace, channel=channel)
+    for cover in covers:
+        if cover.starts_at <= end and (not session.away or cover.away == session.away):
+            end = max(end, cover.ends_at)
+    unbroken = len(covers) == WINDOWS_READ and covers[-1].ends_at == end
+    return None if unbroken or (not session.away and end - timezone.now() > LONGEST_ABSENCE) else end

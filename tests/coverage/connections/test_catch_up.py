@@ -109,7 +109,7 @@ def test_a_channel_that_joins_a_session_late_raises_no_alarm(murph, in_slack, la
     tasks.watch_connections()
     murph.settle()
 
-    assert Message.objects.count() == 2
+    assert Message.objects.filter(from_murph=False).count() == 2
     assert not (Run.objects.exists() or BlindPeriod.objects.exists() or Alert.objects.exists())
 
 

@@ -29,7 +29,7 @@ def test_a_mention_outside_a_session_has_a_recorded_reason(murph, chat):
     murph.settle()
 
     assert Message.objects.get(key=key).skip_reason == "No session covers this channel."
-    assert chat.said(key) == []
+    assert "45 days" not in "".join(chat.said(key))
 
 
 def test_a_follow_up_needs_no_mention(chat):
@@ -139,7 +139,7 @@ def test_a_failing_model_puts_no_error_in_the_channel(chat, model):
     run = chat.ask(QUESTION)
 
     assert run.outcome in ("failed", "queued")
-    assert all("A person will look" in text and "Down" not in text for text in chat.said(run.thread.key))
+    assert ["Down" in text for text in chat.said(run.thread.key)] == [False]
 
 
 def test_helpful_is_stored_on_the_run_and_troubles_nobody(murph, chat):

@@ -144,7 +144,7 @@ def test_an_edit_that_is_found_as_the_thread_is_first_read_is_what_gets_answered
     murph.settle()
 
     assert Run.objects.get().case["question"] == "Who won the cup in 1974?"
-    assert in_slack.said(thread) == []
+    assert ["can't answer this one" in said for said in in_slack.said(thread)] == [True]
 
 
 def test_an_afterthought_at_the_top_level_joins_its_question(murph, platform):
