@@ -3,6 +3,7 @@ from celery import shared_task
 from coverage.chat import alerts
 from coverage.connections import catch_up, health
 from coverage.delivery import delivery, reminders
+from coverage.intake import keeping
 from coverage.loop import loop
 from coverage.memory import export
 from coverage.sessions.scheduling import schedules
@@ -38,6 +39,11 @@ def export_memory() -> None:
 @shared_task
 def catch_up_channel(catch_up_id: int) -> None:
     catch_up.read(catch_up_id)
+
+
+@shared_task
+def overwrite_erased(erasure_id: int) -> None:
+    keeping.overwrite(erasure_id)
 
 
 @shared_task

@@ -2,6 +2,7 @@ from coverage.models.actions import Action, ActionKind, Post
 from coverage.models.chat import Channel, Message, Thread
 from coverage.models.citations import Citation
 from coverage.models.connections import BlindPeriod, CatchUp, Connection
+from coverage.models.erasures import Erasure
 from coverage.models.gates import Gate
 from coverage.models.memory import Memory, Reach
 from coverage.models.people import Alert, ChatAccount, Feedback
@@ -22,6 +23,7 @@ __all__ = [
     "ChatAccount",
     "Citation",
     "Connection",
+    "Erasure",
     "Feedback",
     "Gate",
     "Memory",

@@ -57,6 +57,8 @@ class Post(Job):
         PENDING = "pending"
         # The platform may have it. Look for the marker before posting again.
         SENDING = "sending"
+        # The marker was not there at first. A slow platform may still take the post, so look once more.
+        MISSING = "missing"
         SENT = "sent"
 
     task = "coverage.tasks.deliver_post"
@@ -88,6 +90,15 @@ class Post(Job):
 
     def __str__(self) -> str:
         return f"Post {self.pk}"
+
+    @classmethod
+    def revive(cls, pk: int) -> None:
+        cls.objects.filter(pk=pk).update(error="")
+        super().revive(pk)
+
+    @property
+    def unsure(self) -> bool:
+        return self.state in (Post.State.SENDING, Post.State.MISSING)
 
     def log_fields(self) -> dict[str, int]:
         run = self.action.run_id if self.action else self.about_id

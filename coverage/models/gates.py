@@ -44,6 +44,7 @@ class Gate(StrEnum):
     # What happened to the question or its run.
     DELETED = auto()
     SUPERSEDED = auto()
+    ANSWERED = auto()
     ERASED = auto()
     FEEDBACK = auto()
     ERROR = auto()

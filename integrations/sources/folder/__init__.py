@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import quote
 
-from integrations.errors import MurphError, NotFound
+from integrations.errors import MurphError, NotFound, ServiceError
 from integrations.host import home
 from integrations.host.config import Url
 from integrations.host.files import read_text
@@ -54,6 +54,7 @@ class Folder:
         path = self._root / key
         try:
             if not (version := self._version(path)):
+                self._check_mounted()
                 raise NotFound(f"{key} is no longer in {self._root}.")
             if version == unless_version:
                 return None
@@ -61,6 +62,11 @@ class Folder:
         except OSError as error:
             raise MurphError(f"Cannot read {path}: {error.strerror}.") from error
         return Document(key, version, title, markdown, f"{self._url}/{quote(key)}" if self._url else None)
+
+    def _check_mounted(self) -> None:
+        """A share that is not mounted leaves no folder, or an empty one. Its documents are not gone."""
+        if not (self._root.is_dir() and any(self._root.iterdir())):
+            raise ServiceError(f"{self._root} is missing or empty. Check that it is mounted.")
 
     def _key(self, path: Path) -> str:
         return path.relative_to(self._root).as_posix()
