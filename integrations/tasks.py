@@ -1,8 +1,10 @@
 from celery import shared_task
 
+from integrations.channels import listing
 from integrations.index import sync
 from integrations.jobs import failures, jobs, outbox
 from integrations.models import OutboxEvent
+from integrations.runtime import runtime
 
 
 @shared_task
@@ -18,3 +20,8 @@ def follow_sources() -> None:
 @shared_task
 def sync_source(status_id: int) -> None:
     sync.sync_when_due(status_id)
+
+
+@shared_task
+def list_workspace(listing_id: int) -> None:
+    listing.work(listing_id, runtime.current().platform)

@@ -1,28 +1,15 @@
 """Why a message got no reply, from its link."""
 
-import re
 from dataclasses import dataclass
-from datetime import UTC, datetime
 
 from django.db.models import Q
 
 from coverage.models import BlindPeriod, Channel, Message, Session
 from coverage.sessions import sessions
+from integrations.channels import links
+from integrations.channels.base import LinkedMessage
 from integrations.errors import MurphError
 from integrations.text.words import storable
-
-_SLACK = re.compile(r"slack\.com/archives/(\w+)/p(\d{10})(\d{6})")
-_DISCORD = re.compile(r"discord(?:app)?\.com/channels/(\d{1,20}|@me)/(\d{1,20})/(\d{1,19})\b")
-DISCORD_EPOCH_MS = 1_420_070_400_000
-
-
-@dataclass(frozen=True)
-class Whereabouts:
-    # A workspace, or the start of one.
-    workspace: str
-    channel: str
-    key: str
-    sent_at: datetime
 
 
 @dataclass(frozen=True)
@@ -34,9 +21,9 @@ class Diagnosis:
 def explain(link: str) -> Diagnosis:
     """Takes a link that Slack or Discord copied, or the id of a message in the web channel."""
     link = storable(link).strip().strip("<>")
-    where = _parse(link)
+    where = links.parse(link)
     channels = Channel.objects.filter(workspace__startswith=where.workspace if where else "web")
-    if where and where.workspace == "slack:":  # In Discord, a link may name a thread in place of its channel.
+    if where and not where.may_name_thread:
         channels = channels.filter(key=where.channel)
     stored = Message.objects.filter(channel__in=channels, key=where.key if where else link)
     if message := stored.select_related("run__action", "channel").last():
@@ -44,17 +31,6 @@ def explain(link: str) -> Diagnosis:
     if not where:
         raise MurphError("That is not a link to a message. In Slack or Discord, open its menu and copy the link.")
     return Diagnosis(_why_unseen(where))
-
-
-def _parse(link: str) -> Whereabouts | None:
-    if found := _SLACK.search(link):
-        channel, seconds, micros = found.groups()
-        return Whereabouts("slack:", channel, f"{seconds}.{micros}", datetime.fromtimestamp(int(seconds), UTC))
-    if found := _DISCORD.search(link):
-        guild, channel, key = found.groups()
-        sent_at = datetime.fromtimestamp(((int(key) >> 22) + DISCORD_EPOCH_MS) / 1000, UTC)
-        return Whereabouts(f"discord:{guild}", channel, key, sent_at)
-    return None
 
 
 def _fate(message: Message) -> str:
@@ -73,9 +49,9 @@ def _fate(message: Message) -> str:
     return str((action or run).reason)
 
 
-def _why_unseen(where: Whereabouts) -> str:
+def _why_unseen(where: LinkedMessage) -> str:
     at, mine = where.sent_at, Q(workspace__startswith=where.workspace)
-    if where.workspace == "discord:@me" or where.channel.startswith("D"):
+    if where.direct:
         return "That is a direct message, and Murph covers only channels."
     open_then = Session.objects.filter(
         mine, Q(stopped_at=None) | Q(stopped_at__gt=at), starts_at__lte=at, ends_at__gt=at

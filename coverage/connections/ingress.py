@@ -12,6 +12,7 @@ from django.views.decorators.http import require_POST
 from coverage.chat import interactions
 from coverage.connections import catch_up, health
 from coverage.intake import gateway
+from integrations.channels import listing, names
 from integrations.channels.base import (
     Answer,
     AudienceChanged,
@@ -54,11 +55,19 @@ def receive(event: ChatEvent) -> Answer | None:
     if not isinstance(event, Heartbeat):
         gateway.receive(event)
         health.hear(event.address.workspace if isinstance(event, ChatMessage) else event.workspace)
-    elif health.beat(event):
-        for workspace in event.workspaces:
-            gateway.receive(AudienceChanged(workspace))
-        catch_up.schedule(at_once=event.workspaces)
+    else:
+        _take_heartbeat(event)
     return None
+
+
+def _take_heartbeat(heartbeat: Heartbeat) -> None:
+    for workspace, name in heartbeat.workspaces.items():
+        names.remember(workspace, names.Kind.WORKSPACE, {workspace: [name]})
+        listing.keep(workspace)
+    if health.beat(heartbeat):
+        for workspace in heartbeat.workspaces:
+            gateway.receive(AudienceChanged(workspace))
+        catch_up.schedule(at_once=heartbeat.workspaces)
 
 
 def listen(stop: threading.Event) -> None:

@@ -60,6 +60,10 @@ class ChatMessage:
     direct: bool = False
     # For a message at the top level, the key of the one that it answers.
     replies_to: str = ""
+    # The ids of the people and groups that it mentions, Murph aside. None if the adapter cannot tell.
+    mentioned: tuple[str, ...] | None = None
+    # What its writer is called, where the event says. The name to show comes first.
+    actor_names: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -129,6 +133,20 @@ Receiver = Callable[[ChatEvent], Answer | None]
 class ChannelInfo:
     name: str
     audience: Audience
+
+
+@dataclass(frozen=True)
+class LinkedMessage:
+    """What a link tells of a message."""
+
+    # A workspace, or the start of one.
+    workspace: str
+    channel: str
+    key: str
+    sent_at: datetime
+    direct: bool = False
+    # `channel` may be a thread in the channel.
+    may_name_thread: bool = False
 
 
 @dataclass(frozen=True)
@@ -225,6 +243,23 @@ class Personal(Protocol):
 
     def link(self, address: Address, key: str) -> str:
         """Where a person can open a message."""
+
+
+@runtime_checkable
+class Readers(Protocol):
+    def may_read(self, workspace: str, channel: str, actor: str) -> bool:
+        """Whether this person can open the channel."""
+
+
+@runtime_checkable
+class Directory(Protocol):
+    """A platform that tells names. It stores them with `names.remember`."""
+
+    def list_page(self, workspace: str, cursor: str) -> str:
+        """Store one page of a workspace's people or channels. Returns the next cursor, or an empty one at the end."""
+
+    def learn_name(self, workspace: str, kind: str, key: str) -> None:
+        """Store the name of one `person` or `channel`."""
 
 
 @runtime_checkable

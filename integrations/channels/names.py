@@ -21,6 +21,9 @@ from integrations.text.words import fold, storable
 Kind = ChatName.Kind
 
 _ID = re.compile(r"[A-Z0-9_]+")
+# Slack's ids, and Discord's.
+_MENTION = re.compile(r"(?<![\w/])([@#])([CGUW][A-Z0-9]{2,20}|\d{17,20})\b")
+_SIGNS = {"@": Kind.PERSON, "#": Kind.CHANNEL}
 _LABEL = re.compile(r".*\(([^()]+)\)")
 
 
@@ -44,7 +47,7 @@ def workspace(key: str) -> str:
 def stored(workspace: str, kind: Kind, key: str) -> str:
     """Empty if the name is not known."""
     row = _row.first(workspace, kind, storable(key))
-    return row[0] if row else ""
+    return row.name if row else ""
 
 
 def label(workspace: str, kind: Kind, key: str) -> str:
@@ -81,27 +84,50 @@ def resolve(workspace: str, kind: Kind, typed: str) -> str:
     raise NotFound(f"Murph knows no {kind} called '{typed}'. {advice}")
 
 
-def remember(workspace: str, kind: Kind, found: Mapping[str, Sequence[str | None]]) -> None:
+def unnamed_in(workspace: str, text: str) -> list[tuple[Kind, str]]:
+    """The people and channels that a text still mentions by id."""
+    found = dict.fromkeys((_SIGNS[sign], key) for sign, key in _MENTION.findall(text))
+    return [(kind, key) for kind, key in found if not is_known(workspace, kind, key)]
+
+
+def is_known(workspace: str, kind: Kind, key: str) -> bool:
+    return _row.first(workspace, kind, key) is not None
+
+
+def spell(workspace: str, text: str) -> str:
+    """With names for the ids in mentions such as `@U0123` and `#C0123`."""
+    return _MENTION.sub(lambda found: mention(workspace, found[1], found[2]), text)
+
+
+def mention(workspace: str, sign: str, key: str) -> str:
+    row = _row.first(workspace, _SIGNS[sign], key)
+    return sign + (row.name if row and row.name and not row.private else key)
+
+
+def remember(workspace: str, kind: Kind, found: Mapping[str, Sequence[str | None]], *, private: bool = False) -> None:
     """By id, the names that the platform gave, with the one to show first. An erased person stays erased."""
     rows = []
     for key, given in sorted(found.items()):
         names = list(dict.fromkeys(name for each in given if (name := tidy(each or ""))))
         spellings = "".join(f"\n{_spelling(name)}" for name in names) + "\n"
-        before = _row.first(workspace, kind, key)
-        if names and not (before and (before[2] or before[:2] == (names[0], spellings))):
-            rows.append(ChatName(workspace=workspace, kind=kind, key=key, name=names[0], spellings=spellings))
+        new = {"name": names[0] if names else "", "spellings": spellings, "private": private}
+        old = _row.first(workspace, kind, key)
+        if names and not (old and (old.erased or all(getattr(old, field) == new[field] for field in new))):
+            rows.append(ChatName(workspace=workspace, kind=kind, key=key, **new))
     if rows:
         with write():
-            unique, changing = ["workspace", "kind", "key"], ["name", "spellings", "changed_at"]
+            unique, changing = ["workspace", "kind", "key"], ["name", "spellings", "private", "changed_at"]
             ChatName.objects.bulk_create(rows, update_conflicts=True, unique_fields=unique, update_fields=changing)
             # An erasure may have come between the reading and the writing.
-            ChatName.objects.filter(workspace=workspace, erased=True).exclude(name="").update(name="", spellings="")
+            written = ChatName.objects.filter(workspace=workspace, kind=kind, key__in=[row.key for row in rows])
+            written.filter(erased=True).update(name="", spellings="")
 
 
 def forget(workspace: str, actor: str) -> None:
     """Erase a person's names for good."""
-    blank = {"name": "", "spellings": "", "erased": True}
-    ChatName.objects.filter(workspace=workspace, kind=Kind.PERSON, key=actor).update(**blank)
+    if ChatName.objects.filter(workspace=workspace).exists():
+        blank = {"name": "", "spellings": "", "erased": True}
+        ChatName.objects.update_or_create(workspace=workspace, kind=Kind.PERSON, key=actor, defaults=blank)
 
 
 def tidy(name: str) -> str:
@@ -115,5 +141,5 @@ def _spelling(name: str) -> str:
 
 
 @prepared
-def _row(workspace: str, kind: str, key: str) -> QuerySet[ChatName, tuple[str, str, bool]]:
-    return ChatName.objects.filter(workspace=workspace, kind=kind, key=key).values_list("name", "spellings", "erased")
+def _row(workspace: str, kind: str, key: str) -> QuerySet[ChatName]:
+    return ChatName.objects.filter(workspace=workspace, kind=kind, key=key)

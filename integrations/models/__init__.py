@@ -1,7 +1,7 @@
 from integrations.models.audit import AuditEntry
 from integrations.models.index import IndexedDocument, Passage, SourceStatus
 from integrations.models.jobs import FailedJob, Job, OutboxEvent
-from integrations.models.names import ChatName
+from integrations.models.names import ChatName, Listing
 from integrations.models.plugins import Plugin
 from integrations.models.slack import SlackUser
 from integrations.models.spend import Spend
@@ -12,6 +12,7 @@ __all__ = [
     "FailedJob",
     "IndexedDocument",
     "Job",
+    "Listing",
     "OutboxEvent",
     "Passage",
     "Plugin",

@@ -4,12 +4,12 @@ from django.db import connection
 
 from integrations.errors import MurphError
 from integrations.runtime import configuring
-from murph_site.doctor import connections, files, work
+from murph_site.doctor import connections, files, live, work
 from murph_site.doctor.results import CheckResult, tried
 from murph_site.runner import bootstrap
 
 
-def examine() -> Iterator[CheckResult]:
+def examine(live_channel: str = "", person: str = "") -> Iterator[CheckResult]:
     """Each part needs the one before, so a broken database or configuration ends the examination."""
     yield from (found := list(files.findings()))
     yield (database := tried("database", _database))
@@ -25,6 +25,9 @@ def examine() -> Iterator[CheckResult]:
         )
         return
     yield CheckResult("ok", "configuration", "Valid.")
+    if live_channel:
+        yield from live.findings(runtime, live_channel, person)
+        return
     yield from connections.findings(runtime)
     yield from work.findings(runtime)
 

@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from aiohttp import web
 from discord.utils import time_snowflake
 
+from tests.fakes import specs
 from tests.fakes.server import FakeServer
 from tests.support.servers import eventually
 
@@ -14,6 +15,7 @@ GUILD, CHANNEL, FORUM, BOT, OWN_ROLE, OTHER_ROLE, ASKER = "100", "201", "202", "
 WORKSPACE = f"discord:{GUILD}"
 TEXT, DM, PUBLIC_THREAD, PRIVATE_THREAD, FORUM_TYPE = 0, 1, 11, 12, 15
 MESSAGE_CONTENT_LIMITED = 1 << 19
+VIEW_CHANNEL = 1 << 10
 
 
 class Refusal(Exception):
@@ -49,6 +51,8 @@ class FakeDiscord(FakeServer):
         # By handler: a `Refusal`, 429, "drop" (hang up at once) or "lose" (act, then hang up).
         self.faults = defaultdict(list)
         self.sockets, self.frames, self.logins, self.resumable = [], [], [], True
+        # By person: their roles, or None for someone who is not in the server.
+        self.members = {BOT: [OWN_ROLE]}
         self._nonces, self._count = {}, itertools.count()
 
     @property
@@ -182,6 +186,7 @@ class FakeDiscord(FakeServer):
             if self.revoked or isinstance(fault, Refusal):
                 raise fault or Refusal(401, 0, "401: Unauthorized")
             body = await request.json() if request.can_read_body else dict(request.query)
+            specs.check_openapi("discord-openapi.json", request, body if request.body_exists else None, under="/api")
             answer = {} if fault == "drop" else handler(self, body, *found.groups())
         except Refusal as refusal:
             return self._json(refusal.body, refusal.status)
@@ -212,11 +217,27 @@ class FakeDiscord(FakeServer):
 
     @route("GET", "/guilds/{}/members/{}")
     def member(self, body, guild, key):
-        return {"roles": [OWN_ROLE]}
+        if (roles := self.members.get(key, [])) is None:
+            raise Refusal(404, 10007, "Unknown Member")
+        return {"user": user(key), "roles": roles}
+
+    @route("GET", "/guilds/{}")
+    def guild(self, body, guild):
+        return {"id": GUILD, "name": "Example", "owner_id": "1", "roles": self.roles(body, guild)}
+
+    @route("GET", "/channels/{}/thread-members/{}")
+    def thread_member(self, body, thread, key):
+        if key not in self.channels[thread].get("joined", []):
+            raise Refusal(404, 10007, "Unknown Member")
+        return {"id": thread, "user_id": key}
 
     @route("GET", "/guilds/{}/roles")
     def roles(self, body, guild):
-        return [{"id": OWN_ROLE, "tags": {"bot_id": BOT}}, {"id": OTHER_ROLE}]
+        return [
+            {"id": GUILD, "name": "@everyone", "permissions": str(VIEW_CHANNEL)},
+            {"id": OWN_ROLE, "name": "Murph", "permissions": "0", "tags": {"bot_id": BOT}},
+            {"id": OTHER_ROLE, "name": "Platform team", "permissions": "0"},
+        ]
 
     @route("GET", "/guilds/{}/threads/active")
     def active_threads(self, body, guild):
@@ -261,6 +282,7 @@ class FakeDiscord(FakeServer):
             raise Refusal(403, 50007, "Cannot send messages to this user")
         if not 0 < len(body["content"]) <= 2000 or len(body["nonce"]) > 25:
             raise Refusal(400, 50035, "Invalid Form Body")
+        self.channels[key].pop("archived", None)
         if not (body["enforce_nonce"] and body["nonce"] in self._nonces):
             kept = {name: value for name, value in body.items() if "nonce" not in name}
             self._nonces[body["nonce"]] = self.write(author=BOT, channel=key, **kept)
@@ -271,8 +293,18 @@ class FakeDiscord(FakeServer):
 
     @route("PATCH", "/channels/{}/messages/{}")
     def edit(self, body, channel, key):
+        if "archived" in self.channels[channel]:
+            raise Refusal(400, 50083, "Thread is archived")
         self.message({}, channel, key).update(body)
         return {}
+
+    @route("PATCH", "/channels/{}")
+    def change_thread(self, body, key):
+        if self.channel({}, key).get("locked"):
+            raise Refusal(403, 160005, "Thread is locked")
+        if body["archived"] is False:
+            self.channels[key].pop("archived", None)
+        return self.channels[key]
 
     @route("DELETE", "/channels/{}/messages/{}")
     def delete(self, body, channel, key):

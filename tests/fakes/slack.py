@@ -30,6 +30,8 @@ class FakeSlack(FakeServer):
         self.messages, self.calls, self.acks, self.views = [], [], [], []
         # Fields of every channel, and of each person. All the people are in every channel.
         self.flags, self.users = {}, {}
+        # People who are in no channel, and how many people a page of the list holds.
+        self.absent, self.people_a_page = set(), 200
         # Fields of one channel.
         self.channels = {CHANNEL: {"name": "help"}}
         self.scopes, self.revoked = SCOPES, set()
@@ -154,13 +156,16 @@ class FakeSlack(FakeServer):
         return {"channel": {"id": f"D{fields['users']}"}}
 
     def api_conversations_members(self, fields):
-        return {"members": [BOT, *self.users]}
+        return {"members": [BOT, *(user for user in self.users if user not in self.absent)]}
 
     def api_users_info(self, fields):
         return {"user": {"id": fields["user"], "team_id": "T1", **self.users.get(fields["user"], {})}}
 
     def api_users_list(self, fields):
-        return {"members": [self.api_users_info({"user": user})["user"] for user in self.users]}
+        start = int(fields.get("cursor", 0))
+        end = start + min(int(fields["limit"]), self.people_a_page)
+        members = [self.api_users_info({"user": user})["user"] for user in list(self.users)[start:end]]
+        return {"members": members, "response_metadata": {"next_cursor": str(end) if end < len(self.users) else ""}}
 
     def api_conversations_history(self, fields):
         visible = self._visible(fields)
@@ -182,11 +187,19 @@ class FakeSlack(FakeServer):
         return {"ts": message["ts"], "channel": message["channel"], "message": message}
 
     def api_chat_postEphemeral(self, fields):
+        if fields["user"] in self.absent:
+            return {"ok": False, "error": "user_not_in_channel"}
+        # In a thread with no replies, Slack accepts it and shows it nowhere.
+        thread = fields.get("thread_ts")
+        if thread and not any(each.get("thread_ts") == thread for each in self._visible(fields)):
+            return {"message_ts": f"{time.time():.6f}"}
         return {"message_ts": self.write(**fields | {"user": BOT, "only_for": fields["user"]})["ts"]}
 
     def api_chat_update(self, fields):
         if not (found := [each for each in self._visible(fields) if each["ts"] == fields["ts"]]):
             return {"ok": False, "error": "message_not_found"}
+        if len(fields["text"].encode()) > 4000:
+            return {"ok": False, "error": "msg_too_long"}
         found[0].update(fields)
         return {"ts": fields["ts"]}
 

@@ -22,11 +22,11 @@ def graphql_schema(name):
     return graphql.build_schema(Path(FOLDER, name).read_text(), assume_valid=True) if FOLDER else None
 
 
-def check_openapi(name, request, body):
+def check_openapi(name, request, body, under=""):
     if not FOLDER:
         return
     spec = _openapi(name)
-    operation, in_path = _operation(spec, request)
+    operation, in_path = _operation(spec, request.method, request.path.removeprefix(under))
     declared = {each["name"]: each for each in (_resolve(spec, each) for each in operation.get("parameters", []))}
     assert set(request.query) <= set(declared), f"Unknown parameter in {request.path_qs}"
     for key, parameter in declared.items():
@@ -36,15 +36,15 @@ def check_openapi(name, request, body):
             _validate(spec, int(given) if parameter["schema"].get("type") == "integer" else given, parameter["schema"])
     if body is not None:
         schema = operation["requestBody"]["content"]["application/json"]["schema"]
-        _validate(spec, body, schema | {"additionalProperties": False})
+        _validate(spec, body, schema | {"unevaluatedProperties": False})
 
 
-def _operation(spec, request):
+def _operation(spec, method, path):
     for template, operations in sorted(spec["paths"].items(), key=lambda path: path[0].count("{")):
         pattern = re.sub(r"\{(\w+)\}", r"(?P<\1>[^/]+)", template).replace("<path>[^/]+", "<path>.+")
-        if (found := re.fullmatch(pattern, request.path)) and request.method.lower() in operations:
-            return operations[request.method.lower()], found.groupdict()
-    raise AssertionError(f"There is no operation {request.method} {request.path}")
+        if (found := re.fullmatch(pattern, path)) and method.lower() in operations:
+            return operations[method.lower()], found.groupdict()
+    raise AssertionError(f"There is no operation {method} {path}")
 
 
 def _resolve(spec, parameter):

@@ -21,10 +21,14 @@ T = TypeVar("T")
 
 TIMEOUT = 15
 NO_CHANNEL, NO_MESSAGE, WRONG_CHANNEL_TYPE, DMS_CLOSED, THREAD_EXISTS = 10003, 10008, 50024, 50007, 160004
+THREAD_ARCHIVED = 50083
+# Not in the server or the thread, and no such user.
+NO_MEMBER = (10007, 10013)
 DEAD_TOKEN = "DISCORD_BOT_TOKEN does not work. Reset it on the application's Bot page, and give Murph the new one."
 ADVICE = {
     50001: "Give Murph View Channel and Read Message History there.",
     50013: "Give Murph Send Messages, Create Public Threads and Send Messages in Threads there.",
+    THREAD_ARCHIVED: "The thread is closed, and Murph may not open it again.",
     160005: "The thread is locked.",
 }
 

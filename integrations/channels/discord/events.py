@@ -68,12 +68,18 @@ class Translator:
             from_murph=author["id"] == me,
             marker=marker_of(data) if author["id"] == me else "",
             direct=not guild,
+            mentioned=tuple(key for _, key in _MENTION.findall(data["content"]) if key not in (me, *own_roles)),
+            actor_names=names_of(author, data.get("member", {})),
             replies_to=answered.get("id", "") if guild and address.thread == data["id"] else "",
         )
 
     def _look_up_role(self, guild: str, role: str) -> bool:
         roles = self._rest.read("/guilds/{guild_id}/roles", guild_id=guild)
         return any(each["id"] == role and each.get("tags", {}).get("bot_id") == self._rest.me for each in roles)
+
+
+def names_of(user: Json, member: Json) -> tuple[str, ...]:
+    return tuple(filter(None, [member.get("nick"), user.get("global_name"), user.get("username")]))
 
 
 def _plain_text(data: Json, own_ids: set[str], *, with_embeds: bool) -> str:

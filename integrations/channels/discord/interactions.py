@@ -4,10 +4,11 @@ import logging
 
 from discord import AppCommandOptionType, InteractionResponseType, InteractionType
 
+from integrations.channels import names
 from integrations.channels.base import COMMAND, Answer, Interaction, Receiver
 from integrations.channels.discord import rendering
 from integrations.channels.discord.api import Json, Refused, Rest
-from integrations.channels.discord.events import Translator
+from integrations.channels.discord.events import Translator, names_of
 from integrations.db import database
 from integrations.errors import MurphError, ServiceError
 
@@ -20,14 +21,25 @@ SUBCOMMANDS = {
     "stop": "Stop covering this channel",
     "status": "Show what is covered",
     "whoami": "Show the ids that link you to a Murph account",
+    "hours": "Show or set the hours in which you take questions",
+    "subjects": "Show or set the subjects that you know",
+    "off": "Show or set your days off",
+    "team": "Show who is at work",
+    "leave": "Stop taking questions",
+}
+OPTIONS: dict[str, Json] = {
+    "start": {"name": "when", "description": "until 9am", "required": True},
+    "hours": {"name": "when", "description": "weekdays 9-17 Europe/Berlin"},
+    "subjects": {"name": "subjects", "description": "deploys, billing"},
+    "off": {"name": "days", "description": "24-26 Dec"},
 }
 
 
 def register_command(rest: Rest, application: str) -> None:
-    when = {"type": AppCommandOptionType.string.value, "name": "when", "description": "until 9am", "required": True}
+    typed = {name: [option | {"type": AppCommandOptionType.string.value}] for name, option in OPTIONS.items()}
     kind = AppCommandOptionType.subcommand.value
     options = [
-        {"type": kind, "name": name, "description": description, "options": [when] * (name == "start")}
+        {"type": kind, "name": name, "description": description, "options": typed.get(name, [])}
         for name, description in SUBCOMMANDS.items()
     ]
     command = {"name": "murph", "description": "Start, stop or show coverage", "options": options, "contexts": [0]}
@@ -72,8 +84,10 @@ def _answer(rest: Rest, translator: Translator, receive: Receiver, data: Json) -
 
 
 def _interaction(translator: Translator, data: Json) -> Interaction:
-    actor = data.get("member", data)["user"]["id"]
-    where = translator.address(data.get("guild_id"), data["channel_id"], "")
+    member, where = data.get("member", data), translator.address(data.get("guild_id"), data["channel_id"], "")
+    actor = member["user"]["id"]
+    if "member" in data:
+        names.remember(where.workspace, names.Kind.PERSON, {actor: names_of(member["user"], member)})
     if data["type"] == InteractionType.application_command.value:
         [subcommand] = data["data"]["options"]
         words = [subcommand["name"], *(option["value"] for option in subcommand.get("options", []))]

@@ -8,6 +8,7 @@ from threading import Event
 from discord.utils import format_dt, time_snowflake
 from django.utils.text import Truncator
 
+from integrations.channels import names
 from integrations.channels.base import (
     DIRECT,
     Address,
@@ -19,9 +20,9 @@ from integrations.channels.base import (
     ThreadGone,
     UncertainPost,
 )
-from integrations.channels.discord import api
+from integrations.channels.discord import api, links, permissions
 from integrations.channels.discord.api import Json, Refused, Rest
-from integrations.channels.discord.events import DIRECT_WORKSPACE, FORUMS, SPEECH, Translator
+from integrations.channels.discord.events import DIRECT_WORKSPACE, FORUMS, SPEECH, Translator, names_of
 from integrations.channels.discord.gateway import GatewayClient
 from integrations.channels.discord.rendering import render
 from integrations.errors import ServiceError
@@ -52,7 +53,28 @@ class Discord:
         return Audience.PRIVATE if channel in self._config.internal else Audience.EXTERNAL
 
     def describe(self, workspace: str, channel: str) -> ChannelInfo:
-        return ChannelInfo(self._channel(channel).get("name", ""), self.audience(channel))
+        name = (found := self._channel(channel)).get("name", "")
+        is_thread = "thread_metadata" in found
+        names.remember(workspace, names.Kind.CHANNEL, {channel: [name]}, private=is_thread)
+        return ChannelInfo(name, self.audience(channel))
+
+    def may_read(self, workspace: str, channel: str, actor: str) -> bool:
+        return permissions.may_read(self._rest, workspace.partition(":")[2], channel, actor)
+
+    def list_page(self, workspace: str, cursor: str) -> str:
+        """Listing members takes a privileged intent, so people are named as they write."""
+        found = self._rest.read("/guilds/{guild_id}/channels", guild_id=workspace.partition(":")[2])
+        names.remember(workspace, names.Kind.CHANNEL, {each["id"]: [each["name"]] for each in found})
+        return ""
+
+    def learn_name(self, workspace: str, kind: str, key: str) -> None:
+        if kind == names.Kind.PERSON:
+            ids = {"guild_id": workspace.partition(":")[2], "user": key}
+            member = self._rest.read("/guilds/{guild_id}/members/{user}", **ids)
+            names.remember(workspace, names.Kind.PERSON, {key: names_of(member["user"], member)})
+        else:
+            # The server's own list holds no thread, and no channel of another server.
+            self.list_page(workspace, "")
 
     def read_thread(self, address: Address) -> list[ChatMessage]:
         if not address.thread:
@@ -97,7 +119,7 @@ class Discord:
         # The last part stays the last, so that the key holds through a retry.
         surplus, kept = chain[: -len(parts)], chain[-len(parts) :]
         for part_id, part in zip(kept, parts, strict=False):
-            self._rest.write("PATCH", MESSAGE, part, channel_id=channel, message_id=part_id)
+            self._change("PATCH", channel, part_id, part)
         self._remove(channel, surplus)
         return self._send(channel, parts[len(kept) :], message.marker, after=key)
 
@@ -114,7 +136,7 @@ class Discord:
     def link(self, address: Address, key: str) -> str:
         at_top = key == address.thread and self._translator.channel(address.channel)["type"] not in FORUMS
         guild = address.workspace.partition(":")[2]
-        return f"https://discord.com/channels/{guild}/{address.channel if at_top else address.thread}/{key}"
+        return links.make(guild, address.channel if at_top else address.thread, key)
 
     def _channel(self, channel: str) -> Json:
         return dict(self._rest.read("/channels/{channel_id}", channel_id=channel))
@@ -164,7 +186,15 @@ class Discord:
     def _remove(self, channel: str, ids: list[str]) -> None:
         for part_id in ids:
             with _unless(api.NO_MESSAGE):
-                self._rest.write("DELETE", MESSAGE, channel_id=channel, message_id=part_id)
+                self._change("DELETE", channel, part_id)
+
+    def _change(self, method: str, channel: str, key: str, body: Json | None = None) -> None:
+        """Only a new message opens an archived thread by itself."""
+        with _unless(api.THREAD_ARCHIVED):
+            self._rest.write(method, MESSAGE, body, channel_id=channel, message_id=key)
+            return
+        self._rest.write("PATCH", "/channels/{channel_id}", {"archived": False}, channel_id=channel)
+        self._rest.write(method, MESSAGE, body, channel_id=channel, message_id=key)
 
     def _history(self, channel: str) -> Iterator[Json]:
         """Newest first."""

@@ -7,6 +7,7 @@ from integrations.channels.checkup import ChannelReport, Diagnosis, WorkspaceRep
 from integrations.channels.discord.api import Json, Rest
 from integrations.channels.discord.events import FORUMS
 from integrations.channels.discord.gateway import NEEDS_INTENT
+from integrations.channels.discord.permissions import in_channel, roles_of
 from integrations.host.config import Config
 from integrations.host.credentials import Credentials
 
@@ -45,26 +46,13 @@ def _invitation(application: Json) -> str:
 
 
 def _channels(rest: Rest, guild: Json) -> list[ChannelReport]:
-    roles = rest.read("/guilds/{guild_id}/members/{user}", guild_id=guild["id"], user=rest.me)["roles"]
+    roles = roles_of(rest, guild["id"], rest.me)
     channels = rest.read("/guilds/{guild_id}/channels", guild_id=guild["id"])
     return [
-        _report(channel, _permissions(int(guild["permissions"]), channel, [[guild["id"]], roles, [rest.me]]))
+        _report(channel, in_channel(int(guild["permissions"]), channel, [[guild["id"]], roles, [rest.me]]))
         for channel in sorted(channels, key=lambda channel: channel["name"])
         if channel["type"] in COVERABLE
     ]
-
-
-def _permissions(granted: int, channel: Json, layers: list[list[str]]) -> Permissions:
-    """A channel overrides the server's grant for everyone, then for the bot's roles together, then for the bot."""
-    if Permissions(granted).administrator:
-        return Permissions.all()
-    for ids in layers:
-        overwrites = [each for each in channel.get("permission_overwrites", []) if each["id"] in ids]
-        for each in overwrites:
-            granted &= ~int(each["deny"])
-        for each in overwrites:
-            granted |= int(each["allow"])
-    return Permissions(granted)
 
 
 def _report(channel: Json, permissions: Permissions) -> ChannelReport:

@@ -16,6 +16,7 @@ EVENTS = ("message", "app_mention", *AUDIENCE_EVENTS)
 NOTICES = ("channel_", "group_", "pinned_", "unpinned_", "reminder_", "bot_", "huddle_")
 SLACKBOT = "USLACKBOT"
 
+_MENTION = re.compile(r"<(?:@|!subteam\^|!(?=here|channel|everyone))(\w+)[>|]")
 _MARKUP = re.compile(r"<([^<>|]+)(?:\|([^<>]*))?>")
 
 
@@ -47,6 +48,7 @@ def chat_message(message: Json, channel: str, bot: Bot) -> ChatMessage:
         mentions_murph=bool(re.search(f"<@{bot.user}[>|]", message.get("text", ""))),
         from_bot=_is_automatic(message),
         from_murph=from_murph,
+        mentioned=tuple(key for key in _MENTION.findall(message.get("text", "")) if key != bot.user),
         marker=marker_of(message) if from_murph else "",
     )
 

@@ -23,7 +23,7 @@ from integrations.channels.base import (
     Interaction,
     Receiver,
 )
-from integrations.channels.slack import Keys, events, guests, rendering
+from integrations.channels.slack import Keys, events, people, rendering
 from integrations.channels.slack.api import DEAD_TOKEN, Json, Refused, WebApi
 from integrations.db import database
 from integrations.errors import ServiceError
@@ -126,7 +126,7 @@ class Installation:
         self._tell(events.translate(body, self.api.bot))
 
     def _on_user_change(self, event: Json) -> None:
-        if guests.note_change(self.api.bot.team, event["user"]):
+        if people.note_change(self.api, event["user"]):
             self._tell(AudienceChanged(self.api.bot.workspace))
         database.release()
 
@@ -137,7 +137,9 @@ class Installation:
         if answer.form:
             self.api.write("views.open", trigger_id=body["trigger_id"], view=rendering.modal(answer.form))
         elif answer.text:
-            thread = body.get("message", {}).get("thread_ts")
+            clicked = body.get("message", {})
+            # A thread's first message is clicked in the channel.
+            thread = clicked.get("thread_ts") if clicked.get("thread_ts") != clicked.get("ts") else None
             fields = rendering.answer(answer.text)
             self.api.write("chat.postEphemeral", channel=channel, user=user, thread_ts=thread, **fields)
 

@@ -1,5 +1,6 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from datetime import UTC, datetime
 from itertools import islice
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
@@ -7,6 +8,7 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 from django.http import HttpRequest, HttpResponse, HttpResponseNotFound
 from slack_bolt import BoltRequest
 
+from integrations.channels import names
 from integrations.channels.base import (
     DIRECT,
     Address,
@@ -18,7 +20,7 @@ from integrations.channels.base import (
     Receiver,
     ThreadGone,
 )
-from integrations.channels.slack import Keys, events, guests
+from integrations.channels.slack import Keys, directory, events, links, notices, people
 from integrations.channels.slack.api import PAGE, Json, Refused, WebApi
 from integrations.channels.slack.installation import Installation
 from integrations.channels.slack.rendering import render
@@ -51,10 +53,26 @@ class Slack:
     def describe(self, workspace: str, channel: str) -> ChannelInfo:
         api = self._api(workspace)
         info = api.read("conversations.info", channel=channel)["channel"]
-        if info.get("is_ext_shared") or info.get("is_pending_ext_shared") or guests.any_in(api, channel):
+        directory.store_channels(api, [info])
+        if info.get("is_ext_shared") or info.get("is_pending_ext_shared") or people.has_guests(api, channel):
             return ChannelInfo(info.get("name", ""), Audience.EXTERNAL)
         closed = info.get("is_private") or info.get("is_im")
         return ChannelInfo(info.get("name", ""), Audience.PRIVATE if closed else Audience.TEAM)
+
+    def may_read(self, workspace: str, channel: str, actor: str) -> bool:
+        return people.may_read(self._api(workspace), channel, actor)
+
+    def list_page(self, workspace: str, cursor: str) -> str:
+        api = self._api(workspace)
+        names.remember(workspace, names.Kind.WORKSPACE, {workspace: [api.bot.team_name]})
+        return directory.list_page(api, cursor)
+
+    def learn_name(self, workspace: str, kind: str, key: str) -> None:
+        api = self._api(workspace)
+        if kind == names.Kind.PERSON:
+            people.look_up(api, key)
+        else:
+            directory.store_channels(api, [api.read("conversations.info", channel=key)["channel"]])
 
     def read_thread(self, address: Address) -> list[ChatMessage]:
         api, channel = self._open(address)
@@ -75,10 +93,9 @@ class Slack:
 
     def post(self, address: Address, message: Outgoing) -> str:
         api, channel = self._open(address)
-        fields = {"channel": channel, "thread_ts": address.thread or None, **render(message)}
         if message.private_to:
-            answer = api.write("chat.postEphemeral", user=message.private_to, **fields)
-            return str(answer.get("message_ts", message.marker))
+            return notices.post(api, replace(address, channel=channel), message)
+        fields = {"channel": channel, "thread_ts": address.thread or None, **render(message)}
         answer = api.write("chat.postMessage", **fields)
         # Slack puts a reply to a deleted message at the channel's top level.
         if address.thread and "message" in answer and not answer["message"].get("thread_ts"):
@@ -109,8 +126,7 @@ class Slack:
         return f"{moment.astimezone(ZoneInfo(zone) if zone else UTC):%a %-d %b %H:%M %Z}"
 
     def link(self, address: Address, key: str) -> str:
-        site = self._api(address.workspace).bot.url
-        return f"{site}archives/{address.channel}/p{key.replace('.', '')}?thread_ts={address.thread or key}"
+        return links.make(self._api(address.workspace).bot.url, address, key)
 
     def _api(self, workspace: str) -> WebApi:
         failure = ServiceError(f"Murph has no token for {workspace}.", retry=False)

@@ -1,5 +1,6 @@
 """What Murph says, as Block Kit."""
 
+import re
 from collections.abc import Iterator
 
 from integrations.channels.base import Button, Form, Link, Outgoing
@@ -8,6 +9,8 @@ from integrations.channels.slack import mrkdwn
 from integrations.channels.slack.api import Json
 
 SECTION_CHARACTERS = 3000
+# `chat.update` refuses a longer `text`. People read the blocks, and see `text` in notifications.
+TEXT_BYTES = 4000
 MARKER = "murph_post"
 FIELD = "text"
 
@@ -17,7 +20,7 @@ def render(message: Outgoing) -> Json:
     blocks = [*map(_section, parts), *_trimmings(message)]
     blocks[0]["block_id"] = f"{MARKER}:{message.marker}"
     return {
-        "text": parts[0],
+        "text": _fallback(parts[0]),
         "blocks": blocks,
         "metadata": {"event_type": MARKER, "event_payload": {"id": message.marker}},
         "parse": "none",
@@ -37,7 +40,7 @@ def marker_of(message: Json) -> str:
 
 def answer(text: str) -> Json:
     parts = _parts(text)
-    return {"text": parts[0], "blocks": [*map(_section, parts)]}
+    return {"text": _fallback(parts[0]), "blocks": [*map(_section, parts)]}
 
 
 def modal(form: Form) -> Json:
@@ -56,6 +59,11 @@ def modal(form: Form) -> Json:
 def _parts(markdown: str) -> list[str]:
     # Slack refuses an empty section, and some Markdown renders as nothing.
     return fit(mrkdwn.from_markdown(markdown).strip() or mrkdwn.escape(markdown), SECTION_CHARACTERS)
+
+
+def _fallback(text: str) -> str:
+    cut = text.encode()[:TEXT_BYTES].decode(errors="ignore")
+    return text if cut == text else re.sub(r"(?:<[^<>]*|&\w*)$", "", cut)
 
 
 def _trimmings(message: Outgoing) -> Iterator[Json]:

@@ -191,3 +191,16 @@ def test_the_holding_note_shows_the_time_on_each_readers_clock(in_discord):
     run = in_discord.ask(QUESTION)
 
     assert f"<t:{int(run.session.ends_at.timestamp())}:F>" in in_discord.said(run.thread.key)[0]
+
+
+@pytest.mark.parametrize("locked", [False, True])
+def test_a_reply_in_an_archived_thread_can_be_corrected_unless_it_is_locked(murph, in_discord, locked):
+    in_discord.cover(profile="grounded")
+    run = in_discord.ask(QUESTION)
+    in_discord.fake.channels[run.thread.key] |= {"archived": CHANNEL, "locked": locked}
+
+    delivery.amend(run.action.post, "Ninety days.")
+    murph.settle()
+
+    assert ("Ninety days." in in_discord.said(run.thread.key)[0]) != locked
+    assert ("locked" in delivery.failed_correction(run.action)) == locked

@@ -2,7 +2,9 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
+from coverage.delivery import delivery
 from coverage.models import Channel, Connection, Message, Run
+from integrations.channels import listing
 from tests.fakes.slack import BOT, CHANNEL, WORKSPACE, FakeSlack
 from tests.support.chats import ASKER, listening
 from tests.support.handbook import QUESTION
@@ -77,6 +79,8 @@ def test_a_private_channel_is_internal(in_slack):
 
 def test_a_workspaces_people_are_listed_once_for_all_its_channels(murph, slack):
     slack.users = {f"U{number}": {} for number in range(30)}
+    listing.keep(WORKSPACE)
+    murph.settle()
 
     for channel in ("C1", "C2", "C3"):
         murph.cover(channel, WORKSPACE, profile="grounded")
@@ -141,3 +145,14 @@ def test_a_new_socket_catches_up_and_acknowledges_after_storing(murph):
             eventually(lambda: murph.settle() or slack.posts("level 2"))
 
         assert len(slack.posts()) == 2
+
+
+@pytest.mark.parametrize("filler", ["日本語", "<https://example.com/日本語> & ", "\N{PARTY POPPER}"])
+def test_a_long_correction_fits_the_limit_of_an_edit(murph, slack, filler):
+    post = delivery.post_note(delivery.top_level(WORKSPACE, CHANNEL), "First.")
+    delivery.amend(post, f"{filler * 900} Last.")
+
+    murph.settle()
+
+    [edited] = slack.posts("Last.")
+    assert edited["text"].count("<") == edited["text"].count(">")
