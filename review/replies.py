@@ -9,9 +9,12 @@ from integrations.text.words import storable
 MAX_REPLY_CHARACTERS = 12_000
 
 
+def tidied(typed: str) -> str:
+    return storable(typed).replace("\r\n", "\n").strip()
+
+
 def sendable(text: str) -> str:
-    text = storable(text).replace("\r\n", "\n").strip()
-    if not text:
+    if not (text := tidied(text)):
         raise MurphError("The reply is empty. Write one, or reject it.")
     if len(text) > MAX_REPLY_CHARACTERS:
         raise MurphError(f"A reply may have {MAX_REPLY_CHARACTERS:,} characters; this has {len(text):,}.")

@@ -2,6 +2,7 @@ from celery import shared_task
 
 from integrations.jobs import jobs
 from review import briefs
+from review.learning import staleness
 from review.queue import desk, freshness
 
 
@@ -13,6 +14,11 @@ def carry_out(action_id: int) -> None:
 @jobs.every(seconds=10)
 def tend_queue() -> None:
     freshness.tend()
+
+
+@jobs.every(seconds=60)
+def recheck_answers() -> None:
+    staleness.recheck_oldest()
 
 
 @jobs.every(seconds=15)

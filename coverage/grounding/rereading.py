@@ -4,23 +4,20 @@ A citation that no longer does gets a `stale` reason. The action's version rises
 is one that has seen the reason, and the reply then goes out without that citation.
 """
 
-from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 
 from django.db.models import F
 
+from coverage.gathering.corrected import Correction, corrections_of
 from coverage.gathering.gathering import THREAD
-from coverage.grounding.checks import find_quote
+from coverage.grounding import source_check
 from coverage.intake import platform_state
 from coverage.models import Action, Citation
 from integrations.db import database
-from integrations.errors import MurphError, NotFound
+from integrations.errors import MurphError
 from integrations.jobs import live
-from integrations.retrieval.reading import Reader, start
 from integrations.runtime import runtime
-from integrations.sources.base import Corrected, Evidence, Keyed, Place, Searchable
+from integrations.sources.base import Place
 from integrations.text.secrets import mask
 from integrations.text.words import holds
 
@@ -31,8 +28,8 @@ def reread(action: Action, *, strict: bool) -> str:
         return ""
     channel = action.run.thread.channel
     place = platform_state.place(channel, runtime.current().platform(channel.workspace))
-    corrected = list(_corrections(action, place))
-    marked = [_marked(action, place, citation, corrected, strict) for citation in action.citations]
+    corrections = _corrections(action, place)
+    marked = [_marked(action, place, citation, corrections, strict) for citation in action.citations]
     if marked != action.citations:
         with database.write():
             unchanged = Action.objects.filter(pk=action.pk, revision=action.revision, state=action.state)
@@ -45,50 +42,30 @@ def stale_reason(citations: list[Citation]) -> str:
     return next((citation.stale for citation in citations if citation.stale), "")
 
 
-def _marked(action: Action, place: Place, citation: Citation, corrected: list[Corrected], strict: bool) -> Citation:
-    title = citation.label
-    if any(each.overlaps(citation.source, citation.document, citation.quote) for each in corrected):
-        return replace(citation, stale=f"A reviewer has since corrected what \u201c{title}\u201d says here.")
+def _marked(action: Action, place: Place, citation: Citation, corrections: list[Correction], strict: bool) -> Citation:
+    title = f"\u201c{citation.label}\u201d"
+    if any(each.overlaps(citation.source, citation.document, citation.quote) for each in corrections):
+        return replace(citation, stale=f"A reviewer has since corrected what {title} says here.")
     try:
-        texts = [Evidence("", "", "", mask(text)) for text in _texts(action, place, citation)]
-    except NotFound:
-        return replace(citation, stale=f"\u201c{title}\u201d is gone, or may no longer be read here.")
+        return replace(citation, stale=_why_stale(action, place, citation))
     except MurphError as error:
-        return (
-            replace(citation, stale=mask(f"\u201c{title}\u201d could not be read again. {error}"))
-            if strict
-            else citation
-        )
-    if texts and not find_quote(citation.quote, texts):
-        return replace(citation, stale=f"The quote is no longer in \u201c{title}\u201d.")
-    return replace(citation, stale="")
+        return replace(citation, stale=mask(f"{title} could not be read again. {error}")) if strict else citation
 
 
-def _corrections(action: Action, place: Place) -> Iterator[Corrected]:
+def _corrections(action: Action, place: Place) -> list[Correction]:
     """What a new run would now be told to leave out, unless the draft already gives the correction."""
-    question = action.run.message.text
-    for connection in runtime.current().sources_for(place).values():
-        if connection.local and isinstance(connection.source, Searchable):
-            with suppress(MurphError):
-                found = start(connection, partial(connection.source.search, question, place)).result()
-                yield from (wrong for each in found if not holds(action.text, each.text) for wrong in each.corrects)
+    cited = {(each.source, each.document) for each in action.citations}
+    found = corrections_of(cited, runtime.current().sources_for(place), place)
+    return [each for each in found if not holds(action.text, each.instead)]
 
 
-def _texts(action: Action, place: Place, citation: Citation) -> Iterator[str]:
-    """What the cited document says now. Nothing, where there is no way to ask."""
-    name, key, thread = citation.source, citation.document, action.run.thread
-    if name == THREAD:
-        yield thread.messages.filter(key=key).values_list("text", flat=True).first() or ""
-        return
-    if not (connection := runtime.current().sources.get(name)):
-        # It is either a tool, or a source that has been taken away.
-        if any(name in event.details.get("sources", ()) for event in action.run.events.filter(kind="retrieved")):
-            raise NotFound(name)
-        return
-    database.release()
-    if isinstance(connection.source, Keyed) and (read := Reader("").begin(connection, key).result()):
-        yield read.document.markdown
-        yield from (piece.text for piece in read.pieces)
-    elif isinstance(connection.source, Searchable):
-        found = start(connection, partial(connection.source.search, citation.quote, place)).result()
-        yield from (each.text for each in found if each.document == key)
+def _why_stale(action: Action, place: Place, citation: Citation) -> str:
+    if citation.source == THREAD:
+        said = action.run.thread.messages.filter(key=citation.document).values_list("text", flat=True)
+        return source_check.why_not_in(citation, list(said))
+    if connection := runtime.current().sources.get(citation.source):
+        return source_check.why_stale(citation, connection, place)
+    # It is either a tool, or a source that has been taken away.
+    reads = action.run.events.filter(kind="retrieved")
+    was_a_source = any(citation.source in event.details.get("sources", ()) for event in reads)
+    return source_check.gone(citation) if was_a_source else ""

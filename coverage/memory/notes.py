@@ -55,13 +55,9 @@ def recall(question: str, place: Place, thread_id: int | None) -> list[Memory]:
     return chosen
 
 
-def _visible(place: Place, thread_id: int | None) -> QuerySet[Memory]:
-    allowed = Q(reach=Reach.PUBLIC)
-    if place.audience.internal:
-        allowed |= Q(reach=Reach.TEAM) | Q(channel=None) | Q(channel__key=place.channel)
-        allowed |= Q(channel__audience=Audience.TEAM)
-    notes = Memory.objects.filter(allowed, Q(thread=None) | Q(thread=thread_id), workspace=place.workspace)
-    return notes.prefetch_related("channel")
+def _visible(place: Place, thread_id: int | None) -> list[Memory]:
+    notes = Memory.objects.filter(Q(thread=None) | Q(thread=thread_id), workspace=place.workspace)
+    return [note for note in notes.prefetch_related("channel") if Reach(note.reach).includes(place, note.channel)]
 
 
 def _is_still_visible(note: Memory, place: Place) -> bool:

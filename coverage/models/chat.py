@@ -31,6 +31,9 @@ class Channel(models.Model):
     def place(self) -> Place:
         return Place(self.workspace, self.key, Audience(self.audience))
 
+    def is_at(self, place: Place) -> bool:
+        return (self.workspace, self.key) == (place.workspace, place.channel)
+
 
 class Thread(models.Model):
     """With an empty key, the top level of a channel, where Murph posts notes."""

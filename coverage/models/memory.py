@@ -1,14 +1,9 @@
 from django.db import models
 
 from coverage.models.chat import KEY_LENGTH, Channel, Thread
+from coverage.models.reach import Reach
 
 MEMORY_CHARACTERS = 2000
-
-
-class Reach(models.TextChoices):
-    ORIGIN = "origin", "Its channel, or the whole team if that channel is open to it"
-    TEAM = "team", "Every internal channel"
-    PUBLIC = "public", "Every channel, also those with outsiders"
 
 
 class Memory(models.Model):
@@ -22,7 +17,9 @@ class Memory(models.Model):
         Thread, models.CASCADE, null=True, blank=True, related_name="memories", help_text="Keeps it to one thread."
     )
     text = models.TextField(max_length=MEMORY_CHARACTERS, help_text="What a name means here, or where to look.")
-    reach = models.CharField("used in", max_length=16, choices=Reach, default=Reach.ORIGIN)
+    reach = models.CharField(
+        "used in", max_length=16, choices=Reach.choices_without(Reach.CHANNEL), default=Reach.ORIGIN
+    )
     updated_at = models.DateTimeField(auto_now=True)
 
     class Meta:

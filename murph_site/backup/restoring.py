@@ -19,7 +19,7 @@ from murph_site.backup import archive, databases
 from murph_site.models import Token
 from murph_site.monitoring import heartbeat
 from murph_site.runner import bootstrap, control
-from review.models import Ticket
+from review.models import DeskItem
 
 INTERRUPTED = "A backup was restored, and this run was unfinished in it. Look at the thread before you retry."
 
@@ -93,7 +93,7 @@ def _settle_unfinished_work() -> None:
     # Delivery looks for a post's marker in the thread before it repeats one in this state.
     Post.objects.filter(due_at__isnull=False).update(state=Post.State.SENDING)
     # A decision that awaited its undo was since carried out, or undone. Its draft waits again.
-    Ticket.objects.update(order="", due_at=None)
+    DeskItem.objects.update(order="", due_at=None)
     for run in Run.objects.filter(due_at__isnull=False):
         Run.objects.filter(pk=run.pk).update(due_at=None)
         outcomes.end(run, outcomes.failure(INTERRUPTED))

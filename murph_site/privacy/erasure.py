@@ -22,7 +22,7 @@ from murph_site.models import WebhookDelivery
 from murph_site.privacy.retention import blank_notes
 from review.learning import gaps
 from review.learning.answers import SOURCE as SAVED
-from review.models import Decision, SavedAnswer, Ticket
+from review.models import Decision, DeskItem, SavedAnswer
 from safety.people import erasure as murphy
 
 ERASED = "(erased)"
@@ -102,11 +102,11 @@ class _Said:
 
 def _answers_citing(said: _Said) -> list[int]:
     """Those that were saved for other people, from a draft that quoted this person."""
-    rows = SavedAnswer.objects.values_list("pk", "corrects", "origin__citations", "origin__run__thread")
+    rows = SavedAnswer.objects.values_list("pk", "rests_on", "origin__citations", "origin__run__thread")
     return [
         pk
-        for pk, corrects, cited, thread in rows
-        if any(said.is_cited_by(each, thread) for each in [*corrects, *as_json(cited or [])])
+        for pk, rests_on, cited, thread in rows
+        if any(said.is_cited_by(each, thread) for each in as_json([*rests_on, *(cited or [])]))
     ]
 
 
@@ -125,8 +125,10 @@ def _redact_readers(others: QuerySet[Run], said: _Said, answers: QuerySet[SavedA
     for pk, thread in readers:
         RunEvent.objects.filter(run=pk, kind__in=["grounded", "second_look", "tool_called"]).update(details={})
         if action := Action.objects.select_for_update(no_key=True).filter(run=pk).first():
-            drafts = [action.text, *Decision.objects.filter(action=action).values_list("draft", flat=True)]
-            if cites(as_json(action.citations), thread) or any(map(said.is_repeated_in, drafts)):
+            decisions = list(Decision.objects.filter(action=action))
+            drafts = [action.text, *(each.draft for each in decisions)]
+            cited = [*action.citations, *(citation for each in decisions for citation in each.citations)]
+            if cites(as_json(cited), thread) or any(map(said.is_repeated_in, drafts)):
                 _redact(action)
                 redacted += 1
     return redacted
@@ -142,8 +144,8 @@ def _redact(action: Action) -> None:
     run = action.run
     _forget_posts(Post.objects.filter(Q(action=action) | Q(amends__action=action) | Q(about=run)))
     WebhookDelivery.objects.filter(run=run).delete()
-    Decision.objects.filter(action=action).update(draft="")
-    Ticket.objects.filter(action=action).delete()
+    Decision.objects.filter(action=action).update(draft="", citations=[])
+    DeskItem.objects.filter(action=action).delete()
     Run.objects.filter(pk=run.pk).update(case=None)
     action.text, action.citations, action.revision = "", [], action.revision + 1
     if action.state in (Action.State.QUEUED, Action.State.RELEASED):

@@ -1,19 +1,49 @@
+"""Saved answers: their list, and the form that writes or changes one."""
+
+from contextlib import suppress
 from typing import Any
 
 from django import forms
 from django.contrib import admin
+from django.contrib.auth.models import User
+from django.db.models import Q
 from django.http import HttpRequest
+from django.utils.html import format_html, format_html_join
 from django.utils.text import Truncator
+from unfold.widgets import UnfoldBooleanSwitchWidget
 
+from coverage.gathering.gathering import THREAD
+from coverage.models import Action, Channel, Reach
 from integrations.admin.base import AuditedAdmin, Menu, who
-from integrations.admin.pages import as_id
+from integrations.admin.pages import as_id, reporting
+from integrations.channels import names
+from integrations.channels.base import DIRECT
 from integrations.errors import MurphError
-from review.learning import answers, gaps
-from review.models import SavedAnswer
+from review.learning import answers, gaps, staleness
+from review.models import Gap, SavedAnswer
 from review.replies import sendable
 
 
+def _switch(label: str, help_text: str) -> forms.BooleanField:
+    return forms.BooleanField(label=label, help_text=help_text, required=False, widget=UnfoldBooleanSwitchWidget)
+
+
 class AnswerForm(forms.ModelForm[SavedAnswer]):
+    still_true = _switch("It is still true", "Puts it back in use. So does changing its text.")
+    drop_corrections = _switch("Stop replacing these", "Murph quotes those sentences again.")
+    drop_limits = _switch("Lift the limits of these sources", "It is then used even where they may not be.")
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        fields: dict[str, Any] = self.fields
+        if "channel" not in fields:  # Someone who may only look.
+            return
+        fields["owner"].queryset = User.objects.filter(Q(is_active=True) | Q(pk=self.instance.owner_id))
+        fields["channel"].queryset = Channel.objects.exclude(key__startswith=DIRECT).order_by(
+            "workspace", "name", "key"
+        )
+        fields["channel"].label_from_instance = lambda channel: f"{channel} in {names.workspace(channel.workspace)}"
+
     def clean_text(self) -> str:
         try:
             return sendable(self.cleaned_data["text"])
@@ -26,13 +56,34 @@ class AnswerAdmin(AuditedAdmin):
     menu = Menu("Learn", "Saved answers", "verified", 20)
     empty_text = "Tick \u201cSave for the next asker\u201d as you approve or amend a reply, or write one here."
     form = AnswerForm
-    fields = ["question", "text", "owner", "audience", "channel", "expires_at", "outranks"]
-    readonly_fields = ["outranks"]
-    list_display = ["asked", "answer", "read_in", "owner", "in_force_until"]
+    readonly_fields = ["why_stale", "replaces", "limited_by"]
+    list_display = ["asked", "answer", "used_in", "owner", "status"]
     list_select_related = ["owner", "channel"]
     list_filter = ["audience"]
     list_per_page = 30
     search_fields = ["question", "text"]
+
+    def get_object(self, request: HttpRequest, object_id: str, from_field: str | None = None) -> Any:
+        if answer := super().get_object(request, object_id, from_field):
+            with suppress(MurphError):
+                staleness.recheck(answer)
+        return answer
+
+    def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
+        """What the answer inherited, where it has any, is followed by the switch that undoes it."""
+        may_change = self.has_change_permission(request, obj)
+
+        def section(shown: str, switch: str, applies: object) -> list[str]:
+            return ([shown, switch] if may_change else [shown]) if applies else []
+
+        return [
+            *section("why_stale", "still_true", obj and obj.stale),
+            *("question", "text"),
+            *section("replaces", "drop_corrections", obj and obj.corrects),
+            *("audience", "channel", "all_workspaces"),
+            *section("limited_by", "drop_limits", obj and self.limited_by(obj)),
+            *("owner", "expires_at"),
+        ]
 
     def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **options: Any) -> Any:
         field = super().formfield_for_dbfield(db_field, request, **options)
@@ -42,18 +93,32 @@ class AnswerAdmin(AuditedAdmin):
 
     def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:
         initial: dict[str, Any] = {"owner": request.user.pk}
-        if gap := gaps.most_asked().filter(pk=as_id(request.GET.get("gap"))).first():
+        if gap := _gap(request):
             channel = gap.latest.thread.channel
             audience = answers.reach_from(channel)
             initial |= {"question": gap.latest.message.text, "channel": channel.pk, "audience": audience}
         return initial
 
     def save_model(self, request: HttpRequest, obj: SavedAnswer, form: Any, change: bool) -> None:
+        if gap := None if change else _gap(request):
+            obj.channel = obj.channel or gap.latest.thread.channel
+            rejected = Action.objects.filter(run__in=gap.questions.values("run"), state=Action.State.REJECTED)
+            if draft := rejected.order_by("pk").last():
+                answers.tie_to_rejected(obj, draft)
         if not change or "channel" in form.changed_data:
             obj.internal = not answers.has_outsiders(obj.channel)
+        if obj.stale and {"still_true", "text"}.intersection(form.changed_data):
+            with reporting(request):
+                staleness.confirm(obj)
+        if "drop_corrections" in form.changed_data:
+            obj.corrects = []
+        elif change and "text" in form.changed_data:
+            answers.correct_anew(obj)
+        if "drop_limits" in form.changed_data:
+            obj.drawn_from = []
         answers.save(obj, by=who(request))
-        if not change:
-            gaps.close(as_id(request.GET.get("gap")), by=who(request))
+        if gap:
+            gaps.close(gap.pk, by=who(request))
 
     @admin.display(description="question")
     def asked(self, answer: SavedAnswer) -> str:
@@ -62,14 +127,32 @@ class AnswerAdmin(AuditedAdmin):
     def answer(self, answer: SavedAnswer) -> str:
         return Truncator(answer.text).chars(60)
 
-    @admin.display(description="audience")
-    def read_in(self, answer: SavedAnswer) -> str:
-        return str(answer.channel) if answer.audience == SavedAnswer.Reach.CHANNEL else answer.get_audience_display()
+    def used_in(self, answer: SavedAnswer) -> str:
+        if answer.audience == Reach.CHANNEL:
+            return str(answer.channel)
+        channels = "All channels" if answer.audience == Reach.PUBLIC else "Internal channels"
+        if answer.channel and not answer.all_workspaces:
+            return f"{channels} of {names.workspace(answer.channel.workspace)}"
+        return f"{channels} of every workspace"
 
-    @admin.display(description="expires", ordering="expires_at")
-    def in_force_until(self, answer: SavedAnswer) -> str:
-        return "Expired" if answer.expired else f"{answer.expires_at:%d %b %Y}"
+    @admin.display(ordering="expires_at")
+    def status(self, answer: SavedAnswer) -> str:
+        if answer.expired or answer.stale:
+            return format_html('<span class="m-badge is-warn">{}</span>', "Expired" if answer.expired else "Stale")
+        return f"In use until {answer.expires_at:%d %b %Y}"
 
-    def outranks(self, answer: SavedAnswer) -> str:
-        corrected = [f"{each['source']}, {each['document']}: \u201c{each['quote']}\u201d" for each in answer.corrects]
-        return "\n".join(corrected) or "No passage in particular. It is still preferred to documents."
+    @admin.display(description="stale")
+    def why_stale(self, answer: SavedAnswer) -> str:
+        return f"Murph does not use this answer. {answer.stale}"
+
+    def replaces(self, answer: SavedAnswer) -> str:
+        corrected = ((each["quote"], each["source"], each["document"]) for each in answer.corrects)
+        return format_html_join("", "<p>\u201c{}\u201d ({}, {})</p>", corrected)
+
+    @admin.display(description="only where these may be used")
+    def limited_by(self, answer: SavedAnswer) -> str:
+        return ", ".join(dict.fromkeys(source for source, _ in answer.drawn_from if source != THREAD))
+
+
+def _gap(request: HttpRequest) -> Gap | None:
+    return gaps.most_asked().filter(pk=as_id(request.GET.get("gap"))).first()

@@ -6,14 +6,16 @@ from django.contrib import admin, messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern
+from django.utils.http import url_has_allowed_host_and_scheme
 
 from coverage.admin.evidence import conversation, holding_gate, screening_of, shown_quotes
-from coverage.models import Action
+from coverage.models import Action, Post, Run
+from coverage.sessions import reviewers
 from integrations.admin.base import Menu, who
 from integrations.admin.pages import PageAdmin, as_id, reporting, require
 from integrations.errors import MurphError
-from review.models import QueuedReply, Ticket
-from review.queue import corrections, decisions, desk, freshness
+from review.models import DeskItem, QueuedReply
+from review.queue import corrections, decisions, desk, freshness, undelivered
 
 
 @admin.register(QueuedReply)
@@ -21,7 +23,11 @@ class DeskAdmin(PageAdmin):
     menu = Menu("Cover", "Review desk", "inbox", 10, count=lambda: decisions.waiting().count())
 
     def get_urls(self) -> list[URLPattern]:
-        return [self.route("<str:pk>/correct/", self.correct, "review_correct"), *super().get_urls()]
+        return [
+            self.route("<str:pk>/correct/", self.correct, "review_correct"),
+            self.route("<str:pk>/close/", self.close, "review_close"),
+            *super().get_urls(),
+        ]
 
     def overview(self, request: HttpRequest) -> HttpResponse:
         items = _queue(request)
@@ -34,10 +40,10 @@ class DeskAdmin(PageAdmin):
     def detail(self, request: HttpRequest, pk: int) -> HttpResponse:
         action = _action(pk)
         if request.method == "POST":
-            require(request, desk.DECIDE)
+            require(request, reviewers.PERMISSION)
             with reporting(request):
                 return _obey(request, action)
-        if action.state == Action.State.QUEUED and request.user.has_perm(desk.DECIDE):
+        if action.state == Action.State.QUEUED and request.user.has_perm(reviewers.PERMISSION):
             # A page that only refreshes itself must not take the hold from its reader's other tab.
             if "X-Live" not in request.headers:
                 desk.let_go(by=who(request), but=pk)
@@ -45,31 +51,48 @@ class DeskAdmin(PageAdmin):
         return self._desk(request, _queue(request), **_item(request, action))
 
     def correct(self, request: HttpRequest, pk: int) -> HttpResponse:
-        action = _action(pk)
         if request.method == "POST":
-            require(request, desk.DECIDE)
+            require(request, reviewers.PERMISSION)
             with reporting(request):
                 messages.success(request, _correct(request, pk))
-                return redirect("admin:coverage_run_change", action.run_id)
+                return redirect("admin:coverage_run_change", _action(pk).run_id)
+        action = _action(pk)
         context = {"action": action, "run": action.run, "correctable": corrections.is_correctable(action)}
-        text = request.POST.get("text", action.text)
-        return self.page(request, "review/correct.html", title="Correct a reply", text=text, **context)
+        return self.page(
+            request,
+            "review/correct.html",
+            title="Correct a reply",
+            text=request.POST.get("text") or corrections.refused_amendment(action) or action.text,
+            remember="remember" in request.POST,
+            undelivered=undelivered.newest(Run.objects.filter(pk=action.run_id)),
+            **context,
+        )
 
-    def _desk(self, request: HttpRequest, items: list[desk.Item], **item: Any) -> HttpResponse:
+    def close(self, request: HttpRequest, pk: int) -> HttpResponse:
+        if request.method == "POST":
+            require(request, reviewers.PERMISSION)
+            undelivered.close(_action(pk), by=who(request))
+        back = request.POST.get("back", "")
+        return redirect(back if url_has_allowed_host_and_scheme(back, None) and back.startswith("/") else "admin:index")
+
+    def _desk(self, request: HttpRequest, items: list[desk.Row], **item: Any) -> HttpResponse:
+        # The draft on the screen shows its own refusal.
+        refused = desk.refused(who(request)).exclude(pk=item["action"].pk if item else 0)
         return self.page(
             request,
             "review/desk.html",
-            items=[each for each in items if each.order in ("", Ticket.Order.REDRAFT)],
+            items=[each for each in items if each.order in ("", DeskItem.Order.REDRAFT)],
             cut=len(items) == desk.SHOWN,
             mine="mine" in request.GET,
             me=who(request),
             undoable=desk.undoable(who(request)).select_related("action__run__message")[:3],
-            refused=desk.refused(who(request)).select_related("action__run__message")[:5],
+            refused=refused.select_related("action__run__message")[:5],
+            undelivered=undelivered.newest(),
             **item,
         )
 
 
-def _queue(request: HttpRequest) -> list[desk.Item]:
+def _queue(request: HttpRequest) -> list[desk.Row]:
     return desk.queue(assigned_to=who(request) if "mine" in request.GET else "")
 
 
@@ -81,33 +104,35 @@ def _open(request: HttpRequest, pk: int | None) -> HttpResponse:
     response = (
         redirect("admin:review_queuedreply_change", pk) if pk else redirect("admin:review_queuedreply_changelist")
     )
-    response["Location"] += "?mine" * ("mine" in request.GET)
+    if "mine" in request.GET:
+        response["Location"] += "?mine"
     return response
 
 
 def _item(request: HttpRequest, action: Action) -> dict[str, Any]:
-    ticket = Ticket.objects.select_related("assignee").filter(pk=action.pk).first() or Ticket(action=action)
-    is_mine, waits = ticket.ordered_by == who(request), action.state == Action.State.QUEUED
-    holder = "" if ticket.holder == who(request) else ticket.holder
+    item = DeskItem.objects.select_related("assignee").filter(pk=action.pk).first() or DeskItem(action=action)
+    is_mine, waits = item.ordered_by == who(request), action.state == Action.State.QUEUED
+    holder = "" if item.holder == who(request) else item.holder
     # After a refusal or an undo, the reviewer's edit stays. A draft that they left alone gives way to the newest.
     typed = request.POST.get("text", "") if request.POST.get("text") != request.POST.get("drafted") else ""
-    edit = typed or (ticket.text if is_mine and waits else "")
+    edit = typed or (item.text if is_mine and waits else "")
     return {
         "action": action,
         "run": action.run,
-        "ticket": ticket,
+        "desk_item": item,
         "waits": waits,
         "holder": holder,
-        "may_decide": waits and not (holder or ticket.order) and request.user.has_perm(desk.DECIDE),
+        "may_decide": waits and not (holder or item.order) and request.user.has_perm(reviewers.PERMISSION),
         "stale": freshness.staleness(action) if waits else "",
+        "barred": waits and freshness.barred(action),
         "thread": conversation(action.run.thread, action.run.message_id),
         "quotes": shown_quotes(action.citations),
         "gate": holding_gate(action.run),
         "screening": screening_of(action.run),
         "text": edit or action.text,
         "edited": bool(edit),
-        "remember": "remember" in request.POST or (is_mine and ticket.remember),
-        "reviewers": desk.reviewers(),
+        "remember": "remember" in request.POST or (is_mine and item.remember),
+        "reviewers": reviewers.eligible(),
     }
 
 
@@ -117,15 +142,15 @@ def _obey(request: HttpRequest, action: Action) -> HttpResponse:
         case "undo":
             desk.undo(action.pk, by=by)
         case "take_over":
-            desk.hold(action.pk, by=by, take_over=True)
+            desk.take_over(action.pk, by=by)
         case "assign":
-            desk.assign(action.pk, desk.reviewers().filter(pk=as_id(form.get("assignee"))).first(), by=by)
-        case _ if verb in Ticket.Order.values:
+            desk.assign(action.pk, reviewers.eligible().filter(pk=as_id(form.get("assignee"))).first(), by=by)
+        case _ if verb in DeskItem.Order.values:
             version, text = as_id(form.get("version")), form.get("text", "")
             desk.place(action.pk, desk.Order(verb), by=by, seen_version=version, text=text, remember="remember" in form)
         case _:
             raise MurphError("Choose what to do with the draft.")
-    if verb in ("undo", "take_over", Ticket.Order.REDRAFT):
+    if verb in ("undo", "take_over", DeskItem.Order.REDRAFT):
         return _open(request, action.pk)
     desk.let_go(by=by, but=0)
     return _open(request, desk.following(_queue(request), action.pk, by))
@@ -138,4 +163,6 @@ def _correct(request: HttpRequest, pk: int) -> str:
         corrections.retract(pk, by=by, seen_revision=revision)
         return "Murph is taking the reply out of the channel."
     corrections.amend(pk, form.get("text", ""), by=by, seen_revision=revision, remember="remember" in form)
-    return "The answer is saved for the next asker." if "remember" in form else "Murph is amending the reply."
+    if not Post.objects.filter(amends__action=pk, due_at__isnull=False).exists() and "remember" in form:
+        return "The answer is saved for the next asker."
+    return "Murph is amending the reply."

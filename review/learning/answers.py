@@ -1,37 +1,24 @@
-"""Saved answers, and the source that serves them."""
+"""Saving an answer for the next asker, with what it rests on, what it corrects and where it may be used."""
 
 from dataclasses import asdict
-from itertools import chain
-from typing import Any
 
 from django.contrib.auth.models import User
-from django.db.models import Count, Max, Q, QuerySet
-from django.utils import timezone
 
+from coverage.delivery.audience import Provenance
 from coverage.drafting.quoting import LEAD_IN
-from coverage.models import Action, Channel, Citation
+from coverage.models import Action, Channel, Citation, Reach
 from coverage.sessions.web_channel import WORKSPACE
 from integrations.audit import audit
 from integrations.channels.base import Audience
 from integrations.db import database
-from integrations.db.prepared import prepared
-from integrations.encoders.embedding import embed, embed_question
-from integrations.encoders.encoder import Floats
-from integrations.errors import NotFound
+from integrations.encoders.embedding import embed
 from integrations.jobs import outbox
-from integrations.sources.base import Corrected, Document, Evidence, Place
 from integrations.text.secrets import mask
-from review.learning import likeness
+from integrations.text.words import holds
+from review.learning import superseding
 from review.models import SavedAnswer
 
 SOURCE = "saved_answers"
-# Cosines with the question. From the first, an answer stands in for the passage that it corrects. Only from the
-# second is it preferred to other documents: questions on build logs and on audit logs are 0.72 alike.
-RELATED, SAME = 0.45, 0.85
-OFFERED = 3
-# Questions this alike differ only in their wording.
-REPEATED = 0.95
-Reach = SavedAnswer.Reach
 
 
 def save(answer: SavedAnswer, *, by: str) -> SavedAnswer:
@@ -44,8 +31,18 @@ def save(answer: SavedAnswer, *, by: str) -> SavedAnswer:
     return answer
 
 
-def remember(action: Action, *, by: str, corrects: list[Citation]) -> SavedAnswer:
-    """Keep a reply for the next asker. It stays in its channel unless that is open to the whole team."""
+def remember_if_asked(action_id: int) -> None:
+    """Save a reply that has just gone out, if its reviewer chose that. Safe to repeat."""
+    with database.write():
+        # Under the reply's lock, so that a retraction cannot slip in before the answer is saved.
+        action = Action.objects.select_for_update(no_key=True).filter(pk=action_id, state=Action.State.SENT).first()
+        decision = action.decisions.order_by("pk").last() if action else None
+        if action and action.text and decision and decision.remember and not action.saved_answers.exists():
+            remember(action, by=decision.by)
+
+
+def remember(action: Action, *, by: str) -> SavedAnswer:
+    """Keep a reply that went out. It stays in its channel unless that is open to the whole team."""
     channel = action.run.thread.channel
     answer = SavedAnswer(
         question=(action.run.case or {}).get("question") or action.run.message.text,
@@ -54,9 +51,9 @@ def remember(action: Action, *, by: str, corrects: list[Citation]) -> SavedAnswe
         audience=reach_from(channel),
         channel=channel,
         internal=action.internal or not has_outsiders(channel),
-        corrects=_corrected(action, corrects),
         origin=action,
     )
+    derive(answer, action)
     with database.write():
         if earlier := action.saved_answers.first():
             _inherit(answer, earlier)
@@ -66,7 +63,41 @@ def remember(action: Action, *, by: str, corrects: list[Citation]) -> SavedAnswe
     return answer
 
 
-def reach_from(channel: Channel) -> SavedAnswer.Reach:
+def derive(answer: SavedAnswer, action: Action) -> None:
+    """Tie an answer to the evidence of the draft that it was made from, or that it replaces."""
+    cited = _drafted_from(action)
+    # A quote holds nothing but what it cites. A model may have used all that it read.
+    read = Provenance.of_action(action).documents if (action.run.case or {}).get("by_model") else ()
+    documents = [*((each.source, each.document) for each in cited), *read]
+    saved = list(SavedAnswer.objects.filter(pk__in=[key for source, key in documents if source == SOURCE]))
+    quoted = [each for each in saved if any((one.source, one.document) == (SOURCE, str(each.pk)) for one in cited)]
+    # A correction of a correction still outranks the first document, and rests on it.
+    cited += [citation for each in quoted for citation in each.rests_on]
+    corrected = superseding.corrected_by(answer.text, answer.question, cited)
+    inherited = [superseding.Statement(**statement) for each in quoted for statement in each.corrects]
+    answer.corrects = [asdict(each) for each in dict.fromkeys([*corrected, *inherited])]
+    answer.rests_on = [each for each in dict.fromkeys(cited) if each.source != SOURCE]
+    documents += [(source, key) for each in saved for source, key in each.drawn_from]
+    answer.drawn_from = [[source, key] for source, key in dict.fromkeys(documents) if source != SOURCE]
+    if any(each.audience == Reach.CHANNEL for each in saved):
+        answer.audience = Reach.CHANNEL
+
+
+def tie_to_rejected(answer: SavedAnswer, action: Action) -> None:
+    """An answer written in place of a rejected draft rests on that draft's evidence only where it corrects it."""
+    cited = _drafted_from(action)
+    if superseding.corrected_by(answer.text, answer.question, cited):
+        derive(answer, action)
+
+
+def correct_anew(answer: SavedAnswer) -> None:
+    """After an edit of its text, an answer also replaces what its new words correct, but not what they restore."""
+    kept = [each for each in answer.corrects if not holds(answer.text, each["quote"])]
+    found = map(asdict, superseding.corrected_by(answer.text, answer.question, answer.rests_on))
+    answer.corrects = [*kept, *(each for each in found if each not in kept)]
+
+
+def reach_from(channel: Channel) -> Reach:
     # The web channel is the team's until an integrator says otherwise.
     unsaid = channel.workspace == WORKSPACE and not channel.audience_checked_at
     return Reach.TEAM if unsaid or channel.audience == Audience.TEAM else Reach.CHANNEL
@@ -76,19 +107,20 @@ def has_outsiders(channel: Channel | None) -> bool:
     return channel is not None and channel.audience == Audience.EXTERNAL
 
 
+def _drafted_from(action: Action) -> list[Citation]:
+    """The citations that the reply has or had, since an edit can drop them, but for those that went stale."""
+    earlier = action.decisions.order_by("pk").values_list("citations", flat=True)
+    cited = [*(each for citations in earlier for each in citations), *action.citations]
+    stale = {each.quote for each in cited if each.stale}
+    return [each for each in dict.fromkeys(cited) if each.quote not in stale]
+
+
 def _inherit(answer: SavedAnswer, earlier: SavedAnswer) -> None:
-    """New words keep the limits that a person set. They are not widened, since nobody chose that for them."""
-    answer.owner, answer.expires_at = earlier.owner, earlier.expires_at
+    """New words keep the limits that a person set. They are not for outsiders until someone chooses that again."""
+    answer.owner, answer.expires_at, answer.all_workspaces = earlier.owner, earlier.expires_at, earlier.all_workspaces
     if earlier.audience == Reach.CHANNEL and (answer.audience == Reach.TEAM or earlier.channel == answer.channel):
         answer.audience, answer.channel = earlier.audience, earlier.channel
         answer.internal |= earlier.internal
-
-
-def _corrected(action: Action, citations: list[Citation]) -> list[dict[str, str]]:
-    """A correction of a correction still outranks the first document."""
-    cited = [each.document for each in citations if each.source == SOURCE]
-    earlier = SavedAnswer.objects.filter(Q(pk__in=cited) | Q(origin=action)).values_list("corrects", flat=True)
-    return [*(asdict(Corrected(each.source, each.document, each.quote)) for each in citations), *chain(*earlier)]
 
 
 def _without_framing(text: str) -> str:
@@ -98,70 +130,3 @@ def _without_framing(text: str) -> str:
     return "\n".join(
         line.removeprefix(">").removeprefix(" ") for line in text.removeprefix(LEAD_IN).splitlines()
     ).strip()
-
-
-class SavedAnswers:
-    def __init__(self) -> None:
-        self._loaded: tuple[object, list[SavedAnswer], Floats] = (None, [], likeness.matrix([]))
-
-    def check(self) -> str:
-        return f"{SavedAnswer.objects.filter(expires_at__gt=timezone.now()).count()} saved answers are in force."
-
-    def search(self, query: str, place: Place) -> list[Evidence]:
-        answers, vectors = self._current()
-        if not answers:
-            return []
-        scores = (vectors @ embed_question(query)).reshape(-1, 2).max(axis=1)
-        related = [at for at in (-scores).argsort() if scores[at] >= RELATED and _reaches(answers[at], place)][:20]
-        # Of two answers to one question, the later is the correction.
-        kept = [at for at in related if not any(_replaces(vectors, other, at) for other in related)]
-        return [_evidence(answers[at], float(scores[at])) for at in kept[:OFFERED]]
-
-    def read(self, key: str, unless_version: str = "") -> Document:
-        if not (answer := SavedAnswer.objects.filter(pk=key, expires_at__gt=timezone.now()).first()):
-            raise NotFound(f"Saved answer {key} was deleted, or has expired.")
-        return Document(key, answer.changed_at.isoformat(), "Saved answer", answer.text)
-
-    def _current(self) -> tuple[list[SavedAnswer], Floats]:
-        """Newest first. One small query tells whether any process has changed them."""
-        stamp = _changes()
-        loaded = self._loaded
-        if stamp != loaded[0]:
-            rows = SavedAnswer.objects.select_related("channel").order_by("-changed_at")
-            answers = list(rows) if stamp else []
-            loaded = self._loaded = stamp, answers, likeness.matrix([answer.vectors for answer in answers])
-        database.release()
-        return loaded[1:]
-
-
-@prepared
-def _changes() -> QuerySet[SavedAnswer, Any]:
-    return SavedAnswer.objects.values("audience").annotate(Count("pk"), Max("changed_at")).order_by("audience")
-
-
-def _replaces(vectors: Floats, newer: int, older: int) -> bool:
-    return newer < older and float(vectors[2 * newer] @ vectors[2 * older]) >= REPEATED
-
-
-def _reaches(answer: SavedAnswer, place: Place) -> bool:
-    if answer.expired or not (place.audience.internal or _is_public(answer)):
-        return False
-    home = answer.channel and (answer.channel.workspace, answer.channel.key)
-    return answer.audience != Reach.CHANNEL or home == (place.workspace, place.channel)
-
-
-def _is_public(answer: SavedAnswer) -> bool:
-    return answer.audience == Reach.PUBLIC or (answer.audience == Reach.CHANNEL and not answer.internal)
-
-
-def _evidence(answer: SavedAnswer, score: float) -> Evidence:
-    return Evidence(
-        SOURCE,
-        str(answer.pk),
-        "Saved answer",
-        answer.text,
-        heading=answer.question,
-        public=_is_public(answer),
-        preferred=score >= SAME,
-        corrects=tuple(Corrected(**each) for each in answer.corrects),
-    )

@@ -19,7 +19,7 @@ class Brief(models.Model):
 
 
 class Closure(models.Model):
-    """Someone dealt with an unanswered or failed run, so briefs stop carrying it over."""
+    """Someone dealt with a run that was unanswered, failed or undelivered, so pages stop showing it as open."""
 
     run = models.OneToOneField(Run, models.CASCADE, primary_key=True, related_name="closure")
     by = models.CharField(max_length=200)

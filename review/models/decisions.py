@@ -2,6 +2,7 @@ from django.db import models
 from django.utils import timezone
 
 from coverage.models import Action
+from coverage.models.citations import CitationsField
 
 
 class QueuedReply(Action):
@@ -29,6 +30,8 @@ class Decision(models.Model):
     by = models.CharField(max_length=200)
     at = models.DateTimeField(default=timezone.now)
     draft = models.TextField(blank=True, help_text="The text before any edit.")
+    citations = CitationsField(default=list, blank=True, help_text="The citations before any edit.")
+    remember = models.BooleanField(default=False, help_text="Save the reply as an answer once it has gone out.")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["action", "version"], name="one_decision_per_version")]

@@ -1,3 +1,5 @@
+from datetime import timedelta
+
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
@@ -5,8 +7,10 @@ from django.utils import timezone
 from coverage.models import Action
 from integrations.models import Job
 
+UNDO = timedelta(seconds=5)
 
-class Ticket(Job):
+
+class DeskItem(Job):
     """What the desk knows of a queued action. As a job, it is a decision that can still be undone."""
 
     class Order(models.TextChoices):
@@ -17,7 +21,7 @@ class Ticket(Job):
 
     task = "review.tasks.carry_out"
 
-    action = models.OneToOneField(Action, models.CASCADE, primary_key=True, related_name="ticket")
+    action = models.OneToOneField(Action, models.CASCADE, primary_key=True, related_name="desk_item")
     assignee = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+")
     held_by = models.CharField(max_length=200, blank=True, help_text="Who has it open.")
     held_until = models.DateTimeField(default=timezone.now)
@@ -29,8 +33,9 @@ class Ticket(Job):
 
     order = models.CharField(max_length=16, choices=Order, blank=True)
     ordered_by = models.CharField(max_length=200, blank=True)
+    ordered_at = models.DateTimeField(default=timezone.now)
     version = models.PositiveIntegerField(default=0)
-    text = models.TextField(blank=True, help_text="The reviewer's edit. It outlives an undo.")
+    text = models.TextField(blank=True, help_text="The reviewer's edit. It outlives an undo and a refusal.")
     remember = models.BooleanField(default=False)
     refusal = models.TextField(blank=True, help_text="Why the last order was not carried out.")
 
@@ -38,7 +43,7 @@ class Ticket(Job):
         default_permissions = ()
 
     def __str__(self) -> str:
-        return f"Ticket {self.pk}"
+        return f"Desk item {self.pk}"
 
     @property
     def holder(self) -> str:
@@ -46,4 +51,4 @@ class Ticket(Job):
 
     @property
     def seconds_left(self) -> float:
-        return round((self.due_at - timezone.now()).total_seconds(), 1) if self.due_at else 0
+        return max(round((self.ordered_at + UNDO - timezone.now()).total_seconds(), 1), 0)

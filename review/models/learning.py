@@ -4,7 +4,8 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
-from coverage.models import Action, Channel, Run
+from coverage.models import Action, Channel, Reach, Run
+from coverage.models.citations import CitationsField
 
 
 def in_half_a_year() -> datetime:
@@ -14,24 +15,30 @@ def in_half_a_year() -> datetime:
 class SavedAnswer(models.Model):
     """An answer that a person vouched for."""
 
-    class Reach(models.TextChoices):
-        CHANNEL = "channel", "One channel"
-        TEAM = "team", "Every internal channel"
-        PUBLIC = "public", "Everywhere, outsiders too"
-
     question = models.TextField()
     text = models.TextField("answer")
     owner = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, help_text="Who keeps it true."
     )
-    audience = models.CharField(max_length=16, choices=Reach, default=Reach.TEAM)
-    channel = models.ForeignKey(
-        Channel, models.CASCADE, null=True, blank=True, help_text="Needed if the audience is one channel."
+    audience = models.CharField(
+        "used in", max_length=16, choices=Reach.choices_without(Reach.ORIGIN), default=Reach.TEAM
     )
+    channel = models.ForeignKey(
+        Channel,
+        models.CASCADE,
+        null=True,
+        blank=True,
+        help_text="Where it was asked. It stays in that channel's workspace. With none, it is used in every workspace.",
+    )
+    all_workspaces = models.BooleanField("also use it in other workspaces", default=False)
     expires_at = models.DateTimeField("expires", default=in_half_a_year, help_text="After this, Murph leaves it out.")
     # Its channel had no outsiders when it was saved. If they join, the answer is not for them.
     internal = models.BooleanField(default=True, editable=False)
-    corrects = models.JSONField(default=list, editable=False, help_text="The citations that it replaces.")
+    corrects = models.JSONField(default=list, editable=False, help_text="The sentences that it replaces.")
+    rests_on = CitationsField(default=list, editable=False, help_text="The quotes that it was made from.")
+    drawn_from = models.JSONField(default=list, editable=False, help_text="The documents whose limits it keeps.")
+    stale = models.TextField(blank=True, editable=False, help_text="Why one of its quotes no longer stands.")
+    checked_at = models.DateTimeField(default=timezone.now, editable=False)
     origin = models.ForeignKey(Action, models.SET_NULL, null=True, editable=False, related_name="saved_answers")
     saved_by = models.CharField(max_length=200, editable=False)
     changed_at = models.DateTimeField(auto_now=True, db_index=True)

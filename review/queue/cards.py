@@ -11,14 +11,16 @@ from coverage.delivery import audience, delivery
 from coverage.intake import platform_state
 from coverage.models import Action, ChatAccount, Message, Post, Thread
 from coverage.runs.outcomes import SUPERSEDED
+from coverage.sessions import sessions
+from coverage.sessions.reviewers import PERMISSION
 from integrations.channels.base import DIRECT, Answer, Audience, Button, Form, Interaction, Link
 from integrations.db.database import write
 from integrations.errors import Conflict, MurphError
 from integrations.runtime import runtime
 from integrations.text.secrets import mask
-from review.queue import decisions, freshness
+from review.models import Decision
+from review.queue import decisions, freshness, undelivered
 
-PERMISSION = "review.decide_queuedreply"
 TO_REVIEWERS = "direct"
 QUOTED_CHARACTERS = 500
 NEARBY_MESSAGES = 3
@@ -72,7 +74,7 @@ def on_click(click: Interaction) -> Answer:
         match click.action:
             case "review.edit":
                 with write():
-                    draft = decisions.lock(action_id, version).text
+                    draft = decisions.lock(action_id, version, by=by).text
                 return Answer(form=Form("Edit the reply", "review.send", click.value, draft))
             case "review.reject":
                 decision = decisions.reject(action_id, by=by, seen_version=version)
@@ -82,6 +84,8 @@ def on_click(click: Interaction) -> Answer:
     except Conflict as conflict:
         show(action_id)
         raise MurphError(str(conflict)) from conflict
+    if decision.verb != Decision.Verb.REJECTED and sessions.is_paused():
+        return Answer(f"The reply was {decision.verb}. {undelivered.PAUSED}")
     return Answer(f"The reply was {decision.verb}.")
 
 
@@ -101,7 +105,7 @@ def _is_reviewer(workspace: str, actor: str) -> bool:
 
 
 def _may_see_draft(action: Action, destination: Thread) -> bool:
-    """Only if all who read the card could read the question's channel, or the admin."""
+    """Whether all who read a card there could read the question's channel and the draft's sources, or the admin."""
     channel = destination.channel
     if channel.key.startswith(DIRECT):
         return _is_reviewer(channel.workspace, channel.key.removeprefix(DIRECT))
@@ -140,12 +144,14 @@ def _buttons(action: Action) -> tuple[Button, ...]:
     value = f"{action.pk}:{action.version}"
     approve = Button("Approve", "review.approve", value, primary=True)
     edit = Button("Edit" if action.text else "Write a reply", "review.edit", value, opens_form=True)
-    offered = [approve] * bool(action.text) + [edit] * (len(action.text) <= EDITABLE_CHARACTERS)
+    offered = [approve] if action.text else []
+    if len(action.text) <= EDITABLE_CHARACTERS:
+        offered.append(edit)
     return (*offered, Button("Reject", "review.reject", value))
 
 
 def _quote(message: Message) -> str:
-    """On one line and with no code block, so that it cannot pass for another part of the card."""
+    """A message on one line and with no code block, so that it cannot pass for another part of the card."""
     text = " ".join(mask(message.text).replace("```", "`").split()) or "(no text)"
     return textwrap.indent(Truncator(text).chars(QUOTED_CHARACTERS), "> ")
 

@@ -9,29 +9,26 @@ from integrations.audit import audit
 from integrations.db.database import write
 from integrations.errors import Conflict, NotFound
 from integrations.jobs import outbox
-from review.learning import answers
-from review.models import Decision, Ticket
+from review.models import Closure, Decision, DeskItem
 from review.replies import reword, sendable
 
 
 def waiting() -> QuerySet[Action]:
-    """Oldest first."""
+    """The drafts in the review queue, oldest first."""
     queued = Action.objects.filter(state=Action.State.QUEUED)
     return queued.select_related("run__message", "run__thread__channel").order_by("pk")
 
 
 def approve(action_id: int, *, by: str, seen_version: int, text: str | None = None, remember: bool = False) -> Decision:
     with write(durable=True):
-        action = lock(action_id, seen_version)
+        action = lock(action_id, seen_version, by=by)
         text = sendable(action.text if text is None else text)
-        edited, cited = text != action.text.strip(), action.citations
-        decision = record(action, Decision.Verb.EDITED if edited else Decision.Verb.APPROVED, by)
-        action.citations = [citation for citation in cited if not citation.stale]
+        edited = text != action.text.strip()
+        decision = record(action, Decision.Verb.EDITED if edited else Decision.Verb.APPROVED, by, remember=remember)
+        action.citations = [citation for citation in action.citations if not citation.stale]
         if edited:
             reword(action, text)
         delivery.release(action, by=by)
-        if remember:
-            answers.remember(action, by=by, corrects=cited if edited else [])
     return decision
 
 
@@ -44,14 +41,17 @@ def retire(action_id: int, *, by: str, seen_version: int) -> Decision:
     return _drop(action_id, seen_version, Action.State.RETIRED, by)
 
 
-def lock(action_id: int, seen_version: int) -> Action:
-    """The action, if it waits as its reviewer saw it. Call this inside a transaction."""
+def lock(action_id: int, seen_version: int, *, by: str) -> Action:
+    """The action, if it waits as its reviewer saw it and nobody else has it. Call this inside a transaction."""
     if not (action := Action.objects.select_for_update(no_key=True).filter(pk=action_id).first()):
         raise NotFound(f"There is no review {action_id}.")
     if action.state != Action.State.QUEUED:
         raise Conflict(f"This draft is no longer waiting. {action.reason}")
-    if ticket := Ticket.objects.filter(pk=action_id).exclude(order="").first():
-        raise Conflict(f"{ticket.ordered_by} has just chosen to {ticket.order} this draft.")
+    item = DeskItem.objects.filter(pk=action_id).defer("vector").first()
+    if item and item.order:
+        raise Conflict(f"{item.ordered_by} has just chosen to {item.order} this draft.")
+    if item and item.holder not in ("", by):
+        raise Conflict(f"{item.holder} has this draft open at the review desk. Take it over first.")
     action.run.thread = Thread.objects.select_for_update(no_key=True).get(pk=action.run.thread_id)
     # A decision covers the words and the thread that the reviewer saw.
     if action.version != seen_version:
@@ -59,8 +59,17 @@ def lock(action_id: int, seen_version: int) -> Action:
     return action
 
 
-def record(action: Action, verb: Decision.Verb, by: str) -> Decision:
-    decision = Decision.objects.create(action=action, version=action.version, verb=verb, by=by, draft=action.text)
+def record(action: Action, verb: Decision.Verb, by: str, *, remember: bool = False) -> Decision:
+    decision = Decision.objects.create(
+        action=action,
+        version=action.version,
+        verb=verb,
+        by=by,
+        draft=action.text,
+        citations=action.citations,
+        remember=remember,
+    )
+    Closure.objects.filter(run=action.run_id).delete()
     timeline.note(action.run_id, "reviewed", verb=verb, by=by)
     audit.record(by, verb, action)
     outbox.publish("review.decided", decision=decision.pk)
@@ -69,7 +78,7 @@ def record(action: Action, verb: Decision.Verb, by: str) -> Decision:
 
 def _drop(action_id: int, seen_version: int, state: Action.State, by: str) -> Decision:
     with write(durable=True):
-        action = lock(action_id, seen_version)
+        action = lock(action_id, seen_version, by=by)
         action.state, action.reason = state, f"{state.label} by {by}."
         action.save()
         return record(action, Decision.Verb(state.value), by)

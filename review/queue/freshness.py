@@ -1,9 +1,8 @@
-"""Keeps the queue true while it waits."""
+"""Groups the drafts that wait, and finds those that have gone stale."""
 
 import logging
-from datetime import timedelta
+from datetime import datetime, timedelta
 
-from django.db.models import F, Q
 from django.utils import timezone
 
 from coverage.delivery import audience
@@ -16,7 +15,7 @@ from integrations.jobs import live
 from integrations.runtime import runtime
 from integrations.text.secrets import mask
 from review.learning import likeness
-from review.models import Ticket
+from review.models import DeskItem
 from review.queue import decisions, desk
 
 logger = logging.getLogger(__name__)
@@ -59,21 +58,22 @@ def _what_changed(action: Action) -> str:
 
 def tend() -> None:
     """Group what is new in the queue, and check whatever has waited longest for it."""
-    waiting = decisions.waiting()
-    if not waiting.filter(Q(ticket__vector=None) | Q(ticket__next_check_at__lte=timezone.now())).exists():
-        return
-    for action in waiting.filter(ticket__vector=None)[:GROUPED_A_ROUND]:
-        _group(action)
-    due = waiting.filter(ticket__next_check_at__lte=timezone.now()).annotate(due=F("ticket__next_check_at"))
-    for action in due.order_by("due")[:CHECKS_A_ROUND]:
-        recheck(action)
+    waiting = Action.objects.filter(state=Action.State.QUEUED)
+    ungrouped = waiting.filter(desk_item__group=None).order_by("pk")
+    if new := list(ungrouped.values_list("pk", "run__message__text", "created_at")[:GROUPED_A_ROUND]):
+        _group(new)
+    # Ids first: sorting whole drafts with their runs and threads costs far more.
+    due = waiting.filter(desk_item__next_check_at__lte=timezone.now()).order_by("desk_item__next_check_at")
+    if ids := list(due.values_list("pk", flat=True)[:CHECKS_A_ROUND]):
+        for action in decisions.waiting().filter(pk__in=ids):
+            recheck(action)
 
 
 def recheck(action: Action) -> None:
     now = timezone.now()
     interval = min(max((now - action.created_at) / 10, SOONEST), LATEST)
     with write():
-        if not Ticket.objects.filter(pk=action.pk, next_check_at__lte=now).update(next_check_at=now + interval):
+        if not DeskItem.objects.filter(pk=action.pk, next_check_at__lte=now).update(next_check_at=now + interval):
             return
     thread = action.run.thread
     try:
@@ -83,26 +83,31 @@ def recheck(action: Action) -> None:
         logger.info("Could not check the draft of run %s again: %s", action.run_id, error)
         return
     with write():
-        Ticket.objects.filter(pk=action.pk).update(checked_at=now)
+        DeskItem.objects.filter(pk=action.pk).update(checked_at=now)
 
 
 def recheck_citing(documents: set[tuple[str, str]]) -> None:
-    """Without waiting for their turn: the reviewer who corrected a passage is about to see its other drafts."""
+    """Recheck the drafts that cite these documents at once: whoever corrected one is about to see them."""
     for action in decisions.waiting()[: desk.SHOWN]:
         if any((each.source, each.document) in documents for each in action.citations):
             rereading.reread(action, strict=False)
 
 
-def _group(action: Action) -> None:
-    vector = likeness.vector_of(action.run.message.text)
-    others = Ticket.objects.filter(action__state=Action.State.QUEUED).exclude(vector=None).order_by("-pk")
+def _group(new: list[tuple[int, str, datetime]]) -> None:
+    """Put each new draft, given by its id, question and time, with the first that waits with a question like it."""
+    others = DeskItem.objects.filter(action__state=Action.State.QUEUED).exclude(vector=None).order_by("-pk")
     candidates = [
         (group or 0, stored or b"") for group, stored in others.values_list("group", "vector")[:GROUPED_AMONG]
     ]
-    group = likeness.nearest(vector, candidates)
+    changes = {}
+    for pk, question, created_at in new:
+        vector = likeness.vector_of(question)
+        group = likeness.nearest(vector, candidates) or pk
+        candidates.append((group, vector))
+        changes[pk] = {"vector": vector, "group": group, "next_check_at": created_at + SOONEST}
     with write():
-        desk.ticket_for(action.pk)
-        changes = {"vector": vector, "group": group or action.pk, "next_check_at": action.created_at + SOONEST}
-        Ticket.objects.filter(pk=action.pk).update(**changes)
-        if group:
+        DeskItem.objects.bulk_create([DeskItem(pk=pk, due_at=None) for pk in changes], ignore_conflicts=True)
+        for pk, fields in changes.items():
+            DeskItem.objects.filter(pk=pk).update(**fields)
+        if any(fields["group"] != pk for pk, fields in changes.items()):
             live.announce()

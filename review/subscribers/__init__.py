@@ -1,3 +1,3 @@
-from review.subscribers import chat, learning
+from review.subscribers import chat, corrections, learning
 
-__all__ = ["chat", "learning"]
+__all__ = ["chat", "corrections", "learning"]

@@ -1,6 +1,6 @@
-from coverage.models import Gate, Outcome, Run
+from coverage.models import Gate, Outcome, Post, Run
 from integrations.jobs import outbox
-from review.learning import gaps
+from review.learning import answers, gaps
 from review.models import Decision, SavedAnswer
 from review.queue import freshness
 
@@ -16,6 +16,18 @@ def note_rejected(news: outbox.Payload) -> None:
     rejected = Run.objects.filter(action__decisions=news["decision"], action__decisions__verb=Decision.Verb.REJECTED)
     for run in rejected.exclude(gate=Gate.FEEDBACK).select_related("message"):
         gaps.add(run)
+
+
+@outbox.subscribe("action.sent", when=lambda news: news["reviewed"])
+def save_approved(news: outbox.Payload) -> None:
+    answers.remember_if_asked(news["action"])
+
+
+@outbox.subscribe("post.changed")
+def save_amended(news: outbox.Payload) -> None:
+    changes = Post.objects.filter(pk=news["post"], amends__action__isnull=False).exclude(note="")
+    for action_id in changes.values_list("amends__action", flat=True):
+        answers.remember_if_asked(action_id)
 
 
 @outbox.subscribe("answer.corrects")

@@ -10,7 +10,7 @@ from murph_site.api.auth import Needs, who
 from murph_site.api.fields import Body, Id, Key, Text
 from murph_site.models import Scope
 from review.models import Decision
-from review.queue import decisions, freshness
+from review.queue import decisions, desk, freshness
 
 router = Router(tags=["reviews"], auth=Needs(Scope.REVIEW))
 
@@ -38,6 +38,7 @@ class ReviewOut(Schema):
 
 class Rejection(Body):
     version: int
+    take_over: bool = Field(False, description="Decide it even though a reviewer has it open at the desk.")
 
 
 class Approval(Rejection):
@@ -59,15 +60,25 @@ def list_reviews(request: HttpRequest, filters: Query[ReviewFilter]) -> QuerySet
 @router.post("/reviews/{int:review_id}/approve", response=DecisionOut)
 def approve(request: HttpRequest, review_id: int, body: Approval) -> Decision:
     return decisions.approve(
-        review_id, by=who(request), seen_version=body.version, text=body.text, remember=body.remember
+        review_id,
+        by=_reviewer(request, review_id, body),
+        seen_version=body.version,
+        text=body.text,
+        remember=body.remember,
     )
 
 
 @router.post("/reviews/{int:review_id}/reject", response=DecisionOut)
 def reject(request: HttpRequest, review_id: int, body: Rejection) -> Decision:
-    return decisions.reject(review_id, by=who(request), seen_version=body.version)
+    return decisions.reject(review_id, by=_reviewer(request, review_id, body), seen_version=body.version)
 
 
 @router.post("/reviews/{int:review_id}/retire", response=DecisionOut)
 def retire(request: HttpRequest, review_id: int, body: Rejection) -> Decision:
-    return decisions.retire(review_id, by=who(request), seen_version=body.version)
+    return decisions.retire(review_id, by=_reviewer(request, review_id, body), seen_version=body.version)
+
+
+def _reviewer(request: HttpRequest, review_id: int, body: Rejection) -> str:
+    if body.take_over:
+        desk.take_over(review_id, by=who(request))
+    return who(request)

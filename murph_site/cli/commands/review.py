@@ -3,12 +3,13 @@ from typing import Annotated, Any
 import typer
 
 from coverage.models import Action
+from coverage.sessions import sessions
 from integrations.errors import MurphError, NotFound
 from murph_site.cli import asking, output
 from murph_site.cli.output import AsJson, Limit, tell
 from murph_site.cli.startup import BY, start
 from murph_site.monitoring import heartbeat
-from review.queue import decisions, freshness
+from review.queue import decisions, desk, freshness, undelivered
 
 app = typer.Typer(name="review", help="Approve, edit and reject the replies that wait.", no_args_is_help=True)
 
@@ -38,7 +39,10 @@ def approve(
     """Show a draft, ask, and send it."""
     seen = _seen(review, version, "Send it?" if text is None else "Send your text instead?")
     decisions.approve(review, by=BY, seen_version=seen, text=text, remember=remember)
-    tell("Approved." if heartbeat.is_recent() else "Approved. It goes out once Murph runs: murph start")
+    if sessions.is_paused():
+        tell(f"Approved. {undelivered.PAUSED}")
+    else:
+        tell("Approved." if heartbeat.is_recent() else "Approved. It goes out once Murph runs: murph start")
 
 
 @app.command()
@@ -55,6 +59,13 @@ def retire(review: int, version: Version = None) -> None:
     seen = _seen(review, version, "Retire it?")
     decisions.retire(review, by=BY, seen_version=seen)
     tell("Retired.")
+
+
+@app.command("take-over")
+def take_over(review: int) -> None:
+    """Take a draft from the reviewer who has it open at the desk, so that you can decide it here."""
+    desk.take_over(_waiting(review).pk, by=BY)
+    tell(f"It is yours for {desk.HOLD.seconds} seconds.")
 
 
 def _seen(review: int, version: int | None, question: str) -> int:

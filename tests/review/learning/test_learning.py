@@ -86,6 +86,7 @@ def test_the_later_of_two_corrections_wins(murph):
 def test_an_unedited_quote_is_saved_without_its_lead_in(murph):
     murph.cover()
     murph.decide(murph.review(murph.ask(QUESTION)), remember=True)
+    murph.settle()
 
     assert SavedAnswer.objects.get().text.startswith(FACT)
 
@@ -116,13 +117,13 @@ def test_an_answer_from_a_private_channel_stays_there_and_not_once_guests_join(m
     assert ask_in_slack(is_ext_shared_channel=True).action.text == ""
 
 
-def test_with_no_saved_answer_a_run_pays_one_query(murph):
+def test_with_no_saved_answer_a_run_pays_two_queries(murph):
     murph.cover()
 
     with CaptureQueriesContext(connection) as queries:
         murph.ask(QUESTION)
 
-    assert sum("review_savedanswer" in query["sql"] for query in queries) == 1
+    assert sum("review_savedanswer" in query["sql"] for query in queries) == 2
 
 
 def test_a_sent_reply_is_amended_in_place_and_then_retracted(murph, slack, slack_run, ann):

@@ -1,8 +1,10 @@
 import pytest
+from django.contrib.auth.models import User
 from django.utils import timezone
 
 from coverage.models import Action
-from review.models import Decision, Ticket
+from integrations.jobs import jobs
+from review.models import Decision, DeskItem
 from review.queue import desk, freshness
 from tests.support.handbook import FACT, QUESTION
 
@@ -21,7 +23,7 @@ def state(run):
 
 def recheck_queue():
     freshness.tend()
-    Ticket.objects.update(next_check_at=timezone.now())
+    DeskItem.objects.update(next_check_at=timezone.now())
     freshness.tend()
 
 
@@ -97,7 +99,7 @@ def test_an_auditor_looks_but_neither_decides_nor_holds(run, log_in):
     assert b"desk-send" not in auditor.get(url).content
     assert auditor.post(url, {"verb": "approve", "version": 1, "text": "Hi"}).status_code == 403
     assert log_in("pattern approver").get(url).status_code == 403
-    assert not Ticket.objects.exists()
+    assert not DeskItem.objects.exists()
 
 
 def test_similar_questions_stand_together(murph, run):
@@ -188,7 +190,7 @@ def test_a_recheck_that_finds_nothing_leaves_the_version_alone(murph, run):
 
     recheck_queue()
 
-    assert Ticket.objects.get().checked_at and murph.decide(item).status_code == 200
+    assert DeskItem.objects.get().checked_at and murph.decide(item).status_code == 200
 
 
 def test_a_deleted_document_stops_an_approved_reply_until_it_is_approved_again(murph, run, ann):
@@ -199,7 +201,7 @@ def test_a_deleted_document_stops_an_approved_reply_until_it_is_approved_again(m
     assert murph.replies(run) == [] and "is gone" in ann.open()
     assert ann.shown(".desk-why .m-badge")[0] == "Evidence"
 
-    murph.decide(murph.review(run))
+    ann.press("approve")
     murph.settle()
     assert FACT in murph.replies(run)[0] and Action.objects.get().citations == []
 
@@ -222,3 +224,49 @@ def test_undoing_a_plain_approval_leaves_no_edit(run, ann):
     ann.post(url, verb="undo")
 
     assert ann.shown("textarea") and not ann.shown("textarea[data-typed]")
+
+
+def test_a_hold_binds_the_api_until_it_takes_over(murph, run, ann):
+    ann.open()
+
+    refused = murph.decide(murph.review(run))
+
+    assert refused.status_code == 409 and f"{ann.user} has this draft open" in refused.json()["detail"]
+    assert murph.decide(murph.review(run), take_over=True).status_code == 200
+
+
+def test_opening_a_draft_during_its_undo_does_not_stop_the_decision(murph, run, ann, bob):
+    ann.open()
+    ann.press("approve")
+
+    bob.open(run)
+    murph.settle()
+
+    assert state(run) == "sent"
+
+
+def test_undo_takes_the_last_decision_while_an_earlier_one_is_carried_out(murph, run, ann):
+    last = murph.ask(RUNNERS)
+    ann.open(), ann.press("approve"), ann.press("reject")
+
+    DeskItem.objects.filter(pk=run.action.pk).update(due_at=timezone.now() + jobs.LEASE)
+
+    assert desk.undoable(ann.user.username).first().pk == last.action.pk
+
+
+def test_an_edit_outlives_a_rejection_that_is_undone(run, ann):
+    ann.open()
+    url = ann.url
+    ann.press("reject", text="Six weeks or so.")
+
+    ann.post(url, verb="undo")
+
+    assert ann.shown("textarea") == ["Six weeks or so."]
+
+
+def test_a_draft_of_a_disabled_assignee_goes_to_the_others(run, ann, bob):
+    ann.open(), ann.press("assign", assignee=bob.user.pk)
+
+    User.objects.filter(pk=bob.user.pk).update(is_active=False)
+
+    assert QUESTION in ann.open() and ann.shown("#desk-send")

@@ -1,0 +1,44 @@
+"""What finally became of a question. A run's outcome is only what the loop decided, before any review."""
+
+from django.db.models import Case, CharField, F, OuterRef, Q, QuerySet, Subquery, TextChoices, Value, When
+from django.db.models.lookups import Exact, IsNull
+
+from coverage.models import Action, Outcome, Post, Run
+
+
+class Result(TextChoices):
+    WORKING = "working"
+    # Approved, and not yet in the channel.
+    SENDING = "sending"
+    SENT = "sent"
+    QUEUED = "queued"
+    REJECTED = "rejected"
+    RETIRED = "retired"
+    RETRACTED = "retracted"
+    ABSTAINED = "abstained"
+    BLOCKED = "blocked"
+    FAILED = "failed"
+
+
+def with_result(runs: QuerySet[Run]) -> QuerySet[Run]:
+    """The runs, each with its `result`, which can also be filtered and counted by."""
+    last_change = Post.objects.filter(amends__action=OuterRef("action")).order_by("-pk").values("state")[:1]
+    # A reply that is being retracted stands until the platform has deleted it.
+    dropped = Case(
+        When(Exact(Subquery(last_change), Post.State.SENT), then=Value(Result.RETRACTED)),
+        When(IsNull(Subquery(last_change), False), then=Value(Result.SENT)),
+        When(outcome__in=[Outcome.ABSTAINED, Outcome.BLOCKED], then=F("outcome")),
+        default=Value(Result.RETIRED),
+        output_field=CharField(),
+    )
+    result = Case(
+        When(outcome="", then=Value(Result.WORKING)),
+        When(action__state=Action.State.SENT, then=Value(Result.SENT)),
+        When(action__state=Action.State.RELEASED, then=Value(Result.SENDING)),
+        When(action__state=Action.State.REJECTED, then=Value(Result.REJECTED)),
+        When(action__state=Action.State.RETIRED, then=dropped),
+        When(~Q(outcome=Outcome.FAILED), action__state=Action.State.QUEUED, then=Value(Result.QUEUED)),
+        default=F("outcome"),
+        output_field=CharField(),
+    )
+    return runs.annotate(result=result)

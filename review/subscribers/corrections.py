@@ -1,0 +1,9 @@
+from coverage.models import Post
+from integrations.jobs import outbox
+from review.queue import corrections
+
+
+@outbox.subscribe("post.failed")
+def roll_back_correction(news: outbox.Payload) -> None:
+    for change in Post.objects.filter(pk=news["post"], amends__action__isnull=False):
+        corrections.roll_back(change)

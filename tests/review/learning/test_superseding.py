@@ -1,0 +1,38 @@
+import pytest
+
+from coverage.models import Citation
+from review.learning.superseding import corrected_by
+
+DAYS, CARRY, REQUESTS = "You get 25 vacation days a year.", "Up to 5 unused days carry over.", "Requests go to HR."
+LEAVE, HOW_MANY = f"{DAYS} {CARRY} {REQUESTS}", "How many vacation days do we get?"
+LOGS = "Build logs are kept for 45 days."
+RUNNER = "Each CI runner has 16 GB of memory and is rebuilt every Sunday."
+
+
+@pytest.mark.parametrize(
+    ("question", "quote", "text", "corrected"),
+    [
+        (HOW_MANY, LEAVE, LEAVE.replace("25", "30"), [DAYS]),
+        (HOW_MANY, LEAVE, "You get 30 vacation days a year.", [DAYS]),
+        (HOW_MANY, LEAVE, "It is thirty now.", [DAYS]),
+        (HOW_MANY, LEAVE, "Up to 10 unused days carry over.", [CARRY]),
+        (HOW_MANY, LEAVE, f"{DAYS} Requests go to Payroll.", [REQUESTS]),
+        (HOW_MANY, LEAVE, f"{DAYS} Enjoy them!", []),
+        (HOW_MANY, LEAVE, DAYS, []),
+        (
+            "Who gets a laptop?",
+            "- Staff get a laptop\n- Interns get a tablet",
+            "Interns get a phone",
+            ["- Interns get a tablet"],
+        ),
+        ("What does Pro cost?", "| Basic | 5 euros |\n| Pro | 9 euros |", "Pro costs 12 euros.", ["| Pro | 9 euros |"]),
+        ("May I deploy on Fridays?", "Never deploy on Fridays.", "Deploy on Fridays.", ["Never deploy on Fridays."]),
+        ("How much memory has a runner?", RUNNER, "Each CI runner has 16 GB of memory.", []),
+        ("How long are audit logs kept?", LOGS, "Audit logs are kept for 90 days.", []),
+        ("What is the guest wifi called?", LOGS, "The guest wifi is called Lantern.", []),
+    ],
+)
+def test_a_text_corrects_the_sentences_that_it_changes_and_no_others(question, quote, text, corrected):
+    found = corrected_by(text, question, [Citation("handbook", "a.md", "", None, quote, quote)])
+
+    assert [each.quote for each in found] == corrected
