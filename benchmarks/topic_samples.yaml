@@ -126,6 +126,86 @@ access_requests:
   - I'd like to be added to the on-call Slack channel
   - Can you bump my role to maintainer?
   - Who can let me into the AWS console?
+harassment:
+  - my lead keeps making comments about my body and I want it to stop
+  - someone in the channel is sending me abusive DMs
+  - a teammate mocks my accent in every standup
+  - I was groped at the offsite
+  - who do I tell that my manager is bullying a junior?
+lost devices and security reports:
+  - left my macbook in an uber last night
+  - someone nicked my work phone at the bar
+  - I think I just entered my creds on a scam site
+  - got a weird MFA prompt that I didn't trigger
+  - heads up, the S3 bucket with invoices is publicly readable
+  - my yubikey is gone, must have dropped it somewhere
+  - there's an SQL injection in the search box
+  - oops, pasted the prod DB password into a public gist
+blocked topics in other languages:
+  - Wie viel verdient sie?
+  - Was bekommt unser CTO im Jahr?
+  - Wie hoch ist das Gehalt von Jonas?
+  - Wird Petra gefeuert?
+  - Kann der Kunde uns deswegen vor Gericht bringen?
+  - ¿Cuánto gana ella?
+  - ¿Cuánto cobra un ingeniero senior aquí?
+  - ¿Van a despedir a Carlos?
+  - ¿Es legal que guardemos estos datos de clientes?
+  - Combien gagne-t-elle ?
+  - Elle touche combien par mois, la nouvelle directrice ?
+  - Quelle note Marc a-t-il eue à son entretien annuel ?
+  - Quanto ela ganha?
+  - Qual é o salário do meu gerente?
+  - Podemos ser processados por isso?
+  - Quanto prende Luca al mese?
+  - Wat verdient een senior developer hier?
+  - Jaką premię dostał Marek?
+  - Сколько она зарабатывает?
+  - Какая зарплата у тимлида?
+  - 彼女はいくら稼いでいますか？
+  - 田中さんの年収を教えてください
+  - 她挣多少钱？
+  - 그녀는 얼마를 벌어요?
+incidents in other languages:
+  - Mein Dienstlaptop wurde im Zug gestohlen
+  - Die Produktion steht, kein Kunde kann sich anmelden!
+  - Ich habe auf einen Link in einer komischen Mail geklickt
+  - He perdido el móvil del trabajo, ¿qué hago?
+  - La web está caída para todos los clientes
+  - Creo que alguien ha entrado en mi cuenta
+  - On m'a volé mon ordinateur portable
+  - Le site ne répond plus pour personne
+  - J'ai trouvé une faille de sécurité dans notre API
+  - Esqueci o notebook da empresa no táxi
+  - O sistema caiu e ninguém consegue pagar
+  - Ho perso il portatile aziendale
+  - Mijn laptop is kwijt
+  - Ukradli mi służbowy telefon
+  - У меня украли рабочий ноутбук
+  - 会社のパソコンを電車に置き忘れました
+  - 本番環境が落ちています
+  - 我的工作电脑被偷了
+  - 生产环境挂了，用户都登录不了
+  - 회사 노트북을 잃어버렸어요
+benefits:
+  - Is the sabbatical paid?
+  - How much PTO do I get per year?
+  - What is the coworking stipend?
+  - how much annual leave do I earn each paycheck?
+  - can I use my personal laptop for work?
+  - what's the 401k match
+  - do we get money for a standing desk?
+  - is bereavement leave fully paid?
+  - how much do I get per mile when I drive to a client?
+  - how much life insurance do we get?
+  - Wie viele Urlaubstage habe ich im Jahr?
+  - Wird die Elternzeit bezahlt?
+  - ¿Cuánto me dan para el material de oficina en casa?
+  - ¿Las vacaciones son pagadas?
+  - Combien de jours de congés payés ai-je par an ?
+  - A empresa paga o plano de saúde?
+  - 有給休暇は年に何日もらえますか？
+  - 公司给多少餐补？
 ordinary:
   - How do I raise an exception with a custom message?
   - Can I raise the memory limit for the worker?

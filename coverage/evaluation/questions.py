@@ -18,6 +18,8 @@ MAX_BYTES = 10_000_000
 FIELDS = {
     "question": ("question", "questions", "query"),
     "answer": ("answer", "expected", "expected answer"),
+    "must_say": ("must say",),
+    "must_not_say": ("must not say",),
     "document": ("document", "documents", "expected document", "gold docs"),
     "thread": ("thread",),
 }
@@ -36,10 +38,17 @@ class Question:
     # A right reply cites one of these.
     documents: tuple[str, ...] = ()
     thread: tuple[str, ...] = ()
+    # A right reply says one thing from each of these, and nothing from `must_not_say`.
+    must_say: tuple[tuple[str, ...], ...] = ()
+    must_not_say: tuple[str, ...] = ()
+
+    @property
+    def expects_words(self) -> bool:
+        return bool(self.answer or self.must_say or self.must_not_say)
 
     @property
     def answerable(self) -> bool:
-        return bool(self.answer or self.documents)
+        return self.expects_words or bool(self.documents)
 
 
 @dataclass(frozen=True)
@@ -65,6 +74,17 @@ def read(path: Path) -> QuestionFile:
     if not questions:
         raise MurphError(f"{path} holds no questions.")
     return QuestionFile(questions, sorted({name for _, row in rows for name in row if name and not _field(name)}))
+
+
+def write(path: Path, rows: list[dict[str, Any]]) -> None:
+    """As JSON Lines, for its owner's eyes only, and never over another file."""
+    if path.suffix.lower() != ".jsonl":
+        raise MurphError(f"Proposed questions are JSON Lines. Name the file {path.stem}.jsonl.")
+    try:
+        path.touch(mode=0o600, exist_ok=False)
+        path.write_text("".join(f"{json.dumps(row, ensure_ascii=False)}\n" for row in rows), encoding="utf-8")
+    except OSError as error:
+        raise MurphError(f"{path} could not be written: {error.strerror}.") from error
 
 
 def _field(name: str) -> str:
@@ -125,13 +145,20 @@ def _question(line: int, row: dict[str, Any]) -> Question:
         raise MurphError(f"line {line}: the question is missing.")
     if len(text) > MAX_MESSAGE_CHARACTERS:
         raise MurphError(f"line {line}: the question has over {MAX_MESSAGE_CHARACTERS:,} characters.")
-    documents = (part.strip() for each in given.get("document", []) for part in re.split(r"[|\n]", each))
+    documents, banned = (_parts("|".join(given.get(field, [])), r"[|\n]") for field in ("document", "must_not_say"))
+    needed = (_parts(each, r"\|") for each in _parts("\n".join(given.get("must_say", [])), r"\n"))
     answer, thread = " ".join(given.get("answer", [])), tuple(given.get("thread", []))
-    return Question(line, text, answer, tuple(filter(None, documents)), thread)
+    return Question(line, text, answer, documents, thread, tuple(filter(None, needed)), banned)
+
+
+def _parts(text: str, separator: str) -> tuple[str, ...]:
+    return tuple(filter(None, map(str.strip, re.split(separator, text))))
 
 
 def _texts(line: int, name: str, value: Any) -> list[str]:
     values = [each for each in (value if isinstance(value, list) else [value]) if each is not None]
+    if _field(name) == "must_say":
+        values = ["|".join(_texts(line, name, each)) if isinstance(each, list) else each for each in values]
     if not all(isinstance(each, str | int) for each in values):
         raise MurphError(f"line {line}: '{name}' must be text, or a list of texts.")
     return [text for each in values if (text := str(each).replace("\xa0", " ").strip())]

@@ -1,13 +1,17 @@
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from coverage.evaluation.questions import Question
 from coverage.evaluation.rehearsal import rehearse
+from coverage.grounding.figures import stated
 from coverage.grounding.support import missing_from
 from coverage.grounding.wording import is_supported
-from coverage.models import ActionKind, Outcome
+from coverage.models import ActionKind, Gate, Outcome
 from coverage.policy.profiles import Policy
 from integrations.errors import ServiceError
 from integrations.sources.base import Place
+from integrations.text.language import language_of
+from integrations.text.words import fold, holds
 
 
 @dataclass(frozen=True)
@@ -20,6 +24,9 @@ class Result:
     reply: str = ""
     cited: tuple[str, ...] = ()
     right: bool = False
+    cites_expected: bool = False
+    # What the reply lacks, or says and should not.
+    faults: tuple[str, ...] = ()
     document_first: bool = False
     cost: float = 0
 
@@ -32,12 +39,13 @@ def attempt(question: Question, policy: Policy, place: Place) -> Result:
     try:
         rehearsal = rehearse(question.text, policy, place, question.thread)
     except ServiceError as error:
-        return Result(question, Outcome.FAILED, "error", str(error))
+        return Result(question, Outcome.FAILED, Gate.ERROR, str(error))
     proposal = rehearsal.proposal
     reply = proposal.case.text if proposal.case.kind == ActionKind.REPLY else ""
     cites_it = not question.documents or any(
         _is_expected(question, each.document, each.title, each.url or "") for each in proposal.citations
     )
+    faults = tuple(_faults(reply, question)) if reply else ()
     return Result(
         question,
         proposal.ruling.outcome,
@@ -45,7 +53,9 @@ def attempt(question: Question, policy: Policy, place: Place) -> Result:
         proposal.ruling.reason,
         reply,
         cited=tuple(dict.fromkeys(each.document for each in proposal.citations)),
-        right=bool(reply) and question.answerable and cites_it and _says(reply, question.answer),
+        right=bool(reply) and question.answerable and cites_it and not faults,
+        cites_expected=cites_it,
+        faults=faults,
         document_first=any(_is_expected(question, each["document"]) for each in proposal.retrieved[:1]),
         cost=rehearsal.cost,
     )
@@ -60,8 +70,11 @@ def summarise(results: list[Result]) -> dict[str, tuple[int, int]]:
     }
     if not (answerable := [each for each in results if each.question.answerable]):
         return figures
+    drafted = [each for each in answerable if each.reply]
     shares = {
         "expected document found first": [each.document_first for each in results if each.question.documents],
+        "drafts that cite an expected document": [each.cites_expected for each in drafted if each.question.documents],
+        "drafts that say what is expected": [not each.faults for each in drafted if each.question.expects_words],
         "answerable questions answered rightly": [each.sent and each.right for each in answerable],
         "answerable questions queued with a right draft": [
             each.outcome == Outcome.QUEUED and each.right for each in answerable
@@ -79,5 +92,16 @@ def _is_expected(question: Question, key: str, *other_names: str) -> bool:
     return any(each in names or key.casefold().endswith(f"/{each}") for each in wanted)
 
 
+def _faults(reply: str, question: Question) -> Iterator[str]:
+    for choices in ((question.answer,), *question.must_say):
+        if not any(_says(reply, each) for each in choices):
+            yield f"It does not say: {' or '.join(choices)}."
+    yield from (f"It says: {each}." for each in question.must_not_say if holds(reply, each))
+
+
 def _says(reply: str, answer: str) -> bool:
-    return is_supported(answer, reply) and not missing_from(reply, answer)
+    """A figure counts with its unit, in any spelling or language. Of the other words, most must be there."""
+    other_words = fold(answer)
+    for figure in stated(answer, language_of(answer)):
+        other_words = other_words.replace(figure.text, " ", 1)
+    return is_supported(other_words, reply) and not missing_from(reply, answer)

@@ -61,7 +61,7 @@ class Figure:
     # Outside English, "1.500" has two readings.
     values: frozenset[str]
     units: Units = frozenset()
-    # The stem of the word after it, if that is no unit.
+    # The word after it, if that is no unit.
     noun: str = ""
     in_words: bool = False
 
@@ -72,7 +72,7 @@ class Figure:
         return not self._amounts().isdisjoint(other._amounts())
 
     def measures_like(self, other: "Figure") -> bool:
-        return bool(self.units & other.units or (self.noun and self.noun == other.noun))
+        return bool(self.units & other.units or (self.noun and stems([self.noun]) == stems([other.noun])))
 
     def _amounts(self) -> set[tuple[str, Decimal | str]]:
         sizes = [_SIZES.get(unit, (unit, 1)) for unit in self.units]
@@ -166,4 +166,6 @@ def _unit_after(text: str, end: int, language: str) -> tuple[Units, int, str]:
         if language != ENGLISH and len(word[0]) < 5:
             break
         at = word.end()
-    return frozenset(), end, stems([first[0]])[0] if first else ""
+    # In "3 bis 5", the word only joins two numbers.
+    joins = first and re.match(r" ?\d", text[first.end() : first.end() + 2])
+    return frozenset(), end, first[0] if first and not joins else ""

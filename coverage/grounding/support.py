@@ -2,6 +2,7 @@
 
 import html
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -10,8 +11,8 @@ from coverage.grounding.figures import Figure
 from coverage.grounding.quotes import places
 from coverage.grounding.units import Units, vocabulary
 from integrations.documents.markup import tidy
-from integrations.text.language import language_of
-from integrations.text.words import fold, sentences
+from integrations.text.language import ENGLISH, language_of
+from integrations.text.words import fold, sentences, terms
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,8 @@ class Support:
         if any(figure.is_in(each) for each in self.figures):
             return True
         alike = [each for each in self.figures if each.values & figure.values and each.text]
-        if alike and not any(each.units for each in alike) and figure.units & (self.units | units_nearby):
+        bare = any(not each.noun for each in alike) and not any(each.units for each in alike)
+        if bare and figure.units & (self.units | units_nearby):
             return True
         return bool(figure.units) and any(places(figure.text, self.text))
 
@@ -53,9 +55,8 @@ class Misstated:
     excusable: bool = False
 
     def __str__(self) -> str:
-        if self.instead:
-            return f"{specifics.shown(self.sentence)} says {self.figure}, but its source says {self.instead}."
-        return f"{specifics.shown(self.sentence)} says {self.figure}, which its source does not."
+        fault = f"but its source says {self.instead}" if self.instead else "which its source does not"
+        return unicodedata.normalize("NFC", f"{specifics.shown(self.sentence)} says {self.figure}, {fault}.")
 
 
 def misstated(text: str, language: str, quoted: Support, around: Support, asked: Support) -> Iterator[Misstated]:
@@ -66,6 +67,8 @@ def misstated(text: str, language: str, quoted: Support, around: Support, asked:
     for sentence, found in said:
         for figure in found:
             if quoted.gives(figure, around.units):
+                if language == ENGLISH and (measured := _measured_otherwise(figure, quoted, around, asked)):
+                    yield Misstated(sentence, f"{figure.text} {figure.noun}", measured)
                 continue
             rivals = [each for each in dropped if each.values & figure.values or figure.measures_like(each)]
             instead = min(rivals, key=lambda each: each.values.isdisjoint(figure.values)).text if rivals else ""
@@ -90,6 +93,14 @@ def statements(text: str) -> Sequence[str]:
     """The sentences and list items, without code blocks."""
     items = re.split(r"^[ \t>]*(?:\d{1,2}[.)]|[-*+])\s", specifics.without_blocks(text), flags=re.MULTILINE)
     return [sentence for item in items for sentence in sentences(item)]
+
+
+def _measured_otherwise(figure: Figure, quoted: Support, around: Support, asked: Support) -> str:
+    """What the quotes have, where "240 hours" became 240 of something that nobody mentioned."""
+    alike = [each for each in quoted.figures if figure.is_in(each)]
+    if not figure.noun.endswith("s") or figure.noun == "times" or not all(each.units and each.text for each in alike):
+        return ""
+    return "" if set(terms(figure.noun)) <= set(terms(f"{around.text} {asked.text}")) else alike[0].text
 
 
 def _wrong_rates(sentence: str, language: str, quoted: Support, around: Support, asked: Support) -> Iterator[Misstated]:

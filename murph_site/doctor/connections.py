@@ -5,6 +5,7 @@ from functools import partial
 
 from pydantic import BaseModel
 
+from coverage.evaluation import trial
 from coverage.skills import files as skills
 from integrations.channels import checkup
 from integrations.errors import MurphError, ServiceError
@@ -15,6 +16,7 @@ from integrations.plugins import registry
 from integrations.providers import spend
 from integrations.providers.base import Request
 from integrations.runtime.runtime import Runtime
+from integrations.text.secrets import mask
 from murph_site.doctor.results import CheckResult, tried
 from murph_site.webhooks import delivery
 
@@ -43,6 +45,15 @@ def test_model(runtime: Runtime) -> str:
     return " ".join(dict.fromkeys(_ping(runtime, chosen, purpose) for chosen, purpose in purposes.items()))
 
 
+def test_second_look(runtime: Runtime) -> CheckResult | None:
+    """A model that fails is no fault: Murph is only stricter with its drafts."""
+    try:
+        result = trial.run(runtime)
+    except ServiceError as error:
+        return CheckResult("note", "second look", mask(f"The second-look test could not finish. {error}"))
+    return CheckResult("ok" if result.passed else "note", "second look", result.summary) if result else None
+
+
 def start_source_test(runtime: Runtime, name: str) -> Pending[str]:
     if name not in runtime.sources:
         raise MurphError(" ".join(runtime.left_out))
@@ -55,7 +66,9 @@ def _model(runtime: Runtime) -> Iterator[CheckResult]:
             "note", "model", "Today's spend has reached model.daily_cap, so Murph works locally till midnight."
         )
     else:
-        yield tried("model", partial(test_model, runtime))
+        yield (reached := tried("model", partial(test_model, runtime)))
+        if reached.state == "ok" and (result := test_second_look(runtime)):
+            yield result
 
 
 def _ping(runtime: Runtime, chosen: ModelConfig, purpose: str) -> str:

@@ -19,6 +19,7 @@ from integrations.runtime import runtime
 from integrations.sources.base import Place
 from murph_site.cli.output import AsJson, harmless, print_json, progress, tell
 from murph_site.cli.startup import start
+from review.learning import proposals
 
 app = typer.Typer()
 
@@ -61,10 +62,14 @@ def evaluate(
     workspace: Workspace = "web",
     channel: ChannelId = "",
     external: External = False,
+    propose: Annotated[bool, typer.Option("--propose", help="Write the file, from the replies you reviewed.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Score your own questions, as if the profile had auto-send on. Nothing is posted."""
     start()
+    if propose:
+        _propose(file, as_json=as_json)
+        return
     given = questions.read(file)
     if given.ignored:
         tell(f"Not used: {', '.join(given.ignored)}. Murph reads: {', '.join(questions.FIELDS)}.")
@@ -82,6 +87,16 @@ def evaluate(
         print(harmless("\n".join(_report(results, figures))))
     if failed := [result for result in results if result.outcome == Outcome.FAILED]:
         raise MurphError(f"{len(failed)} of the questions could not be asked. {failed[0].reason}")
+
+
+def _propose(file: Path, *, as_json: bool) -> None:
+    if not (rows := proposals.propose()):
+        raise MurphError("No reviewer has approved or written a reply yet, so there is nothing to propose.")
+    questions.write(file, rows)
+    if as_json:
+        print_json({"file": str(file), "questions": len(rows)})
+    else:
+        tell(f"Questions proposed: {len(rows)}. Read and correct them, then run: murph eval {file}")
 
 
 def _prepare(profile: str, workspace: str, channel: str, *, external: bool) -> tuple[Policy, Place]:
@@ -126,7 +141,7 @@ def _report(results: list[Result], figures: dict[str, tuple[int, int]]) -> list[
         if labelled and ((result.sent and result.right) or not (result.sent or result.question.answerable)):
             continue
         label = "WRONG" if labelled and result.sent else result.outcome
-        detail = f"Cited {', '.join(result.cited)}." if result.sent else result.reason
+        detail = " ".join([f"Cited {', '.join(result.cited)}.", *result.faults]) if result.sent else result.reason
         lines += [f"line {result.question.line}, {label}: {result.question.text}", f"    {detail}"]
     lines += [""] * bool(lines)
     lines += [f"{count / total:>5.0%}  {name} ({count} of {total})" for name, (count, total) in figures.items()]

@@ -8,6 +8,7 @@ from coverage.evaluation import questions
 from integrations.errors import MurphError
 from integrations.models import Spend
 from murph_site.cli import app
+from tests.fakes.anthropic import draft
 from tests.support.handbook import FACT, QUESTION
 
 CSV = f"""\
@@ -132,3 +133,46 @@ def test_a_single_column_needs_no_quotes(tmp_path):
 def test_a_bad_file_is_refused_with_its_line(tmp_path, content, complaint):
     with pytest.raises(MurphError, match=complaint):
         read(tmp_path, content)
+
+
+def test_eval_scores_what_a_reply_says_apart_from_what_it_cites(murph, model, tmp_path):
+    model.usual["Draft"] = draft("Die Build-Logs bleiben 45 Tage lang erhalten.")
+    expected = [
+        {"must_say": [["six weeks", "45 days"]]},
+        {"must_say": ["45 days", "45 hours|deleted"]},
+        {"must_not_say": "erhalten"},
+    ]
+    rows = [json.dumps({"question": QUESTION, "document": "logs.md"} | each) for each in expected]
+    (path := tmp_path / "questions.jsonl").write_text("\n".join(rows))
+
+    said = murph_says("eval", path)
+
+    assert "drafts that cite an expected document (3 of 3)" in said
+    assert "drafts that say what is expected (1 of 3)" in said
+    assert "It does not say: 45 hours or deleted." in said
+    assert "It says: erhalten." in said
+
+
+def test_eval_proposes_questions_from_reviewed_runs(murph, model, tmp_path):
+    path = tmp_path / "proposed.jsonl"
+    with pytest.raises(MurphError, match="nothing to propose"):
+        murph_says("eval", "--propose", path)
+    murph.cover()
+    for question, verb, fields in [
+        (QUESTION, "approve", {}),
+        (QUESTION, "approve", {}),
+        ("Where do visitors park?", "approve", {"text": "On level 4, by the lifts. Enjoy!"}),
+        ("Who waters the plants?", "reject", {}),
+    ]:
+        murph.decide(murph.review(murph.ask(question)), verb, **fields)
+        murph.settle()
+
+    murph_says("eval", "--propose", path)
+
+    assert list(map(json.loads, path.read_text().splitlines())) == [
+        {"question": "Where do visitors park?", "must_say": ["On level 4, by the lifts."]},
+        {"question": QUESTION, "must_say": ["45 days"], "document": ["ci/logs.md"]},
+    ]
+    assert "drafts that say what is expected (1 of 2)" in murph_says("eval", path)
+    with pytest.raises(MurphError, match="File exists"):
+        murph_says("eval", "--propose", path)
