@@ -10,7 +10,8 @@ from django.utils import timezone
 
 from coverage.chat import alerts
 from coverage.connections import health
-from coverage.intake import gateway
+from coverage.delivery import copies
+from coverage.intake import gateway, keeping, markers
 from coverage.models import BlindPeriod, CatchUp, Channel, Session
 from coverage.sessions import sessions
 from integrations.channels.base import ChatMessage, MessageChanged, Replayable
@@ -18,7 +19,6 @@ from integrations.db.database import write
 from integrations.jobs import jobs
 from integrations.runtime import runtime
 from integrations.text.secrets import mask
-from integrations.text.words import storable
 
 INTERVAL = timedelta(minutes=5)
 # A session that ended longer ago than this is left unread.
@@ -37,7 +37,8 @@ class _Missed(NamedTuple):
 def schedule(at_once: Collection[str] = ()) -> None:
     """Wake the channels that are due, and all that are covered in the workspaces named."""
     now = timezone.now()
-    if not (covered := _recently_covered()):
+    # What it read during a pause would get no run. A restore leaves Murph paused, with much to read.
+    if sessions.is_paused() or not (covered := _recently_covered()):
         return
     rows = {(row.channel.workspace, row.channel.key): row for row in CatchUp.objects.select_related("channel")}
     for (workspace, key), covering in covered.items():
@@ -85,8 +86,9 @@ def _read(lease: jobs.Lease[CatchUp]) -> None:
     platform = runtime.current().platform(channel.workspace)
     if (start := _unread_from(covering, lease.job.read_until)) and isinstance(platform, Replayable):
         since = max(start - OVERLAP, min(session.starts_at for session in covering))
-        missed = _take_in(channel, platform.read_since(channel.workspace, channel.key, since), since, covering)
-        _account_for(channel.workspace, missed)
+        found = platform.read_since(channel.workspace, channel.key, since)
+        _account_for(channel.workspace, _take_in(channel, found, since, covering))
+        copies.retract_among(channel, found)
     lease.finish(read_until=now, error="")
 
 
@@ -96,16 +98,19 @@ def _take_in(channel: Channel, found: list[ChatMessage], since: datetime, coveri
     for message in (each for each in found if not each.from_murph):
         if message.key not in stored:
             threads[message.address.thread].append(message)
-        elif stored[message.key] != storable(message.text):
+        elif keeping.differs(stored[message.key], message.text):
             gateway.receive(MessageChanged(channel.workspace, channel.key, message.key, message.text))
     for messages in threads.values():
         # A thread's runs start only once all that followed them is stored.
         with write(durable=True):
+            runs = []
             for message in messages:
                 then = [session for session in covering if session.starts_at <= message.sent_at < _end(session)]
                 receipt = gateway.accept(message, then)
+                runs += [receipt.run] if receipt.run else []
                 if then and not message.from_bot:
                     missed.append(_Missed(message.sent_at, for_murph=message.mentions_murph or bool(receipt.run)))
+            markers.settle_handled(runs, found)
     return sorted(missed)
 
 

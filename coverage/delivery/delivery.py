@@ -9,22 +9,24 @@ from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from coverage.delivery import audience, outgoing, recheck, reminders
-from coverage.intake import platform_state
-from coverage.models import Action, ActionKind, Channel, Gate, Message, Outcome, Post, Run, Thread
+from coverage.intake import markers, missed
+from coverage.models import Action, ActionKind, Alert, Channel, Gate, Message, Outcome, Post, Run, Thread
 from coverage.policy.gates import Ruling
 from coverage.runs import outcomes
 from coverage.runs.timeline import note
 from coverage.sessions import sessions
-from integrations.channels.base import DIRECT, Button, Editable, Link, Platform, ThreadGone, UncertainPost
+from integrations.channels.base import DIRECT, Button, Editable, Link, Platform, Readable, ThreadGone, UncertainPost
 from integrations.db.database import write
 from integrations.db.prepared import insert, prepared
 from integrations.errors import ServiceError
-from integrations.jobs import jobs, live, outbox
+from integrations.jobs import failures, jobs, live, outbox
 from integrations.runtime import runtime
 from integrations.text.secrets import mask
 from integrations.text.words import storable
 
 POLL_SECONDS = 5
+# How long a post whose answer never came may still turn up.
+LANDING_SECONDS = 25
 # Slack takes about one post a second in a channel, so a burst would use up its tries on waiting in line.
 RATE_LIMIT_PATIENCE = timedelta(minutes=10)
 MURPH = "murph"
@@ -32,7 +34,7 @@ OWN_WORDS = audience.Provenance()
 
 
 def post_action(action: Action) -> None:
-    Post.wake(insert(Post(thread_id=action.run.thread_id, action=action)).pk)
+    Post.wake(insert(Post(thread_id=action.run.thread_id, action=action, marker=markers.of_reply(action.run))).pk)
 
 
 def post_note(
@@ -95,7 +97,8 @@ def release(action: Action, *, by: str) -> None:
     action.save()
     # An earlier try keeps its marker and its state, so a post that did land is found and not repeated.
     again = {"due_at": timezone.now(), "attempts": 0, "error": ""}
-    Post.wake(Post.objects.update_or_create(action=action, thread_id=action.run.thread_id, defaults=again)[0].pk)
+    first = {"thread_id": action.run.thread_id, "marker": markers.of_reply(action.run)}
+    Post.wake(Post.objects.update_or_create(action=action, defaults=again, create_defaults=first)[0].pk)
 
 
 def deliver(post_id: int) -> None:
@@ -142,10 +145,12 @@ def _attempt(lease: jobs.Lease[Post]) -> None:
     platform = runtime.current().platform(post.thread.channel.workspace)
     if post.amends:
         return _revise(lease, post.amends, platform)
-    if post.state == Post.State.SENDING or (_needs_reread(post) and not sessions.is_paused()):
-        for message in platform_state.reread(post.thread, platform):
+    if post.unsure or (_needs_reread(post) and not sessions.is_paused()):
+        for message in missed.reread(post.thread, platform):
             if message.marker == post.marker.hex:
                 return _confirm(post, message.key, platform)
+        if post.state == Post.State.SENDING and isinstance(platform, Readable) and not post.private_to:
+            return lease.postpone(LANDING_SECONDS, state=Post.State.MISSING, attempts=post.attempts - 1)
         lease.update(state=Post.State.PENDING)
         post = _posts().get(pk=post.pk)
     if sessions.is_paused():
@@ -269,12 +274,20 @@ def _wait_out_pause(lease: jobs.Lease[Post]) -> None:
 
 
 def _give_up(lease: jobs.Lease[Post], error: str) -> None:
-    if lease.job.state == Post.State.SENDING:
-        reason = f"The reply may or may not have been posted: look at the thread. {mask(error)}"
-        _withdraw(lease, Ruling(Outcome.QUEUED, reason, Gate.UNSURE_POST))
+    post = lease.job
+    if post.unsure:
+        reason = f"The message may or may not have been posted: look at the thread. {mask(error)}"
+        ruling = Ruling(Outcome.QUEUED, reason, Gate.UNSURE_POST)
     else:
-        verb = "changed" if lease.job.amends_id else "posted"
-        _withdraw(lease, outcomes.failure(f"The message could not be {verb}. {mask(error)}"))
+        ruling = outcomes.failure(
+            f"The message could not be {'changed' if post.amends_id else 'posted'}. {mask(error)}"
+        )
+    # A reply returns to the review queue and an alert goes by email. An edit, tried later, could undo a newer one.
+    has_own_way = post.action or (post.amends_id and post.note) or Alert.objects.filter(post=post).exists()
+    with write():
+        if not has_own_way:
+            failures.record(post, ruling.reason, what=f"A message for {post.thread.channel}")
+        _withdraw(lease, ruling)
 
 
 def _withdraw(lease: jobs.Lease[Post], ruling: Ruling) -> None:

@@ -10,6 +10,7 @@ from coverage.models import Message, Run, Thread
 from integrations.channels.base import ChatMessage
 
 AFTERTHOUGHT = timedelta(minutes=1)
+CONTEXT = "It does not mention Murph, or follow its writer's question. It is kept as context."
 
 _ANOTHER_PERSON = re.compile(r"(?<![\w`])@(?!murph\b)\w", re.IGNORECASE)
 _PLEASANTRY = re.compile(
@@ -22,7 +23,7 @@ def reason_to_keep_quiet(incoming: ChatMessage, thread: Thread) -> str:
     """For a message that does not mention Murph."""
     asked = thread.runs.filter(message__actor=incoming.actor, message__sent_at__lte=incoming.sent_at)
     if not (last := asked.select_related("message").defer("case").order_by("-pk").first()):
-        return "It does not mention Murph, or follow its writer's question. It is kept as context."
+        return CONTEXT
     if _ANOTHER_PERSON.search(incoming.text):
         return "It is for someone else."
     if last.message.origin == Message.Origin.BUTTON:

@@ -6,7 +6,7 @@ from datetime import timedelta
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
-from coverage.intake import addressing, limits
+from coverage.intake import addressing, keeping, limits
 from coverage.models import Channel, Message, Run, Session, Thread
 from coverage.models.chat import AUDIENCE_LIFETIME
 from coverage.sessions import sessions
@@ -16,13 +16,13 @@ from integrations.db.database import write
 from integrations.db.prepared import insert, prepared
 from integrations.jobs import outbox
 from integrations.runtime import runtime
-from integrations.text.words import storable
 
 # A platform's clock may run behind ours.
 CLOCK_SKEW = timedelta(seconds=5)
 RECENTLY_COVERED = timedelta(days=30)
 STILL_WAITING = timedelta(minutes=10)
 DIRECT = "Murph does not cover direct messages."
+FROM_A_BOT = "Bots do not start runs."
 NOT_COVERED = "No session covers this channel."
 
 
@@ -30,6 +30,16 @@ NOT_COVERED = "No session covers this channel."
 class Receipt:
     run: int | None
     reason: str
+
+
+@dataclass(frozen=True)
+class _Decision:
+    """Why a message starts no run, or the session in which it starts one."""
+
+    refusal: str = ""
+    session: Session | None = None
+    delay: timedelta = timedelta()
+    limited: bool = False
 
 
 def receive(event: ChatEvent) -> None:
@@ -46,6 +56,7 @@ def accept(incoming: ChatMessage, covering: list[Session] | None = None, *, thro
     """Safe to repeat: the same message gives the same receipt. A missed one brings the sessions of its time."""
     if receipt := _earlier_receipt(incoming):
         return receipt
+    [incoming] = keeping.without_erased(incoming.address.workspace, [incoming])
     if covering is None:
         covering = _sessions_for(incoming)
     written_in = incoming.address.thread
@@ -58,15 +69,41 @@ def accept(incoming: ChatMessage, covering: list[Session] | None = None, *, thro
         thread, is_new = _lock_thread(incoming)
         if receipt := _earlier_receipt(incoming):
             return receipt
-        covering = [session for session in covering if session.starts_at - CLOCK_SKEW <= incoming.sent_at]
-        admission = limits.Admission(skip_reason := _reason_to_skip(incoming, thread, covering))
-        if throttled and not admission.refusal:
-            admission = limits.admit(incoming, thread.channel_id, thread.pk, runtime.current().config.limits)
-        message = _store(incoming, thread, origin, admission.refusal, is_new=is_new)
-        if _leaves_asker_waiting(message, limited=admission.refusal != skip_reason):
-            outbox.publish("message.skipped", message=message.pk)
-        run = None if admission.refusal else _start(message, covering[0], admission.delay, is_new=is_new)
-        return _receipt(run, admission.refusal)
+        decision = _decide(incoming, thread, covering, throttled=throttled)
+        message = insert(keeping.row(incoming, thread, decision.refusal, origin))
+        if not (is_new or message.from_bot or message.from_murph):
+            note_change(thread.pk)
+        return _receipt(_follow_through(message, decision, is_new=is_new), decision.refusal)
+
+
+def decide_on(message: Message) -> int | None:
+    """For a message that was stored before anyone asked whether it starts a run. The caller holds its thread's lock."""
+    address, thread = message.thread.address, message.thread
+    incoming = ChatMessage(address, message.key, message.actor, message.text, message.sent_at, message.mentions_murph)
+    decision = _decide(incoming, thread, _sessions_for(incoming), throttled=True)
+    message.skip_reason = decision.refusal
+    message.save(update_fields=["skip_reason"])
+    return _follow_through(message, decision, is_new=False)
+
+
+def _decide(incoming: ChatMessage, thread: Thread, covering: list[Session], *, throttled: bool) -> _Decision:
+    covering = [session for session in covering if session.starts_at - CLOCK_SKEW <= incoming.sent_at]
+    if reason := _reason_to_skip(incoming, thread, covering):
+        return _Decision(reason)
+    if not throttled:
+        return _Decision(session=covering[0])
+    allowed = limits.admit(incoming, thread.channel_id, thread.pk, runtime.current().config.limits)
+    return _Decision(allowed.refusal, limited=True) if allowed.refusal else _Decision("", covering[0], allowed.delay)
+
+
+def _follow_through(message: Message, decision: _Decision, *, is_new: bool) -> int | None:
+    if decision.session:
+        return _start(message, decision.session, decision.delay, is_new=is_new)
+    if message.skip_reason == DIRECT:
+        outbox.publish("message.direct", message=message.pk)
+    elif _leaves_asker_waiting(message, limited=decision.limited):
+        outbox.publish("message.skipped", message=message.pk)
+    return None
 
 
 def _sessions_for(incoming: ChatMessage) -> list[Session]:
@@ -134,28 +171,6 @@ def _locked_thread(channel_id: int, key: str) -> QuerySet[Thread]:
     return Thread.objects.select_for_update(no_key=True).filter(channel=channel_id, key=key)
 
 
-def _store(incoming: ChatMessage, thread: Thread, origin: str, skip_reason: str, *, is_new: bool) -> Message:
-    message = Message(
-        channel_id=thread.channel_id,
-        thread=thread,
-        key=incoming.key,
-        actor=incoming.actor,
-        text=storable(incoming.text),
-        sent_at=incoming.sent_at,
-        origin=origin,
-        mentions_murph=incoming.mentions_murph or incoming.direct,
-        from_bot=incoming.from_bot,
-        from_murph=incoming.from_murph,
-        skip_reason=skip_reason,
-    )
-    insert(message)
-    if not (is_new or message.from_bot or message.from_murph):
-        _note_change(thread.pk)
-    if message.skip_reason == DIRECT:
-        outbox.publish("message.direct", message=message.pk)
-    return message
-
-
 def _leaves_asker_waiting(message: Message, *, limited: bool) -> bool:
     """A reread or a catch-up can bring in a mention long after its writer gave up."""
     uncovered = message.mentions_murph and message.skip_reason == NOT_COVERED
@@ -175,11 +190,13 @@ def _start(message: Message, session: Session, delay: timedelta, *, is_new: bool
 
 def _reason_to_skip(incoming: ChatMessage, thread: Thread, covering: list[Session]) -> str:
     if incoming.from_bot or incoming.from_murph:
-        return "Bots do not start runs."
+        return FROM_A_BOT
     if incoming.direct:
         return DIRECT
     if not covering:
         return NOT_COVERED
+    if (days := runtime.current().config.retention.messages) and (timezone.now() - incoming.sent_at).days >= days:
+        return "It is older than the retention limit, so Murph may have answered it and forgotten."
     if not incoming.mentions_murph and (reason := addressing.reason_to_keep_quiet(incoming, thread)):
         return reason
     return "Murph is paused." if sessions.is_paused() else ""
@@ -194,17 +211,18 @@ def _doubt_audience(change: AudienceChanged) -> None:
 
 def _change(change: MessageChanged) -> None:
     stored = Message.objects.filter(channel__workspace=change.workspace, channel__key=change.channel, key=change.key)
-    text = storable(change.text or "")
     with write(durable=True):
         message = stored.filter(deleted=False).first()
-        # Unfurls, new replies and Murph's own edits arrive as changes too.
-        if message is None or (change.text is not None and (message.text == text or message.from_murph)):
+        if not message:
             return
-        stored.update(text=text, deleted=change.text is None)
+        # Unfurls, new replies and Murph's own edits arrive as changes too.
+        if change.text is not None and (message.from_murph or not keeping.differs(message.text, change.text)):
+            return
+        stored.update(text=keeping.text(change.text or ""), deleted=change.text is None)
         if not (message.from_bot or message.from_murph):
-            _note_change(message.thread_id)
+            note_change(message.thread_id)
 
 
-def _note_change(thread_id: int) -> None:
+def note_change(thread_id: int) -> None:
     Thread.objects.filter(pk=thread_id).update(revision=F("revision") + 1)
     outbox.publish("thread.changed", thread=thread_id)

@@ -13,7 +13,7 @@ from coverage.models import Action, ActionKind, Citation, Mode, Outcome, Run, Th
 from coverage.policy.case import Case
 from coverage.policy.gates import Ruling
 from coverage.policy.profiles import policy_for
-from coverage.runs import outcomes
+from coverage.runs import outcomes, superseding
 from coverage.runs.outcomes import GONE, SUPERSEDED
 from coverage.runs.timeline import Timeline, note
 from coverage.sessions import sessions
@@ -55,6 +55,8 @@ def act(lease: Lease[Run], proposal: Proposal, timeline: Timeline) -> None:
         )
         _store_action(run, proposal, ruling)
         _give_notice(run, case.safety.notice)
+        if case.safety.stops_drafting:
+            superseding.give_back(run)
         if not ruling.sends:
             outcomes.end(run, ruling)
 

@@ -12,15 +12,15 @@ from coverage.gathering.context import add_context
 from coverage.gathering.gathering import Gathered, gather, look_outside
 from coverage.gathering.inquiry import Inquiry
 from coverage.grounding.checks import Grounding, ground, ground_quotation
-from coverage.intake import platform_state
-from coverage.loop import acting
+from coverage.intake import missed
+from coverage.loop import acting, patience, unread
 from coverage.loop.screening import Screening
 from coverage.loop.subject import subject_of
-from coverage.models import ActionKind, Message, Outcome, Run
+from coverage.models import ActionKind, Gate, Message, Outcome, Run
 from coverage.policy.case import Case, Safety
 from coverage.policy.gates import decide
 from coverage.policy.profiles import policy_for
-from coverage.runs.outcomes import SUPERSEDED
+from coverage.runs import superseding
 from coverage.runs.timeline import Timeline
 from coverage.sessions import sessions
 from integrations.channels.base import Audience
@@ -35,12 +35,12 @@ HISTORY = 12
 
 
 def handle(run_id: int) -> None:
-    jobs.work(_ready_runs, run_id, _attempt, acting.fail)
-
-
-def _ready_runs() -> QuerySet[Run]:
     # 2. Claim: one run at a time in a thread, in order.
-    return Run.ready().select_related("message", "thread__channel", "session")
+    jobs.work(_runs, run_id, _attempt, acting.fail)
+
+
+def _runs() -> QuerySet[Run]:
+    return Run.objects.select_related("message", "thread__channel", "session")
 
 
 def consider(inquiry: Inquiry) -> acting.Proposal:
@@ -88,7 +88,10 @@ def _attempt(lease: jobs.Lease[Run]) -> None:
     timeline = Timeline(lease.job.pk)
     timeline.note("started", attempt=lease.job.attempts)
     try:
-        proposal = consider(inquire(lease.job, timeline))
+        with patience.for_one_try(lease.job, timeline):
+            proposal = consider(inquiry := inquire(lease.job, timeline))
+            if proposal.ruling.gate == Gate.NO_ANSWER and not inquiry.run.superseded_by_id:
+                unread.refuse_if_any(inquiry)
     except MurphError as error:
         timeline.note("error", message=mask(str(error)))
         acting.account(lease, timeline)
@@ -101,10 +104,10 @@ def inquire(run: Run, timeline: Timeline) -> Inquiry:
     snapshot, thread = runtime.current().pinned(), run.thread
     platform = snapshot.platform(thread.channel.workspace)
     if not thread.whole:
-        platform_state.reread(thread, platform)
+        missed.take_in(thread, platform)
         # The thread's revision is now the newest, so the question must be too.
         run.refresh_from_db(fields=["superseded_by", "message"])
-    place = platform_state.place(thread.channel, platform)
+    place = unread.place(run, platform, timeline)
     asked, history = _asked_and_history(run)
     policy = policy_for(sessions.covering(place.workspace, place.channel) or [run.session])
     timeline.note(
@@ -115,14 +118,14 @@ def inquire(run: Run, timeline: Timeline) -> Inquiry:
 
 def _asked_and_history(run: Run) -> tuple[list[str], list[Message]]:
     """Oldest first. A run also answers what it superseded."""
-    asked, history = [], []
-    for message in _newest(run.thread_id):
-        its_run: Run | None = getattr(message, "run", None)
-        if its_run and its_run.superseded_by_id == run.pk and its_run.gate == SUPERSEDED.gate:
-            asked.append(message.text)
-        elif message.pk != run.message_id and not (its_run and its_run.outcome == Outcome.BLOCKED):
-            history.append(message)
-    return asked[::-1], history[::-1]
+    newest = _newest(run.thread_id)
+    asked = list(superseding.taken_over(run)) if newest != [run.message] else []
+    others = (message for message in reversed(newest) if message != run.message and message not in asked)
+    return [message.text for message in asked], [message for message in others if not _was_blocked(message)]
+
+
+def _was_blocked(message: Message) -> bool:
+    return hasattr(message, "run") and message.run.outcome == Outcome.BLOCKED
 
 
 @prepared

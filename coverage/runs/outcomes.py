@@ -2,11 +2,12 @@
 
 import logging
 
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from coverage.models import Gate, Outcome, Run
 from coverage.policy.gates import Ruling
+from coverage.runs import timeline
 from integrations.db.prepared import prepared
 from integrations.jobs import outbox
 
@@ -27,6 +28,14 @@ def end(run: Run, ruling: Ruling) -> None:
     outbox.publish("run.ended", run=run.pk, outcome=ruling.outcome)
     if following := _next_in.first(run.thread_id):
         Run.wake(following)
+
+
+def end_unannounced(run_id: int, ruling: Ruling) -> None:
+    """For a run whose thread has already heard from Murph, in time that a restore undid. Nobody is told again."""
+    fields = {"outcome": ruling.outcome, "gate": ruling.gate, "reason": ruling.reason}
+    Run.objects.filter(pk=run_id).update(due_at=None, fence=F("fence") + 1, ended_at=timezone.now(), **fields)
+    Run.objects.filter(superseded_by=run_id, outcome="").update(superseded_by=None)
+    timeline.note(run_id, "decided", **fields)
 
 
 @prepared

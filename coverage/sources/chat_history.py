@@ -16,7 +16,7 @@ from django.db.models import Case, Exists, OuterRef, Q, QuerySet, When
 from django.utils import timezone
 from pydantic import Field
 
-from coverage.intake import platform_state
+from coverage.intake import missed, platform_state
 from coverage.models import Channel, Message, Outcome, Run, Thread
 from integrations.channels.base import Audience
 from integrations.db import database
@@ -101,7 +101,7 @@ class ChatHistory:
         thread: Thread = match.thread
         database.release()
         # An edit or a deletion may have happened while Murph was not listening.
-        platform_state.reread(thread, runtime.current().platform(place.workspace))
+        missed.reread(thread, runtime.current().platform(place.workspace))
         said = self._usable().filter(thread=thread).select_related("thread__channel")
         subject = said.filter(pk=match.pk).values_list("text", flat=True).first()
         if subject is None:
@@ -109,7 +109,7 @@ class ChatHistory:
         return [
             Evidence(
                 self._name,
-                "/".join(quote(part, safe=":") for part in (place.workspace, thread.channel.key, message.key)),
+                document_key(place.workspace, thread.channel.key, message.key),
                 f"{message.actor} in {thread.channel} on {message.sent_at:%Y-%m-%d}",
                 message.text[:MESSAGE_CHARACTERS],
                 heading="" if message == match else subject[:200],
@@ -125,6 +125,11 @@ class ChatHistory:
 
 def _is_open(channel: Channel) -> bool:
     return platform_state.place(channel, runtime.current().platform(channel.workspace)).audience == Audience.TEAM
+
+
+def document_key(workspace: str, channel: str, message: str) -> str:
+    """How a citation names a message."""
+    return "/".join(quote(part, safe=":") for part in (workspace, channel, message))
 
 
 def _quotable(messages: QuerySet[Message]) -> QuerySet[Message]:

@@ -1,9 +1,10 @@
 """How each source is doing."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from datetime import timedelta
 from typing import NamedTuple
 
+from django.db.models import Q
 from django.utils import timezone
 
 from integrations.audit import audit
@@ -18,6 +19,10 @@ from integrations.text.words import storable
 
 TEST_SECONDS = 20
 RECENT = timedelta(hours=1)
+LISTS_NOTHING = (
+    "It now lists no documents, so its index is kept. Check that it is mounted, or still shared with Murph. "
+    "If it is meant to be empty, remove the source."
+)
 
 
 class Health(NamedTuple):
@@ -42,6 +47,12 @@ def describe(source: SourceStatus) -> Health:
 
 def synced() -> set[str]:
     return set(SourceStatus.objects.exclude(synced_at=None).values_list("name", flat=True))
+
+
+def unavailable(names: Collection[str]) -> dict[str, str]:
+    """Why a search of these sources proves nothing, for those whose sync failed and left nothing to read."""
+    failing = SourceStatus.objects.filter(name__in=names).exclude(error="")
+    return dict(failing.filter(Q(documents=0) | Q(error=LISTS_NOTHING)).values_list("name", "error"))
 
 
 def note_failures(failures: Mapping[str, str]) -> None:

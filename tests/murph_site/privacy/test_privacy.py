@@ -4,7 +4,7 @@ import pytest
 from django.db import connection
 from django.utils import timezone
 
-from coverage.intake import platform_state
+from coverage.intake import missed
 from coverage.memory import notes
 from coverage.models import Memory, Message, Run, Thread
 from integrations.audit import audit
@@ -150,7 +150,7 @@ def test_slacks_own_copy_is_not_taken_in_again(murph, slack):
     slack.deliver(murph.http, asked)
     slack.mention(murph.http, QUESTION, user="UOTHER", thread_ts=asked["ts"])
     murph.settle()
-    platform_state.reread(Thread.objects.get(key=asked["ts"]), runtime.current().platform(WORKSPACE))
+    missed.reread(Thread.objects.get(key=asked["ts"]), runtime.current().platform(WORKSPACE))
 
     assert tables_holding(CANARY) == set()
     assert Run.objects.get().message.actor == "UOTHER"
