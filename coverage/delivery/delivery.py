@@ -279,9 +279,8 @@ def _give_up(lease: jobs.Lease[Post], error: str) -> None:
         reason = f"The message may or may not have been posted: look at the thread. {mask(error)}"
         ruling = Ruling(Outcome.QUEUED, reason, Gate.UNSURE_POST)
     else:
-        ruling = outcomes.failure(
-            f"The message could not be {'changed' if post.amends_id else 'posted'}. {mask(error)}"
-        )
+        verb = "changed" if post.amends_id else "posted"
+        ruling = outcomes.failure(f"The message could not be {verb}. {mask(error)}")
     # A reply returns to the review queue and an alert goes by email. An edit, tried later, could undo a newer one.
     has_own_way = post.action or (post.amends_id and post.note) or Alert.objects.filter(post=post).exists()
     with write():

@@ -6,7 +6,6 @@ from dataclasses import replace
 
 from django.utils import timezone
 
-from coverage.intake.missed import reread as reread
 from coverage.models import Channel, Message
 from integrations.channels.base import Audience, Marked, Personal, Platform, Readable
 from integrations.db.database import write

@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from coverage.delivery import audience
 from coverage.grounding import rereading
-from coverage.intake import platform_state
+from coverage.intake import missed, platform_state
 from coverage.models import Action
 from integrations.db.database import write
 from integrations.errors import MurphError
@@ -78,7 +78,7 @@ def recheck(action: Action) -> None:
     thread = action.run.thread
     try:
         rereading.reread(action, strict=False)
-        platform_state.reread(thread, runtime.current().platform(thread.channel.workspace))
+        missed.reread(thread, runtime.current().platform(thread.channel.workspace))
     except MurphError as error:
         logger.info("Could not check the draft of run %s again: %s", action.run_id, error)
         return

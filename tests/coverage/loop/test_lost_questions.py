@@ -94,7 +94,7 @@ def test_a_long_unseen_thread_is_stored_in_a_batch(murph, slack):
     slack.page_size = 200
     root = slack.write("Release notes", user="U0")["ts"]
     for number in range(300):
-        slack.write(f"Step {number} passed.", user=f"U{number % 7}", thread_ts=root)
+        slack.write(f"Step {number} passed.", user=f"U{number % 7}", thread_ts=root, ts=f"{root}{number:03}")
     slack.mention(murph.http, QUESTION, thread_ts=root)
 
     with CaptureQueriesContext(connection) as queries:

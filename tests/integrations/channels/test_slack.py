@@ -63,7 +63,7 @@ def test_internal_sources_are_not_read_where_outsiders_may_be(in_slack, why):
     slack = in_slack.fake
     slack.flags = {"is_ext_shared": why == "shared", "is_pending_ext_shared": why == "pending"}
     slack.users["UGUEST"] = {"is_restricted": why == "guest", "is_ultra_restricted": why == "single-channel guest"}
-    slack.faults["conversations.info"] = ["missing_scope"] * (why == "unknown")
+    slack.faults["conversations.info"] = ["missing_scope"] * 20 if why == "unknown" else []
     in_slack.cover(profile="yolo")
 
     assert in_slack.ask(QUESTION).retrieved == []
