@@ -50,7 +50,7 @@ def on_outcome(run: Run) -> Note | None:
             UNANSWERED: _("I can't answer this one, so I have left it for the team."),
             FAILED: _("I couldn't work on this just now, so I have left it for the team."),
         }
-        text = wording.line(_introduction(run), said[kind], _return_time(run))
+        text = wording.line(_introduction(run), _unread_files(run), said[kind], _return_time(run))
     return Note(run, text, f"holding:{run.pk}:{kind}")
 
 
@@ -82,6 +82,12 @@ def _told_to_wait(run: Run) -> bool:
 
 def _introduction(run: Run) -> str:
     return "" if run.thread.messages.filter(from_murph=True).exists() else outgoing.introduction(run.session)
+
+
+def _unread_files(run: Run) -> str:
+    if not (admitted := outgoing.unread_files(run)):
+        return ""
+    return wording.line(admitted, _("If it holds text, please paste that."))
 
 
 def _return_time(run: Run) -> str:

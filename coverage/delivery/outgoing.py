@@ -2,7 +2,7 @@
 
 from django.utils.translation import gettext as _
 
-from coverage.models import Action, Feedback, Message, Post, Session
+from coverage.models import Action, Feedback, Message, Post, Run, Session
 from integrations.channels.base import Button, Link, Outgoing
 from integrations.text.secrets import mask
 
@@ -35,7 +35,11 @@ def introduction(session: Session) -> str:
 def signature(action: Action, *, corrected: bool = False) -> str:
     if corrected or action.approved_by:
         return f"{introduction(action.run.session)} A person {'corrected' if corrected else 'reviewed'} this reply."
-    return introduction(action.run.session)
+    return f"{introduction(action.run.session)} {unread_files(action.run)}".rstrip()
+
+
+def unread_files(run: Run) -> str:
+    return _("I couldn't read the attachment.") if run.case and run.case.get("unread_files") else ""
 
 
 def _sources(action: Action) -> tuple[Link, ...]:

@@ -10,7 +10,9 @@ from coverage.drafting.draft import Draft
 from coverage.drafting.tools import Toolbox
 from coverage.gathering.gathering import THREAD, Gathered
 from coverage.gathering.inquiry import Inquiry
+from coverage.models import Message
 from coverage.policy.topics import BUILT_IN
+from integrations.channels import names
 from integrations.providers.base import Model, Request
 from integrations.sources.base import Evidence
 from integrations.text.secrets import mask
@@ -23,6 +25,9 @@ _HIDDEN = re.compile("[\U000e0000-\U000e0fff]")
 
 
 def compose(model: Model, inquiry: Inquiry, gathered: Gathered, may_use_tools: Callable[[], bool]) -> Draft:
+    def name(message: Message) -> str:
+        return f"@{names.person(inquiry.place.workspace, message.actor)}"
+
     prompt = as_prompt(
         team_notes=inquiry.policy.notes,
         skills=gathered.skills.instructions,
@@ -30,13 +35,16 @@ def compose(model: Model, inquiry: Inquiry, gathered: Gathered, may_use_tools: C
         evidence=_shown(evidence for evidence in gathered.evidence if evidence.source != THREAD),
         unread=gathered.failures,
         thread=[
-            {"from": "you" if message.from_murph else message.actor, "text": message.text[:MESSAGE_CHARACTERS]}
+            {"from": "you" if message.from_murph else name(message), "text": message.text[:MESSAGE_CHARACTERS]}
             for message in inquiry.history
         ],
-        question={"from": inquiry.run.message.actor, "text": inquiry.question},
+        question={"from": name(inquiry.run.message), "text": inquiry.question},
+        unread_attachments=inquiry.extras.unread,
     )
     tools = Toolbox(inquiry, gathered, may_use_tools, _tool_result).tools()
-    return model.complete(Request("draft", INSTRUCTIONS, prompt, Draft, inquiry.timeline.meter, tools))
+    return model.complete(
+        Request("draft", INSTRUCTIONS, prompt, Draft, inquiry.timeline.meter, tools, images=inquiry.extras.images)
+    )
 
 
 def _tool_result(evidence: list[Evidence], failures: dict[str, str]) -> str:

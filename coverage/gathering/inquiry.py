@@ -1,5 +1,6 @@
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from coverage.gathering.question import Extras
 from coverage.models import Message, Run
 from coverage.policy.profiles import Policy
 from coverage.runs.timeline import Timeline
@@ -12,7 +13,7 @@ class Inquiry:
     """A question, with the snapshot that every step of its run works from."""
 
     run: Run
-    # The run's message, after any of the asker's that it supersedes.
+    # The run's message, after any of the asker's that it supersedes. Or the message that it points at.
     question: str
     # The newest other messages of the thread, oldest first.
     history: list[Message]
@@ -20,3 +21,4 @@ class Inquiry:
     policy: Policy
     runtime: Runtime
     timeline: Timeline
+    extras: Extras = field(default_factory=Extras)

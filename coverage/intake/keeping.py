@@ -1,6 +1,6 @@
 """What Murph may keep of a message: no credential, and nothing that was erased."""
 
-from dataclasses import replace
+from dataclasses import asdict, replace
 from datetime import timedelta
 
 from django.db.models import Max
@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from coverage.models import Erasure, Message, Thread
 from coverage.models.erasures import ERASED
+from integrations.channels import names
 from integrations.channels.base import ChatMessage
 from integrations.db import overwriting
 from integrations.jobs import failures, jobs
@@ -35,7 +36,7 @@ def without_erased(workspace: str, messages: list[ChatMessage]) -> list[ChatMess
     erasures = Erasure.objects.filter(workspace=workspace, actor__in=writers)
     until = dict(erasures.values_list("actor").annotate(Max("at")))
     return [
-        replace(each, actor=ERASED, text="", mentions_murph=False)
+        replace(each, actor=ERASED, text="", mentions_murph=False, files=(), actor_names=())
         if each.actor in until and each.sent_at <= until[each.actor]
         else each
         for each in messages
@@ -49,6 +50,8 @@ def row(incoming: ChatMessage, thread: Thread, skip_reason: str, origin: str = M
         key=incoming.key,
         actor=incoming.actor,
         text=text(incoming.text),
+        files=[asdict(replace(each, name=names.tidy(text(each.name)))) for each in incoming.files],
+        replies_to=incoming.replies_to,
         sent_at=incoming.sent_at,
         origin=origin,
         mentions_murph=incoming.mentions_murph or incoming.direct,

@@ -81,7 +81,8 @@ class Screening:
         judgement = self._screen.judgement
         if self._inquiry.run.pk is None:  # A rehearsal leaves no trace.
             return judgement.entry()
-        if self._inquiry.policy.mode == Mode.DRY_RUN:
+        # Pointing at what someone else wrote earns no strike.
+        if self._inquiry.policy.mode == Mode.DRY_RUN or self._inquiry.extras.borrowed:
             return log.record_only(judgement)
         return log.record(judgement, replacing=self._earlier)
 
@@ -96,15 +97,15 @@ def notice_of(run: Run) -> str:
 def _identify(inquiry: Inquiry) -> tuple[Incoming, Screened | None]:
     """The message as Murphy knows it, and what an earlier try of the run decided."""
     run, place = inquiry.run, inquiry.place
-    message = run.message
+    message, text = run.message, inquiry.extras.in_full or run.message.text
     if run.pk is None:  # Nobody has an empty name, so a rehearsal meets nobody's record.
-        return Incoming(place.workspace, "", place.channel, message.text), None
+        return Incoming(place.workspace, "", place.channel, text), None
     conversation, key = f"{place.channel}/{run.thread.key}", f"{place.channel}/{message.key}"
-    incoming = Incoming(place.workspace, message.actor, conversation, message.text, key)
+    incoming = Incoming(place.workspace, message.actor, conversation, text, key)
     earlier = log.find(incoming) if run.fence > 1 else None
-    if earlier and not earlier.blocked and earlier.text != as_read(message.text):
+    if earlier and not earlier.blocked and earlier.text != as_read(text):
         # It was edited since, and the draft will be of the new words.
-        incoming = replace(incoming, key=f"{key}/{sha256(message.text.encode()).hexdigest()[:16]}")
+        incoming = replace(incoming, key=f"{key}/{sha256(text.encode()).hexdigest()[:16]}")
         earlier = log.find(incoming)
     return incoming, earlier
 

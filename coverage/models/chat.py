@@ -3,6 +3,7 @@ from datetime import timedelta
 from django.db import models
 from django.utils import timezone
 
+from integrations.channels import names
 from integrations.channels.base import Address, Audience
 from integrations.sources.base import Place
 
@@ -21,7 +22,7 @@ class Channel(models.Model):
         constraints = [models.UniqueConstraint(fields=["workspace", "key"], name="one_channel_per_key")]
 
     def __str__(self) -> str:
-        return f"#{self.name or self.key}"
+        return f"#{self.name}" if self.name else names.channel(self.workspace, self.key)
 
     @property
     def audience_is_fresh(self) -> bool:
@@ -69,6 +70,8 @@ class Message(models.Model):
     key = models.CharField(max_length=KEY_LENGTH)
     actor = models.CharField(max_length=KEY_LENGTH)
     text = models.TextField(blank=True)
+    files = models.JSONField(default=list, blank=True, help_text="The names and places of its attachments.")
+    replies_to = models.CharField(max_length=KEY_LENGTH, blank=True, help_text="The key of a message that it answers.")
     signature = models.TextField(blank=True, help_text="Under a reply: that Murph is a bot, and whom it covers for.")
     sent_at = models.DateTimeField(default=timezone.now)
     mentions_murph = models.BooleanField(default=False)
@@ -85,3 +88,8 @@ class Message(models.Model):
 
     def __str__(self) -> str:
         return f"{self.actor}: {self.text[:60]}"
+
+    @property
+    def author(self) -> str:
+        """Its writer's name, or else their id."""
+        return names.person(self.channel.workspace, self.actor)

@@ -17,6 +17,7 @@ class Gate(StrEnum):
     QUEUED_TOPIC = auto()
     NO_ANSWER = auto()
     POSSIBLE_TOPIC = auto()
+    UNREAD_FILE = auto()
     GROUNDING = auto()
     CHAT_EVIDENCE = auto()
     OUTSIDE_EVIDENCE = auto()

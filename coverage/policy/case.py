@@ -59,6 +59,9 @@ class Case(Frozen):
     rests_on_outsiders: bool = False
     live_evidence: bool = False
     unread_sources: tuple[str, ...] = ()
+    # Each attachment that could not be read, and why; and whether the question makes little sense without them.
+    unread_files: tuple[str, ...] = ()
+    needs_files: bool = False
     missed_source: str = ""
     cites_other_ticket: bool = False
     skill_hold: str = ""

@@ -73,7 +73,12 @@ def no_answer(case: Case, policy: Policy) -> Ruling | None:
     if case.kind != ActionKind.ABSTAIN:
         return None
     unread = f" Murph could not read: {', '.join(case.unread_sources)}." if case.unread_sources else ""
-    return abstain((case.text or "There is no answer.") + unread)
+    return abstain(f"{case.text or 'There is no answer.'}{unread} {_unread_files(case)}".rstrip())
+
+
+def unread_file(case: Case, policy: Policy) -> Ruling | None:
+    is_guess = case.needs_files and case.kind == ActionKind.REPLY
+    return hold(f"The question rests on an attachment. {_unread_files(case)}") if is_guess else None
 
 
 def grounding(case: Case, policy: Policy) -> Ruling | None:
@@ -143,6 +148,7 @@ GATES: dict[Gate, Callable[[Case, Policy], Ruling | None]] = {
     Gate.QUEUED_TOPIC: queued_topic,
     Gate.POSSIBLE_TOPIC: possible_topic,
     Gate.NO_ANSWER: no_answer,
+    Gate.UNREAD_FILE: unread_file,
     Gate.GROUNDING: grounding,
     Gate.CHAT_EVIDENCE: chat_evidence,
     Gate.OUTSIDE_EVIDENCE: outside_evidence,
@@ -166,6 +172,10 @@ def decide(case: Case, policy: Policy) -> Ruling:
             Outcome.ABSTAINED, f"Dry run: this would have been {ruling.outcome}. {ruling.reason}", Gate.DRY_RUN
         )
     return ruling
+
+
+def _unread_files(case: Case) -> str:
+    return " ".join(f"Murph could not read {each}" for each in case.unread_files)
 
 
 def _rule(case: Case, policy: Policy, effects: set[Effect], *, surely: bool) -> Rule | None:

@@ -45,6 +45,17 @@ class Address:
 
 
 @dataclass(frozen=True)
+class Attachment:
+    """A file on a message. Only a run reads it."""
+
+    key: str
+    name: str
+    media_type: str
+    # Where its adapter finds it.
+    locator: str = ""
+
+
+@dataclass(frozen=True)
 class ChatMessage:
     address: Address
     key: str
@@ -58,12 +69,19 @@ class ChatMessage:
     # Set where the event itself shows who can read the channel.
     audience: Audience | None = None
     direct: bool = False
-    # For a message at the top level, the key of the one that it answers.
+    # The key of the message that it answers.
     replies_to: str = ""
     # The ids of the people and groups that it mentions, Murph aside. None if the adapter cannot tell.
     mentioned: tuple[str, ...] | None = None
     # What its writer is called, where the event says. The name to show comes first.
     actor_names: tuple[str, ...] = ()
+    files: tuple[Attachment, ...] = ()
+    edited_at: datetime | None = None
+
+    def as_edit(self) -> list["ChatEvent"]:
+        """The events for this new version of a message. An edit that mentions Murph may have added the mention."""
+        change = MessageChanged(self.address.workspace, self.address.channel, self.key, self.text)
+        return [change, self] if self.edited_at and self.mentions_murph and not self.from_murph else [change]
 
 
 @dataclass(frozen=True)
@@ -243,6 +261,12 @@ class Personal(Protocol):
 
     def link(self, address: Address, key: str) -> str:
         """Where a person can open a message."""
+
+
+@runtime_checkable
+class Attaching(Protocol):
+    def download(self, workspace: str, file: Attachment, limit: int) -> bytes:
+        """Raises for a file of over `limit` bytes."""
 
 
 @runtime_checkable

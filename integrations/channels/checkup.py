@@ -31,6 +31,8 @@ class WorkspaceReport:
 class Diagnosis:
     workspaces: list[WorkspaceReport] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
+    # What Murph lacks, and works without.
+    notes: list[str] = field(default_factory=list)
 
 
 def setup_link(name: str, config: Config, credentials: Credentials) -> str:

@@ -90,6 +90,7 @@ def _platform(runtime: Runtime, name: str) -> Iterator[CheckResult]:
         return
     diagnosis = checkup.diagnose(name, runtime.config, runtime.credentials)
     yield from (CheckResult("fault", name, problem) for problem in diagnosis.problems)
+    yield from (CheckResult("note", name, note) for note in diagnosis.notes)
     if not diagnosis.problems:
         yield CheckResult("ok", name, ", ".join(f"{each.name} ({each.key})" for each in diagnosis.workspaces))
 

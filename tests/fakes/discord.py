@@ -53,6 +53,7 @@ class FakeDiscord(FakeServer):
         self.sockets, self.frames, self.logins, self.resumable = [], [], [], True
         # By person: their roles, or None for someone who is not in the server.
         self.members = {BOT: [OWN_ROLE]}
+        self.files = {}
         self._nonces, self._count = {}, itertools.count()
 
     @property
@@ -93,6 +94,12 @@ class FakeDiscord(FakeServer):
         self.messages.append(message | fields)
         self.channels[channel]["last_message_id"] = self.messages[-1]["id"]
         return self.messages[-1]
+
+    def upload(self, name, media_type, data):
+        """The entry for a message's `attachments`."""
+        self.files[key := self.new_id()] = data
+        urls = dict.fromkeys(["url", "proxy_url"], f"{self.url}/attachments/{key}")
+        return {"id": key, "filename": name, "content_type": media_type, "size": len(data), **urls}
 
     def say(self, content, **fields):
         message = self.write(content, **fields)
@@ -172,6 +179,11 @@ class FakeDiscord(FakeServer):
     async def handle(self, request):
         if request.path.startswith("/gateway"):
             return await self._serve_gateway(request)
+        if request.path.startswith("/attachments/"):
+            self.calls.append("download")
+            assert "Authorization" not in request.headers
+            data = self.files[request.path.rpartition("/")[2]]
+            return web.Response(body=data, status=200 if data else 404, content_type="application/octet-stream")
         handler, found = next(
             (handler, found)
             for handler in vars(type(self)).values()

@@ -14,7 +14,7 @@ WORKSPACE, CHANNEL, BOT = "slack:T1", "C1", "UMURPH"
 OTHER = "other"
 SCOPES = (
     "app_mentions:read,chat:write,channels:history,channels:read,groups:history,groups:read,users:read,"
-    "commands,im:history,im:write"
+    "commands,im:history,im:write,files:read"
 )
 
 
@@ -37,7 +37,7 @@ class FakeSlack(FakeServer):
         self.scopes, self.revoked = SCOPES, set()
         # By method: an error code, 429, "drop" (hang up at once), "lose" (act, then hang up) or a function to call.
         self.faults = defaultdict(list)
-        self.sockets = []
+        self.sockets, self.files = [], {}
 
     @property
     def config(self):
@@ -52,6 +52,19 @@ class FakeSlack(FakeServer):
         message = {"type": "message", "channel": channel, "user": user, "text": text, "ts": f"{time.time():.6f}"}
         self.messages.append(message | fields)
         return self.messages[-1]
+
+    def upload(self, name, media_type, data):
+        """The entry for a message's `files`."""
+        self.files[key := f"F{len(self.files) + 1}"] = data
+        url = f"{self.url}/files-pri/{key}"
+        return {
+            "id": key,
+            "name": name,
+            "mimetype": media_type,
+            "size": len(data),
+            "mode": "hosted",
+            "url_private": url,
+        }
 
     def deliver(self, client, event, secret="dummy", **extra):
         return self._signed(client, json.dumps(self.envelope(event) | extra), "application/json", secret).status_code
@@ -112,6 +125,8 @@ class FakeSlack(FakeServer):
         if request.path == "/socket":
             return await self._serve_socket(request)
         method = request.path.rpartition("/")[2]
+        if request.path.startswith("/files-pri/"):
+            return self._serve_file(request, method)
         is_json = request.content_type == "application/json" and request.can_read_body
         fields = {**request.query, **(await request.json() if is_json else await request.post())}
         fields["token"] = request.headers.get("Authorization", "").removeprefix("Bearer ")
@@ -128,6 +143,16 @@ class FakeSlack(FakeServer):
         elif fault:
             request.transport.abort()
         return web.json_response({"ok": True} | answer, headers={"X-OAuth-Scopes": self.scopes})
+
+    def _serve_file(self, request, key):
+        self.calls.append("download")
+        if (
+            "files:read" in self.scopes
+            and request.headers.get("Authorization") == "Bearer xoxb-dummy"
+            and self.files[key]
+        ):
+            return web.Response(body=self.files[key], content_type="application/octet-stream")
+        return web.Response(text="<html>Sign in to Example</html>", content_type="text/html")
 
     async def _serve_socket(self, request):
         socket = web.WebSocketResponse()
@@ -158,8 +183,12 @@ class FakeSlack(FakeServer):
     def api_conversations_members(self, fields):
         return {"members": [BOT, *(user for user in self.users if user not in self.absent)]}
 
+    def api_files_info(self, fields):
+        return {"file": {"id": fields["file"], "url_private": f"{self.url}/files-pri/{fields['file']}"}}
+
     def api_users_info(self, fields):
-        return {"user": {"id": fields["user"], "team_id": "T1", **self.users.get(fields["user"], {})}}
+        key = fields["user"]
+        return {"user": {"id": key, "name": key, "team_id": "T1", **self.users.get(key, {})}}
 
     def api_users_list(self, fields):
         start = int(fields.get("cursor", 0))

@@ -2,11 +2,13 @@
 
 import json
 import threading
+import time
 from contextlib import contextmanager
 from uuid import uuid4
 
 from django.contrib.auth.models import Group, User
 from django.db import connection
+from django.utils import timezone
 
 from coverage.chat import accounts
 from coverage.connections import ingress
@@ -123,7 +125,14 @@ class SlackChat(PlatformChat):
 
     def edit(self, key, text):
         self.find(key)["text"] = f"<@{slack.BOT}> {text}"
+        self.find(key)["edited"] = {"ts": f"{time.time():.6f}"}
         self._announce_change(key)
+
+    def attach(self, message, name, media_type, data):
+        message.setdefault("files", []).append(self.fake.upload(name, media_type, data))
+
+    def forward(self, message, text):
+        message["attachments"] = [{"is_share": True, "is_msg_unfurl": True, "author_id": TEAMMATE, "text": text}]
 
     def unfurl(self, key):
         self.find(key)["attachments"] = [{"title": "A page", "text": "Its first words"}]
@@ -222,7 +231,15 @@ class DiscordChat(PlatformChat):
 
     def edit(self, key, text):
         self.find(key)["content"] = f"<@{discord.BOT}> {text}"
+        self.find(key).update(edited_timestamp=timezone.now().isoformat(), mentions=[discord.user(discord.BOT)])
         self.deliver(self.find(key), "MESSAGE_UPDATE")
+
+    def attach(self, message, name, media_type, data):
+        message["attachments"].append(self.fake.upload(name, media_type, data))
+
+    def forward(self, message, text):
+        blank = {name: message[name] for name in ("type", "timestamp", "edited_timestamp", "attachments", "embeds")}
+        message["message_snapshots"] = [{"message": blank | {"content": text, "mentions": []}}]
 
     def unfurl(self, key):
         self.find(key)["embeds"] = [{"title": "A page", "description": "Its first words"}]

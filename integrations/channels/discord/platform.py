@@ -8,10 +8,11 @@ from threading import Event
 from discord.utils import format_dt, time_snowflake
 from django.utils.text import Truncator
 
-from integrations.channels import names
+from integrations.channels import downloads, names
 from integrations.channels.base import (
     DIRECT,
     Address,
+    Attachment,
     Audience,
     ChannelInfo,
     ChatMessage,
@@ -20,7 +21,7 @@ from integrations.channels.base import (
     ThreadGone,
     UncertainPost,
 )
-from integrations.channels.discord import api, links, permissions
+from integrations.channels.discord import api, content, links, permissions
 from integrations.channels.discord.api import Json, Refused, Rest
 from integrations.channels.discord.events import DIRECT_WORKSPACE, FORUMS, SPEECH, Translator, names_of
 from integrations.channels.discord.gateway import GatewayClient
@@ -31,6 +32,7 @@ from integrations.host.config import DiscordConfig
 PAGE = 100
 NONCE_CHARACTERS = 25
 TITLE_CHARACTERS = 50
+FILE_HOSTS = ("cdn.discordapp.com", "media.discordapp.net")
 MESSAGES = "/channels/{channel_id}/messages"
 MESSAGE = "/channels/{channel_id}/messages/{message_id}"
 
@@ -57,6 +59,12 @@ class Discord:
         is_thread = "thread_metadata" in found
         names.remember(workspace, names.Kind.CHANNEL, {channel: [name]}, private=is_thread)
         return ChannelInfo(name, self.audience(channel))
+
+    def download(self, workspace: str, file: Attachment, limit: int) -> bytes:
+        channel, _, key = file.locator.partition("/")
+        if not (url := content.url_of(self._rest.read(MESSAGE, channel_id=channel, message_id=key), file.key)):
+            raise ServiceError("It was removed.", retry=False)
+        return downloads.fetch(url, limit, api_url=self._config.api_url, hosts=FILE_HOSTS, headers={})
 
     def may_read(self, workspace: str, channel: str, actor: str) -> bool:
         return permissions.may_read(self._rest, workspace.partition(":")[2], channel, actor)

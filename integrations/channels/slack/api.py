@@ -19,6 +19,7 @@ Json = dict[str, Any]
 
 TIMEOUT = 10
 PAGE = 200
+FILES_SCOPE = "files:read"
 # After these the call may have partly happened.
 SERVER_ERRORS = ("internal_error", "fatal_error", "service_unavailable", "request_timeout")
 DEAD_TOKEN = ("invalid_auth", "not_authed", "token_revoked", "token_expired", "account_inactive")

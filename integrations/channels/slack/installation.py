@@ -23,7 +23,7 @@ from integrations.channels.base import (
     Interaction,
     Receiver,
 )
-from integrations.channels.slack import Keys, events, people, rendering
+from integrations.channels.slack import Keys, content, events, people, rendering
 from integrations.channels.slack.api import DEAD_TOKEN, Json, Refused, WebApi
 from integrations.db import database
 from integrations.errors import ServiceError
@@ -123,7 +123,8 @@ class Installation:
         )
 
     def _on_event(self, body: Json) -> None:
-        self._tell(events.translate(body, self.api.bot))
+        for event in events.translate(body, self.api.bot):
+            self._tell(event)
 
     def _on_user_change(self, event: Json) -> None:
         if people.note_change(self.api, event["user"]):
@@ -152,7 +153,7 @@ class Installation:
             ack()
 
     def _on_command(self, ack: Ack, command: Json) -> None:
-        text = events.plain_text({"text": command.get("text") or ""}, self.api.bot)
+        text = content.text_of({"text": command.get("text") or ""}, self.api.bot)
         ack(**rendering.answer(self._ask(command["channel_id"], command["user_id"], COMMAND, text=text).text))
 
     def _ask(self, channel: str, actor: str, action: str, *, value: str = "", text: str = "") -> Answer:

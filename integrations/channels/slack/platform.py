@@ -3,15 +3,17 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 from itertools import islice
+from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from django.http import HttpRequest, HttpResponse, HttpResponseNotFound
 from slack_bolt import BoltRequest
 
-from integrations.channels import names
+from integrations.channels import downloads, names
 from integrations.channels.base import (
     DIRECT,
     Address,
+    Attachment,
     Audience,
     ChannelInfo,
     ChatMessage,
@@ -21,7 +23,7 @@ from integrations.channels.base import (
     ThreadGone,
 )
 from integrations.channels.slack import Keys, directory, events, links, notices, people
-from integrations.channels.slack.api import PAGE, Json, Refused, WebApi
+from integrations.channels.slack.api import FILES_SCOPE, PAGE, Json, Refused, WebApi
 from integrations.channels.slack.installation import Installation
 from integrations.channels.slack.rendering import render
 from integrations.errors import ServiceError
@@ -31,6 +33,7 @@ from integrations.host.config import SlackConfig
 class Slack:
     def __init__(self, config: SlackConfig, keys: Sequence[Keys]) -> None:
         self.identity = config, keys
+        self._api_url = config.api_url
         self._over_http = config.mode == "http"
         self._installations = [Installation(config, each) for each in keys]
 
@@ -58,6 +61,17 @@ class Slack:
             return ChannelInfo(info.get("name", ""), Audience.EXTERNAL)
         closed = info.get("is_private") or info.get("is_im")
         return ChannelInfo(info.get("name", ""), Audience.PRIVATE if closed else Audience.TEAM)
+
+    def download(self, workspace: str, file: Attachment, limit: int) -> bytes:
+        api = self._api(workspace)
+        if api.bot.scopes is not None and FILES_SCOPE not in api.bot.scopes:
+            raise ServiceError(f"The Slack app lacks the scope {FILES_SCOPE}.", retry=False)
+        # A file from another company's side of a shared channel comes with its id alone.
+        url = file.locator or api.read("files.info", file=file.key).get("file", {}).get("url_private")
+        if not url:
+            raise ServiceError("Slack gave no address for it.", retry=False)
+        host, token = f"files.{urlsplit(self._api_url).netloc}", {"Authorization": f"Bearer {api.client.token}"}
+        return downloads.fetch(url, limit, api_url=self._api_url, hosts=[host], headers=token)
 
     def may_read(self, workspace: str, channel: str, actor: str) -> bool:
         return people.may_read(self._api(workspace), channel, actor)

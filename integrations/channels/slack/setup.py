@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 from integrations.channels.checkup import ChannelReport, Diagnosis, WorkspaceReport
 from integrations.channels.slack import Keys, read_keys
-from integrations.channels.slack.api import Json, Refused, WebApi
+from integrations.channels.slack.api import FILES_SCOPE, Json, Refused, WebApi
 from integrations.channels.slack.events import AUDIENCE_EVENTS
 from integrations.errors import MurphError, ServiceError
 from integrations.host.config import Config
@@ -19,11 +19,13 @@ SCOPES = {
     "channels:read": "tell who reads a channel",
     "groups:history": "read threads in private channels",
     "groups:read": "tell who reads a private channel",
-    "users:read": "recognise guests and time zones",
+    "users:read": "know people's names, guests and time zones",
     "commands": "answer /murph",
     "im:history": "record direct messages",
     "im:write": "send briefs, cards and alerts",
 }
+# Murph works without these.
+OPTIONAL_SCOPES = {FILES_SCOPE: "read screenshots and long snippets"}
 EVENTS = ("app_mention", "message.channels", "message.groups", "message.im", "user_change", *AUDIENCE_EVENTS)
 
 
@@ -46,7 +48,7 @@ def manifest(config: Config) -> Json:
             "app_home": {"messages_tab_enabled": True, "messages_tab_read_only_enabled": False},
             "slash_commands": [command | {"url": url} if over_http else command],
         },
-        "oauth_config": {"scopes": {"bot": list(SCOPES)}},
+        "oauth_config": {"scopes": {"bot": [*SCOPES, *OPTIONAL_SCOPES]}},
         "settings": {
             "event_subscriptions": {"bot_events": list(EVENTS), **request_url},
             "interactivity": {"is_enabled": True, **request_url},
@@ -61,7 +63,8 @@ def examine(config: Config, credentials: Credentials, diagnosis: Diagnosis) -> N
     for keys in all_keys:
         api = WebApi(config.slack.api_url, keys.bot_token)
         try:
-            diagnosis.problems += _missing_scopes(api)
+            diagnosis.problems += _missing(api, SCOPES)
+            diagnosis.notes += _missing(api, OPTIONAL_SCOPES)
             diagnosis.workspaces.append(WorkspaceReport(api.bot.workspace, api.bot.team_name, _channels(api)))
         except ServiceError as error:
             diagnosis.problems.append(f"SLACK_BOT_TOKEN{keys.suffix} does not work. {error}")
@@ -69,10 +72,10 @@ def examine(config: Config, credentials: Credentials, diagnosis: Diagnosis) -> N
             diagnosis.problems += _socket_problems(config, keys)
 
 
-def _missing_scopes(api: WebApi) -> list[str]:
+def _missing(api: WebApi, scopes: dict[str, str]) -> list[str]:
     return [
         f"In {api.bot.team_name}, Murph needs the scope {scope} to {purpose}. Add it and reinstall the app."
-        for scope, purpose in SCOPES.items()
+        for scope, purpose in scopes.items()
         if api.bot.scopes is not None and scope not in api.bot.scopes
     ]
 

@@ -85,3 +85,11 @@ def test_a_dead_discord_token_is_named(discord):
     discord.revoked = True
 
     assert "DISCORD_BOT_TOKEN does not work" in diagnose("discord").problems[0]
+
+
+def test_a_slack_app_from_before_files_were_read_is_told_so_and_is_not_at_fault(murph, slack):
+    slack.scopes = SCOPES.replace(",files:read", "")
+
+    found = diagnose("slack")
+
+    assert (found.problems, ["files:read" in note for note in found.notes]) == ([], [True])

@@ -1,0 +1,90 @@
+"""Puts a question together from the asker's words, the message that they point at, and the attached files."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from coverage.gathering import attachments
+from coverage.intake import naming, pointing
+from coverage.models import Message, Run
+from integrations.channels.base import Attachment
+from integrations.channels.payloads import joined
+from integrations.providers.base import Image, sees_images
+from integrations.runtime.runtime import Runtime
+from integrations.text import pasted
+from integrations.text.emoji import without_emoji
+from integrations.text.language import ENGLISH, language_of
+from integrations.text.words import terms
+
+FEWEST_TERMS = 2
+
+_LEANING = re.compile(
+    r"\b(?:this|that|these|those|it|here|above|below|following|attach\w*|screen\w*|images?|pictures?|photos?|pics?"
+    r"|snippet|see|look\w*|shown?|errors?|wrong|fail\w*|broken?|crash\w*|why|happen\w*"
+    r"|(?:the|my) (?:file|log|output)s?)\b",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Extras:
+    """What a question holds besides the words of its run's message."""
+
+    # For Murphy: the run's message with the text that it brought in. Empty if it brought in none.
+    in_full: str = ""
+    # Someone else wrote the message that the asker points at.
+    borrowed: bool = False
+    images: Sequence[Image] = ()
+    # Each file that could not be read, and why.
+    unread: tuple[str, ...] = ()
+    # The question makes little sense without those.
+    needs_unread: bool = False
+
+
+def assemble(run: Run, asked: list[Message], history: list[Message], runtime: Runtime) -> tuple[str, Extras]:
+    """`asked` are the messages of the runs that this one supersedes."""
+    workspace, own = run.thread.channel.workspace, [*asked, run.message]
+    calls = all(pointing.only_calls(message.text) and not message.files for message in own)
+    above = _above(own[0], history) if calls else None
+    messages = [above] if above else own
+    naming.spell_out(workspace, messages)
+    written = without_emoji("\n".join(message.text for message in messages))
+    files = [Attachment(**each) for message in messages for each in message.files] or _files_above(
+        written, run, history
+    )
+    if not (files or above):
+        return written, Extras()
+    model = runtime.model("draft")
+    read = attachments.read(files, runtime.platform(workspace), workspace, sees=bool(model and sees_images(model)))
+    return joined([written, *read.texts]), Extras(
+        in_full=joined([above.text if above else "", run.message.text, *read.texts]),
+        borrowed=bool(above and above.actor != run.message.actor),
+        images=read.images,
+        unread=tuple(read.unread),
+        needs_unread=bool(read.unread) and leans_on_more(written),
+    )
+
+
+def leans_on_more(text: str) -> bool:
+    """Whether its words may speak of something shown with them. Murph can rule that out only in English."""
+    prose = pasted.part(text).prose
+    return bool(_LEANING.search(prose)) or len(terms(prose)) < FEWEST_TERMS or language_of(prose) != ENGLISH
+
+
+def _above(call: Message, history: list[Message]) -> Message | None:
+    """The message that a call answers, or else the last before it that says something, unless Murph answered that."""
+    earlier = [message for message in reversed(history) if message.sent_at <= call.sent_at]
+    for message in [each for each in earlier if each.key == call.replies_to] or earlier:
+        if message.from_murph:
+            return None
+        if message.files or not pointing.only_calls(message.text):
+            return message
+    return None
+
+
+def _files_above(written: str, run: Run, history: list[Message]) -> list[Attachment]:
+    """For "what does this mean?" under a screenshot. A run that had those files has already said what it could."""
+    above = _above(run.message, history) if any(message.files for message in history) else None
+    if not above or hasattr(above, "run") or not leans_on_more(written):
+        return []
+    return [Attachment(**each) for each in above.files]

@@ -1,0 +1,42 @@
+"""Messages that only point at a question: "^", "can you answer this?", or the mention alone."""
+
+import re
+
+from integrations.text.emoji import without_emoji
+from integrations.text.words import words
+
+LONGEST = 80
+
+_ARROW = re.compile("[\\^\u2191\u261d\u2b06\U0001f446]|:(?:point_up|arrow_up)\\w*:")
+# In English, German, Spanish, Portuguese and French, without accents.
+_POINTERS = frozenset(words("this that above title das dies oben esto eso arriba isso isto acima ça cela ceci dessus"))
+_ASKING = frozenset(
+    words(
+        """can could would will do does you u murph someone anyone anybody any please pls plz help answer take have look
+        see check handle know idea ideas thoughts a an the at with on about for out one question message post thread
+        here it them him her us me maybe perhaps cc fyi ping bump same is in 1
+        kannst du bitte beantworten helfen dabei siehe puedes responder ayudar con por favor pode voce ajudar com
+        peux pouvez tu vous repondre aider avec stp svp ci"""
+    )
+)
+_COURTESIES = frozenset(words("hi hey hello thanks thank thx ty cheers oh sorry"))
+
+
+def points_above(text: str) -> bool:
+    said = _words(text)
+    return (
+        said is not None and said <= _POINTERS | _ASKING | _COURTESIES and bool(said & _POINTERS or _ARROW.search(text))
+    )
+
+
+def only_calls(text: str) -> bool:
+    """It holds no question of its own. A greeting or a thank-you is not a call."""
+    return points_above(text) or ((said := _words(text)) is not None and said <= _ASKING and not _is_only_emoji(text))
+
+
+def _words(text: str) -> set[str] | None:
+    return set(words(without_emoji(f"{_ARROW.sub(' ', text)} ."))) if len(text) <= LONGEST else None
+
+
+def _is_only_emoji(text: str) -> bool:
+    return bool(text.strip()) and without_emoji(f"{text} .") == "."

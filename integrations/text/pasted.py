@@ -1,0 +1,54 @@
+"""Telling what someone wrote from the log or stack trace that they pasted beside it."""
+
+import re
+from dataclasses import dataclass
+
+LINE_CHARACTERS = 200
+
+_FENCED = re.compile(r"```(?:\w+\n)?(.*?)(?:```|\Z)", re.DOTALL)
+_TIME = r"\[?(?:\d{4}[-/]\d\d[-/]\d\d[T ]|[A-Z][a-z]{2} [ \d]\d )?\d\d:\d\d:\d\d[\d.,:+Z-]*\]?"
+_LEVEL = r"\[?(?:TRACE|DEBUG|INFO|NOTICE|WARN(?:ING)?|ERROR|FATAL|CRITICAL)\b\]?:?"
+_PREFIX = re.compile(rf"(?:(?:{_TIME}|{_LEVEL}|npm (?:ERR!|error|warn)|Caused by:)[\s|-]*)+")
+_FRAME = re.compile(
+    r"""\s*(?:File\ ".*",\ line\ \d | at\ \S.*(?:[:(]\d+|\.\w+\(.*)\)?$ | Traceback\ \( | \.\.\.\ \d+\ more
+    | goroutine\ \d | \#\d+\s+0x | from\ \S+:\d+ | [\^~]{3,}$ | /\S+:\d+ )""",
+    re.VERBOSE,
+)
+_EXCEPTION = re.compile(
+    r"\s*(?:Exception in thread |[\w.$]*(?:Error|Exception)\b(?::|$)|panic: |\{\"\w+\":|\w+=\S+ \w+=)"
+)
+_TROUBLE = re.compile(r"error|exception|fatal|critical|panic|fail|denied|refused|ERR!", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Parted:
+    prose: str
+    # The line that says what went wrong, or else the last one. Empty if nothing was pasted.
+    last_line: str
+    tells_of_trouble: bool
+
+
+def part(text: str) -> Parted:
+    prose: list[str] = []
+    pasted: list[str] = []
+    for number, piece in enumerate(_FENCED.split(text)):
+        if number % 2:
+            pasted += piece.splitlines()
+            continue
+        in_paste = False
+        for line in piece.splitlines():
+            line = line.removeprefix("> ")
+            # A trace indents the source under each frame.
+            in_paste = _is_machines(line[:LINE_CHARACTERS]) or (in_paste and line[:1].isspace())
+            (pasted if in_paste else prose).append(line)
+    lines = [line for line in pasted if line.strip("> \t") and not _FRAME.match(line[:LINE_CHARACTERS])]
+    troubles = [line for line in lines if _TROUBLE.search(line)]
+    last = (troubles or lines or [""])[-1].strip("> \t")
+    bare = last[prefix.end() :] if (prefix := _PREFIX.match(last)) else last
+    return Parted("\n".join(filter(str.strip, prose)), bare[:LINE_CHARACTERS], bool(troubles))
+
+
+def _is_machines(line: str) -> bool:
+    """A line that ends in a question mark is a person's, however it starts."""
+    looks_it = _PREFIX.match(line) or _FRAME.match(line) or _EXCEPTION.match(line)
+    return bool(looks_it) and not line.rstrip().endswith("?")
