@@ -31,7 +31,11 @@ def record(job: Job, error: str, *, what: str = "") -> None:
 
 
 def is_listed(job: Job) -> bool:
-    return FailedJob.objects.filter(kind=job._meta.label_lower, job=job.pk).exists()
+    return of_kind(type(job)).filter(job=job.pk).exists()
+
+
+def of_kind(kind: type[Job]) -> QuerySet[FailedJob]:
+    return FailedJob.objects.filter(kind=kind._meta.label_lower)
 
 
 def numbered(pk: int) -> QuerySet[FailedJob]:

@@ -1,14 +1,14 @@
 """Going back to a backup without saying anything twice."""
 
 import shutil
-from contextlib import suppress
+from datetime import datetime
 from pathlib import Path
 
 from django.db import Error as DatabaseError
 from django.db import connection
-from django.utils import timezone
 
-from coverage.models import Post, Run
+from coverage.intake import keeping
+from coverage.models import Erasure, Post, Run
 from coverage.runs import outcomes
 from coverage.sessions import sessions
 from integrations.audit import audit
@@ -16,7 +16,7 @@ from integrations.db.database import write
 from integrations.errors import MurphError
 from integrations.host import home
 from murph_site.backup import archive, databases
-from murph_site.models import Token
+from murph_site.backup.since import Since
 from murph_site.monitoring import heartbeat
 from murph_site.runner import bootstrap, control
 from review.models import DeskItem
@@ -28,7 +28,7 @@ def restore(backup: archive.Unpacked, *, by: str) -> Path:
     """Returns where what it replaced is kept."""
     server = _stop()
     try:
-        revoked, replaced = _revoked_tokens(), _keep_what_is_here()
+        since, replaced = Since.read(datetime.fromisoformat(backup.made_at)), _keep_what_is_here()
     except MurphError:
         _start(server)
         raise
@@ -40,9 +40,11 @@ def restore(backup: archive.Unpacked, *, by: str) -> Path:
         bootstrap.migrate()
         with write(durable=True):
             _settle_unfinished_work()
-            Token.objects.filter(digest__in=revoked, revoked_at=None).update(revoked_at=timezone.now())
+            since.carry_over(by=by)
             audit.record(by, "restored", f"the backup of {backup.made_at}")
             sessions.pause(by=by)
+    for erasure_id in Erasure.objects.filter(due_at__isnull=False).values_list("pk", flat=True):
+        keeping.overwrite(erasure_id)
     _start(server)
     return replaced
 
@@ -59,12 +61,6 @@ def _stop() -> control.Server | None:
 def _start(server: control.Server | None) -> None:
     if server:
         control.start(server.host, server.port)
-
-
-def _revoked_tokens() -> list[str]:
-    with suppress(DatabaseError):
-        return list(Token.objects.exclude(revoked_at=None).values_list("digest", flat=True))
-    return []
 
 
 def _keep_what_is_here() -> Path:
@@ -91,9 +87,8 @@ def _move_in(files: Path) -> None:
 def _settle_unfinished_work() -> None:
     """It was most likely finished after the backup was made."""
     # Delivery looks for a post's marker in the thread before it repeats one in this state.
-    Post.objects.filter(due_at__isnull=False).update(state=Post.State.SENDING)
+    Post.objects.filter(due_at__isnull=False).update(state=Post.State.MISSING)
     # A decision that awaited its undo was since carried out, or undone. Its draft waits again.
     DeskItem.objects.update(order="", due_at=None)
     for run in Run.objects.filter(due_at__isnull=False):
-        Run.objects.filter(pk=run.pk).update(due_at=None)
-        outcomes.end(run, outcomes.failure(INTERRUPTED))
+        outcomes.end_unannounced(run.pk, outcomes.failure(INTERRUPTED))

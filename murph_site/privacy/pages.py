@@ -9,6 +9,7 @@ from django.urls import path
 
 from coverage.models.chat import KEY_LENGTH
 from integrations.admin.base import who
+from integrations.errors import NotFound
 from integrations.runtime import runtime
 from murph_site.privacy import erasure
 from murph_site.setup.forms import StepForm
@@ -23,16 +24,22 @@ class ErasureForm(StepForm):
 
     def save(self, by: str) -> str:
         counts = asdict(erasure.erase(self.cleaned_data["workspace"], self.cleaned_data["actor"], by=by))
+        rest = f" {erasure.STILL_ON_DISK}" if counts.pop("still_on_disk") else ""
         found = ", ".join(f"{name.replace('_', ' ')}: {count}" for name, count in counts.items() if count)
-        return f"Erased. {found.capitalize()}." if found else "Murph holds nothing from that person. Check both ids."
+        return (
+            f"Erased. {found.capitalize()}.{rest}" if found else "Murph holds nothing from that person. Check the id."
+        )
 
 
 @permission_required(PERMISSION, raise_exception=True)
 def erase(request: HttpRequest) -> HttpResponse:
     form = ErasureForm(request.POST or None)
     if form.is_valid():
-        messages.success(request, form.save(who(request)))
-        return redirect("erase")
+        try:
+            messages.success(request, form.save(who(request)))
+            return redirect("erase")
+        except NotFound as error:
+            form.add_error("workspace", str(error))
     context = {"title": "Erase a person's messages", "form": form, "limits": runtime.current().config.retention}
     return render(request, "privacy/erase.html", admin.site.each_context(request) | context)
 

@@ -9,6 +9,7 @@ from coverage.memory import export
 from coverage.models import Action, Alert, Message, Post, Reminder, Run, Session, Thread
 from integrations.audit import audit
 from integrations.db.database import write
+from integrations.jobs import failures
 from integrations.models import AuditEntry, OutboxEvent
 from integrations.runtime import runtime
 from murph_site.models import WebhookDelivery
@@ -29,6 +30,7 @@ def enforce() -> dict[str, int]:
             deleted["audit_entries"] = AuditEntry.objects.filter(at__lt=now - timedelta(days=limits.audit)).delete()[0]
         WebhookDelivery.objects.filter(due_at=None, created_at__lt=now - DELIVERIES_KEPT).delete()
         OutboxEvent.objects.filter(due_at=None, at__lt=now - DELIVERIES_KEPT).delete()
+        failures.prune()
         if any(deleted.values()):
             audit.record("retention", "expired", "old records", **deleted)
     return deleted
@@ -47,7 +49,8 @@ def _expire_messages(before: datetime) -> dict[str, int]:
                 break
             threads += _delete_if_still_quiet(batch, before)
     with write():
-        blank_notes(Post.objects.filter(created_at__lt=before))
+        blank_notes(old := Post.objects.filter(created_at__lt=before))
+        failures.of_kind(Post).filter(job__in=old.values("pk")).delete()
         Alert.objects.filter(due_at=None, at__lt=before).delete()
         Session.objects.filter(ends_at__lt=before).exclude(handover="").update(handover="")
     export.refresh()

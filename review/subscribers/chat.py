@@ -15,6 +15,7 @@ def _has_cards(news: Payload) -> bool:
 @subscribe("action.queued", when=_has_cards)
 @subscribe("action.redrafted", when=_has_cards)
 @subscribe("action.retired", when=_has_cards)
+@subscribe("action.redacted")
 def show_card(news: Payload) -> None:
     cards.show(news["action"])
 

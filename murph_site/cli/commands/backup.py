@@ -32,4 +32,4 @@ def restore(source: Annotated[Path, typer.Argument(exists=True, dir_okay=False)]
             typer.confirm(f"Replace Murph's data with that of {backup.made_at}?", abort=True, err=True)
         replaced = restoring.restore(backup, by=BY)
     tell(f"Restored. What it replaced is in {replaced}")
-    tell("Murph is paused, as drafts in the backup may have been sent since. Check them, then: murph sessions resume")
+    tell("Murph is paused. Look through the review queue and `murph failed list`, then: murph sessions resume")

@@ -24,5 +24,7 @@ def erase(
     if not (yes or asking.yes(f"Erase all that {actor} wrote in {workspace}? It cannot be undone.")):
         raise MurphError("Nothing was erased.")
     output.record(counts := asdict(erasure.erase(workspace, actor, by=BY)), as_json)
+    if counts.pop("still_on_disk"):
+        tell(erasure.STILL_ON_DISK)
     if not any(counts.values()):
-        tell("Murph holds nothing from that person. Check both ids.")
+        tell("Murph holds nothing from that person. Check the id.")

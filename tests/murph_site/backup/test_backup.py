@@ -1,18 +1,24 @@
 import json
 import tarfile
+from datetime import timedelta
 from pathlib import Path
 from unittest.mock import Mock
 
 import pytest
+from django.utils import timezone
 
-from coverage.models import Run
+from coverage.connections import catch_up
+from coverage.models import Erasure, Message, Reminder, Run, Session
 from integrations.errors import MurphError
 from integrations.host import config, credentials
+from integrations.models import FailedJob
 from murph_site.access import tokens
 from murph_site.runner import bootstrap, control
+from review import briefs
 from review.queue import desk
 from tests.fakes.slack import CHANNEL, WORKSPACE
 from tests.support import terminal
+from tests.support.chats import TEAMMATE
 from tests.support.handbook import QUESTION
 from tests.support.host import eventually
 
@@ -53,8 +59,94 @@ def test_work_that_was_finished_after_the_backup_is_not_posted_twice(murph, slac
     terminal.ok("sessions", "resume")
     murph.settle()
 
-    assert len(slack.posts("45 days")) == 1
+    assert len(slack.posts("45 days")) == len(slack.posts()) == 1
     assert Run.objects.get().outcome == ("sent" if drafted else "failed")
+
+
+def go_back(murph, made):
+    terminal.ok("restore", made, "--yes")
+    terminal.ok("sessions", "resume")
+    murph.settle()
+
+
+def test_catching_up_after_a_restore_says_nothing_twice_and_answers_what_is_new(murph, platform, backup):
+    platform.cover(profile="grounded")
+    made = backup()
+    answered = platform.ask(QUESTION).thread.key
+    waiting = platform.ask("Production is down, we have an outage. What do I do?", actor=TEAMMATE).thread.key
+    new = platform.write(QUESTION, actor="504")[platform.key]
+
+    terminal.ok("restore", made, "--yes")
+    for command in ("pause", "resume"):
+        terminal.ok("sessions", command)
+        catch_up.schedule(at_once=[platform.workspace])
+        murph.settle()
+
+    assert [len(platform.said(thread)) for thread in (answered, waiting, new)] == [1, 1, 1]
+    outcomes = dict(Run.objects.values_list("thread__key", "outcome"))
+    assert outcomes == {answered: "abstained", waiting: "failed", new: "sent"}
+
+
+def test_a_draft_that_was_sent_after_the_backup_is_not_sent_again(murph, platform, backup):
+    platform.cover()
+    run = platform.ask(QUESTION)
+    made = backup()
+    murph.decide(murph.review(run))
+    murph.settle()
+
+    go_back(murph, made)
+    murph.decide(murph.review(run))
+    murph.settle()
+
+    assert sum("45 days" in text for text in platform.said(run.thread.key)) == 1
+
+
+@pytest.mark.parametrize("since", ["sent", "not sent", "unknown"])
+def test_a_restore_repeats_no_reminder_and_no_brief(murph, in_slack, backup, since):
+    session = in_slack.cover(profile="yolo", away_actor=TEAMMATE)
+    run = in_slack.ask("Remind me in 2 hours to water the ferns")
+    Reminder.objects.update(at=(due := timezone.now() - timedelta(minutes=1)), due_at=due)
+    Session.objects.filter(pk=session).update(ends_at=timezone.now())
+    made = backup()
+    if since != "not sent":
+        briefs.announce_ended()
+        murph.settle()
+    if since == "unknown":
+        Run.objects.all().delete()
+        Session.objects.all().delete()
+
+    go_back(murph, made)
+    briefs.announce_ended()
+    murph.settle()
+
+    assert sum("Here is the reminder" in text for text in in_slack.said(run.thread.key)) == 1
+    assert len(in_slack.posts_to(TEAMMATE)) == 1
+    assert FailedJob.objects.count() == (1 if since == "unknown" else 0)
+
+
+def test_a_session_that_was_stopped_stays_stopped(murph, backup):
+    session = murph.cover()
+    made = backup()
+    murph.ok("POST", f"/sessions/{session}/stop")
+
+    go_back(murph, made)
+
+    assert Session.objects.get().status == "stopped"
+
+
+@pytest.mark.parametrize("database_lost", [False, True])
+def test_a_restore_does_not_undo_an_erasure(murph, backup, database_lost):
+    murph.say("My locker code is 4417.", actor="ana", mention=False)
+    murph.say("Good morning.", actor="ben", mention=False)
+    made = backup()
+    terminal.ok("erase", "web", "ana", "--yes")
+    if database_lost:
+        Erasure.objects.all().delete()
+
+    go_back(murph, made)
+
+    assert [message.text for message in Message.objects.all()] == ["", "Good morning."]
+    assert Erasure.objects.get().due_at is None
 
 
 def test_an_approval_that_was_undone_after_the_backup_is_not_carried_out(murph, backup):

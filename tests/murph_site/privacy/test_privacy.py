@@ -1,3 +1,6 @@
+import json
+import sqlite3
+from contextlib import closing
 from datetime import timedelta
 
 import pytest
@@ -6,10 +9,11 @@ from django.utils import timezone
 
 from coverage.intake import missed
 from coverage.memory import notes
-from coverage.models import Memory, Message, Run, Thread
+from coverage.models import Memory, Message, Run, Session, Thread
 from integrations.audit import audit
+from integrations.channels import names
 from integrations.host import home
-from integrations.models import AuditEntry
+from integrations.models import AuditEntry, ChatName
 from integrations.runtime import runtime
 from murph_site import tasks
 from review.models import Gap
@@ -18,6 +22,7 @@ from tests.fakes.anthropic import classification, draft
 from tests.fakes.receiver import FakeReceiver
 from tests.fakes.slack import CHANNEL, WORKSPACE
 from tests.support import terminal
+from tests.support.chats import ASKER, REVIEWER, TEAMMATE
 from tests.support.handbook import FACT, QUESTION
 
 CANARY = "zanzibar"
@@ -32,6 +37,10 @@ def tables_holding(word):
             for table in connection.introspection.table_names()
             if word in repr(cursor.execute(f'SELECT * FROM "{table}"').fetchall()).lower()
         }
+
+
+def files_holding(word):
+    return [path.name for path in home.folder().iterdir() if path.is_file() and word.encode() in path.read_bytes()]
 
 
 @pytest.fixture
@@ -76,8 +85,7 @@ def test_erasure_leaves_the_persons_words_in_no_table_and_no_file(murph, model, 
     murph.settle()
 
     assert tables_holding(CANARY) == set()
-    files = [path for path in home.folder().iterdir() if path.is_file()]
-    assert [path.name for path in files if CANARY.encode() in path.read_bytes()] == []
+    assert files_holding(CANARY) == []
     assert (erased["messages"], erased["runs"], erased["drafts"], erased["saved_answers"]) == (3, 2, 3, 1)
     assert set(Run.objects.all()) == {in_thread, elsewhere, from_saved, unrelated}
     assert [item["run"] for item in murph.ok("GET", "/reviews")["items"]] == [unrelated.pk]
@@ -185,3 +193,128 @@ def test_retention_takes_old_threads_but_not_those_that_wait(murph):
     assert set(Run.objects.all()) == {waiting, fresh}
     assert tables_holding(CANARY) == set()
     assert list(AuditEntry.objects.order_by("pk").values_list("verb", flat=True)) == ["changed", "expired"]
+
+
+@pytest.mark.parametrize(
+    "answer", [draft(TOLD, "not in any source"), draft(TOLD, None, "abstain"), draft(FACT, TOLD + "!?x")]
+)
+def test_erasure_reaches_the_reason_of_another_persons_run(murph, model, answer):
+    murph.cover()
+    told = murph.say(TOLD, actor="ana", mention=False)
+    model.script["Draft"] = [answer]
+    murph.ask("Where should the toner be delivered?", actor="ben", thread=told["id"])
+
+    erase_ana(murph)
+
+    assert tables_holding(CANARY) == set()
+
+
+def test_erasure_reaches_a_draft_that_cites_an_id_with_odd_characters(murph, model):
+    murph.configure(sources={"chat": {"kind": "chat"}})
+    murph.cover("help desk")
+    murph.say(TOLD, channel="help desk", actor="ana", id="1@mail", mention=False)
+    model.script["Draft"] = [draft(TOLD, TOLD)]
+    assert murph.ask("Where is the printer code kept?", channel="help desk", actor="cy").action.citations
+
+    erase_ana(murph)
+
+    assert tables_holding(CANARY) == set()
+
+
+def test_a_run_that_was_under_way_does_not_store_what_was_erased_meanwhile(murph, model):
+    def erase_then_answer(request):
+        murph.ok("POST", "/erasures", {"workspace": "web", "actor": "ana"})
+        connection.close()
+        return draft(TOLD, TOLD)
+
+    murph.cover()
+    told = murph.say(TOLD, actor="ana", mention=False)
+    model.script["Draft"] = [erase_then_answer]
+
+    assert murph.ask(QUESTION, actor="ben", thread=told["id"]).action.text == FACT
+    assert tables_holding(CANARY) == set()
+
+
+@pytest.mark.parametrize("who", [ASKER, TEAMMATE])
+def test_erasure_reaches_review_cards_in_the_chat(murph, in_slack, who):
+    in_slack.link(REVIEWER, "reply reviewer")
+    murph.configure(review_cards={WORKSPACE: "direct"})
+    in_slack.cover()
+    run = in_slack.ask(f"{QUESTION} {CANARY if who == ASKER else ''}")
+    in_slack.say(CANARY if who == TEAMMATE else "Good question.", actor=TEAMMATE, thread=run.thread.key, mention=False)
+    murph.settle()
+    assert CANARY in json.dumps(in_slack.posts_to(REVIEWER))
+
+    terminal.ok("erase", WORKSPACE, who, "--yes")
+    murph.settle()
+
+    assert CANARY not in json.dumps(in_slack.posts_to(REVIEWER))
+    assert len(in_slack.posts_to(REVIEWER)) == (0 if who == ASKER else 1)
+    assert tables_holding(CANARY) == set()
+
+
+@pytest.mark.parametrize("limit", [{"messages": 1}, {}], ids=["kept", "lifted"])
+def test_a_reread_after_retention_brings_back_no_erased_text_and_no_old_question(murph, slack, limit):
+    long_ago = timezone.now() - timedelta(days=3)
+    session = murph.cover(CHANNEL, WORKSPACE, profile="grounded")
+    Session.objects.filter(pk=session).update(starts_at=long_ago - timedelta(days=1))
+    told = slack.write(TOLD, user="UANA", ts=f"{long_ago.timestamp():.6f}")
+    slack.deliver(murph.http, told)
+    slack.mention(murph.http, QUESTION, thread_ts=told["ts"], ts=f"{long_ago.timestamp() + 5:.6f}")
+    murph.settle()
+    terminal.ok("erase", WORKSPACE, "UANA", "--yes")
+    Message.objects.update(sent_at=long_ago)
+    murph.configure(retention={"messages": 1})
+    tasks.enforce_retention()
+    assert not Message.objects.exists()
+    murph.configure(retention=limit)
+
+    slack.mention(murph.http, "Where do visitors park?", user="UOTHER", thread_ts=told["ts"])
+    murph.settle()
+
+    assert tables_holding(CANARY) == set()
+    assert len(slack.posts("45 days")) == 1
+
+
+def test_erasure_beside_a_reader_says_so_and_ends_once_the_reader_has(murph):
+    murph.say(TOLD, actor="ana")
+    if connection.vendor == "sqlite":
+        with closing(sqlite3.connect(connection.settings_dict["NAME"], isolation_level=None)) as reader:
+            reader.execute("BEGIN")
+            reader.execute("SELECT * FROM coverage_message").fetchall()
+            answer = murph.call("POST", "/erasures", {"workspace": "web", "actor": "ana"})
+            assert (answer.status_code, answer.json()["still_on_disk"]) == (202, True)
+        murph.settle()
+    else:
+        erase_ana(murph)
+
+    assert files_holding(CANARY) == []
+
+
+def test_erasure_in_a_workspace_that_does_not_exist_is_refused(murph, log_in):
+    person = {"workspace": "wbe", "actor": "ana"}
+    answer = murph.call("POST", "/erasures", person)
+
+    assert answer.status_code == 404 and "Did you mean 'web'?" in answer.json()["detail"]
+    assert b"nothing was erased" in log_in(superuser=True).post("/admin/erase/", person | {"sure": "on"}).content
+    assert not AuditEntry.objects.filter(verb="erased").exists()
+
+
+def test_erasure_takes_the_persons_name(murph):
+    names.remember("web", ChatName.Kind.PERSON, {"ana": [f"Ana {CANARY}"]})
+
+    erase_ana(murph)
+
+    assert tables_holding(CANARY) == set()
+
+
+def test_a_pasted_credential_is_stored_masked_and_is_no_edit(murph, in_slack):
+    token = "ghp_" + "Zanzibar9" * 4
+    in_slack.cover()
+    run = in_slack.ask(f"{QUESTION} My token is {token}")
+    missed.reread(run.thread, runtime.current().platform(WORKSPACE))
+    assert run.thread.revision == 0
+    in_slack.edit(run.message.key, f"{QUESTION} Now it is {token}x")
+
+    assert Message.objects.get(pk=run.message_id).text == f"{QUESTION} Now it is [secret]"
+    assert tables_holding(CANARY) == set()
