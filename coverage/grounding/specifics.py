@@ -94,7 +94,7 @@ def _links(text: str) -> set[str]:
 
 
 def _flat(text: str) -> str:
-    return " ".join(fold(re.sub(r"\n[ \t>]*", " ", text)).split())
+    return " ".join(fold(re.sub(r"\\?\n[ \t>]*|\\$", " ", text)).split())
 
 
 def _holds_code(flat: str, code: str) -> bool:

@@ -14,6 +14,9 @@ from integrations.documents.markup import tidy
 from integrations.text.language import ENGLISH, language_of
 from integrations.text.words import fold, sentences, terms
 
+# Also in a list that runs on in one line.
+_LIST_MARK = re.compile(r"^[ \t>#*]{0,20}(?:\d{1,2}[.)]|[-*+])\s|(?<=[.:;] )\(?\d[.)] (?=\w)", re.MULTILINE)
+
 
 @dataclass(frozen=True)
 class Support:
@@ -29,7 +32,7 @@ class Support:
         read = [(specifics.without_links(_readable(text)), language) for text, language in dict.fromkeys(texts)]
         return cls(
             "\n".join(text for text, _ in read),
-            [figure for text, language in read for figure in figures.given(text, language)],
+            list(dict.fromkeys(figure for text, language in read for figure in figures.given(text, language))),
             frozenset(unit for text, language in read for unit in vocabulary(language).named(fold(text))),
             frozenset(unit for text, language in read for unit in vocabulary(language).rates(fold(text))),
         )
@@ -62,7 +65,7 @@ class Misstated:
 def misstated(text: str, language: str, quoted: Support, around: Support, asked: Support) -> Iterator[Misstated]:
     """`around` is the passages that hold the quotes. A figure from there may not take a quoted one's place."""
     said = [(each, figures.stated(specifics.prose(each), language)) for each in statements(text)]
-    everything = [figure for _, found in said for figure in found]
+    everything = {figure for _, found in said for figure in found}
     dropped = [each for each in quoted.figures if each.text and not any(own.is_in(each) for own in everything)]
     for sentence, found in said:
         for figure in found:
@@ -91,7 +94,7 @@ def missing_from(source: str, text: str) -> list[str]:
 
 def statements(text: str) -> Sequence[str]:
     """The sentences and list items, without code blocks."""
-    items = re.split(r"^[ \t>]*(?:\d{1,2}[.)]|[-*+])\s", specifics.without_blocks(text), flags=re.MULTILINE)
+    items = _LIST_MARK.split(specifics.without_blocks(text))
     return [sentence for item in items for sentence in sentences(item)]
 
 

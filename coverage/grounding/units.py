@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache
+from itertools import chain
 
 from babel import Locale, localedata
 
@@ -66,7 +67,7 @@ class Vocabulary:
     def __init__(self, language: str) -> None:
         self._units: dict[str, set[str]] = defaultdict(set)
         long_names = set()
-        for name, unit, long in (*_cldr_names(ENGLISH), *_cldr_names(language), *_more_names()):
+        for name, unit, long in chain(*map(_cldr_names, (ENGLISH, "en_GB", language)), _more_names()):
             self._units[name].add(unit)
             if long:
                 long_names.add(name)
