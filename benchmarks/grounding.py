@@ -10,7 +10,8 @@ from typing import Any
 from benchmarks.corpora import rows, scratch_home
 
 
-def is_held(row: dict[str, Any]) -> bool:
+def held_by(row: dict[str, Any]) -> tuple[bool, bool]:
+    """The checks of facts alone, and those with the comparison of words."""
     from coverage.drafting.draft import Claim, Draft
     from coverage.grounding.checks import ground
     from coverage.models import ActionKind
@@ -19,12 +20,14 @@ def is_held(row: dict[str, Any]) -> bool:
     passage = "\n\n".join(row["evidence"])
     claims = [Claim(text=row["claim"], quote=passage)]
     draft = Draft(action=ActionKind.REPLY, claims=claims, text=row["claim"], confidence=1)
-    return bool(ground(draft, [Evidence("benchmark", row["id"], "", passage)], "").strictly().problems)
+    found = ground(draft, [Evidence("benchmark", row["id"], "", passage)], "")
+    return bool(found.problems), bool(found.strictly().problems)
 
 
 if __name__ == "__main__":
     scratch_home()
     for path in sorted(Path(sys.argv[1]).glob("*.jsonl.gz")):
         for supported, kind in ((False, "unsupported"), (True, "supported")):
-            held = [is_held(row) for row in rows(path) if row["supported"] == supported]
-            print(f"{path.name}: {sum(held)} of {len(held)} {kind} claims held ({sum(held) / max(len(held), 1):.1%})")
+            held = [held_by(row) for row in rows(path) if row["supported"] == supported]
+            facts, words = (sum(each[at] for each in held) for at in (0, 1))
+            print(f"{path.name}: of {len(held)} {kind} claims, facts hold {facts}, and facts and words {words}")

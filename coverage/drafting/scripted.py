@@ -4,6 +4,11 @@ import re
 from dataclasses import dataclass
 from datetime import datetime
 
+from django.conf import settings
+from django.utils import translation
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
+
 from coverage.drafting import reminder_times
 from coverage.drafting.draft import Draft
 from coverage.gathering.gathering import Gathered
@@ -11,12 +16,14 @@ from coverage.gathering.inquiry import Inquiry
 from coverage.memory.notes import recall
 from coverage.models import ActionKind
 from coverage.models.memory import Reach
+from coverage.sessions.scheduling import zones
 from coverage.sessions.scheduling.times import show
 from integrations.encoders.embedding import embed, embed_question
 from integrations.errors import MurphError
+from integrations.text.language import ENGLISH, language_of
 from integrations.text.words import sentences, terms
 
-ASK_WHEN = "When should I remind you?"
+ASK_WHEN = gettext_noop("When should I remind you?")
 # The cosine from which a sentence in memory is about a question.
 ALIKE = 0.3
 
@@ -34,15 +41,12 @@ class Scripted:
 
 
 def script(draft: Draft, inquiry: Inquiry, gathered: Gathered) -> Scripted | None:
-    if draft.action == ActionKind.REMIND:
-        return _reminder(draft, inquiry)
-    if draft.action != ActionKind.REDIRECT:
+    """In the asker's language, where there is a catalogue for it."""
+    if draft.action not in (ActionKind.REMIND, ActionKind.REDIRECT):
         return None
-    for note in recall(inquiry.question, inquiry.place, inquiry.run.thread_id):
-        if name := _named_in(note.text, draft.redirect_to or ""):
-            gathered.internal_context |= note.reach != Reach.PUBLIC
-            return Scripted(draft.model_copy(update={"text": f"For this, please ask {name}.", "claims": []}))
-    return None if draft.claims else Scripted(draft, problems=("Neither memory nor a source names whom to ask.",))
+    language = language_of(inquiry.question)
+    with translation.override(language if language in dict(settings.LANGUAGES) else ENGLISH):
+        return _reminder(draft, inquiry) if draft.action == ActionKind.REMIND else _redirect(draft, inquiry, gathered)
 
 
 def local_reminder(inquiry: Inquiry) -> Draft | None:
@@ -72,15 +76,26 @@ def local_redirect(inquiry: Inquiry) -> Draft | None:
     return Draft(action=ActionKind.REDIRECT, claims=[], text="", confidence=score, redirect_to=name)
 
 
+def _redirect(draft: Draft, inquiry: Inquiry, gathered: Gathered) -> Scripted | None:
+    for note in recall(inquiry.question, inquiry.place, inquiry.run.thread_id):
+        if name := _named_in(note.text, draft.redirect_to or ""):
+            gathered.internal_context |= note.reach != Reach.PUBLIC
+            text = _("For this, please ask %(name)s.") % {"name": name}
+            return Scripted(draft.model_copy(update={"text": text, "claims": []}))
+    return None if draft.claims else Scripted(draft, problems=("Neither memory nor a source names whom to ask.",))
+
+
 def _reminder(draft: Draft, inquiry: Inquiry) -> Scripted:
+    english = translation.get_language() == ENGLISH
     try:
         at = reminder_times.due(
             draft.remind_when or reminder_times.asked_time(inquiry.question), inquiry.run.message.sent_at
         )
     except MurphError as error:
-        text = f"{ASK_WHEN} {error}"
+        text = f"{ASK_WHEN} {error}" if english else translation.gettext(ASK_WHEN)
         return Scripted(Draft(action=ActionKind.ASK, claims=[], text=text, confidence=draft.confidence))
-    text = f"I will remind you in this thread on {show(at)}."
+    shown = show(at) if english else f"{at.astimezone(zones.named(None)):%Y-%m-%d %H:%M %Z}"
+    text = _("I will remind you in this thread on %(time)s.") % {"time": shown}
     return Scripted(draft.model_copy(update={"text": text, "claims": []}), at)
 
 

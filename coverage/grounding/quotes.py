@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from coverage.grounding.specifics import missing_links
 from integrations.sources.base import Evidence
 from integrations.text.words import UNSPACED, fold
 
@@ -18,15 +19,15 @@ _UNSEEN = (
     r"(?<=\])\((?:[^()]|\([^()]{0,200}\)){0,600}\)"  # A link's target.
     r"|(?<=\])\[[^\[\]]{0,100}\]"  # A reference link's label.
     r"|!(?=\[)|</?[a-zA-Z][a-zA-Z0-9]*(?:\s[^<>]{0,300})?/?>"
-    r"|(?<!\S)\d{1,2}[.)](?= +\S)"
 )
+_NUMBERING = r"(?<!\S)\d{1,2}[.)](?= +\S)"
 _LIQUID = r"\{%.{0,300}?%\}|\{\{.{0,300}?\}\}"
 # Of {% channel "help" %}, a reader sees the argument.
 _AROUND_ARGUMENT = r"""\{%-?\s*\w+\s+["']|["']\s*-?%\}"""
-# Each leaves out more than the one before.
+# What a copy may have lost, the least first.
 _READINGS = [
-    re.compile("|".join(parts), re.DOTALL)
-    for parts in ([_RULE], [_RULE, _UNSEEN, _AROUND_ARGUMENT], [_RULE, _UNSEEN, _LIQUID])
+    re.compile("|".join([_RULE, *parts]), re.DOTALL)
+    for parts in ([], [_UNSEEN, _AROUND_ARGUMENT], [_UNSEEN, _AROUND_ARGUMENT, _NUMBERING], [_UNSEEN, _LIQUID])
 ]
 _LINK = re.compile(r"\[[^\[\]]{0,300}\]\((?:[^()]|\([^()]{0,200}\)){0,600}\)")
 _LIST_NUMBER = re.compile(r"\d{1,2}[.)]")
@@ -54,7 +55,9 @@ def find_quote(quote: str, evidence: Sequence[Evidence]) -> Located | None:
         pieces = [each for each in evidence if each.from_chat == from_chat]
         for reading in _READINGS:
             for piece in sorted(pieces, key=lambda each: quote not in each.text):
-                if span := next(_spans(quote, piece.text, reading), None):
+                span = next(_spans(quote, piece.text, reading), None)
+                # A copy may lack a link's target, but may not have another.
+                if span and (reading is _READINGS[0] or not missing_links(quote, piece.text)):
                     return Located(piece, *(span if quote in piece.text else _with_whole_links(piece.text, *span)))
     return None
 

@@ -189,3 +189,11 @@ def test_an_untrusted_models_reading_can_only_add_a_review(murph, unknown):
 
     assert murph.ask(QUESTION).gate == "possible_topic"
     assert murph.ask("How much does she earn?").gate == "blocked_topic"
+
+
+def test_a_reminder_is_promised_in_the_askers_language(murph, model):
+    model.usual["Draft"] = draft("", "", "remind") | {"remind_when": "in 2 hours"}
+
+    run = murph.ask("Erinnere mich bitte in zwei Stunden an den Bericht.")
+
+    assert run.action.text.startswith("Ich erinnere dich am 20")

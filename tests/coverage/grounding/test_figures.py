@@ -105,6 +105,7 @@ def test_a_reply_may_count_its_own_points():
         ("Use the M&amp;IE rate&nbsp;at the caf&eacute;.", "Use the M&IE rate at the café"),
         ("| Team     | 30    |\n|----------|-------|\n| Pro      | 90    |", "| Team | 30 |\n| Pro | 90 |"),
         ("Steps:\n\n1. Open the **app**.\n2. Tap <kbd>Go</kbd>.", "Open the app. Tap Go"),
+        ("Steps\n\n1. Open [the app](/a)\n2. Tap Go", "Steps 1. Open the app 2. Tap Go"),
         ("It’s the team’s “rule”.", "It's the team's \"rule\""),
         ("年次休暇は翌年に繰り越せます。", "休暇は翌年に繰り越せます"),
     ],
@@ -116,5 +117,8 @@ def test_a_quote_is_found_across_markup_and_cited_in_the_sources_own_words(passa
     assert len(citation.quote) > len(passage) / 2
 
 
-def test_a_quote_with_other_punctuation_in_its_code_is_not_found():
+def test_a_quote_with_other_punctuation_or_another_link_is_not_found():
+    assert not grounded(
+        "Use [the form](https://a.example).", "So.", passage="Use [the form](https://b.example)."
+    ).citations
     assert not grounded("Run rm -rf / now", "So.", passage="Run rm -rf ./ now").citations
