@@ -1,154 +1,97 @@
-"""Answer quality with no key: python -m benchmarks.answers DATA/answers [--refit]
+"""Answer quality with no key: python -m benchmarks.answers DATA/workplace DATA/answers [--refit]
 
-Each folder under the path is a corpus. `--refit` fits the answer-or-abstain gate on all of them, and stores it.
+Each folder under a path is a corpus. `--refit` fits the gate on all of them, and stores it.
 """
 
 import argparse
-import time
-from dataclasses import astuple, dataclass, fields
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import pairwise
 from pathlib import Path
 from statistics import mean, quantiles
-from typing import TYPE_CHECKING, NamedTuple
 
-import numpy as np
+from benchmarks.corpora import corpora, scratch_home
 
-from benchmarks.corpora import Corpus, Question, corpora, indexed, scratch_home
+HOME = scratch_home()
 
-if TYPE_CHECKING:
-    from coverage.drafting.confidence import Gate, Signals
+from benchmarks.gate import Outcome, Trial, fit, left_out, outcome  # noqa: E402
+from benchmarks.trials import play  # noqa: E402
+from coverage.drafting.confidence import FITTED, Fitted, fitted  # noqa: E402
+from coverage.policy import profiles  # noqa: E402
 
-# The shipped profiles' confidence floor. The gate's bias puts its working point there.
-FLOOR = 0.7
-# Stricter than the targets of 90 and 5, since another corpus will do a little worse.
-PRECISION, UNANSWERABLE = 91, 4.5
-RIDGE = 0.02
+BANDS = (0, 0.3, 0.5, 0.7, 0.8, 0.9, 1.01)
 
 
-@dataclass(frozen=True)
-class Trial:
-    answerable: bool
-    gold_first: bool
-    quotes_gold: bool
-    signals: "Signals | None"
-    # No other gate objects.
-    sendable: bool
-    seconds: float
+def percent(truths: Iterable[bool]) -> float:
+    values = list(truths)
+    return 100 * mean(values) if values else float("nan")
 
 
-class Figures(NamedTuple):
-    gold_first: float
-    answered: float
-    precision: float
-    unanswerable_sent: float
-    queued_rightly: float
+def figures(outcomes: Sequence[Outcome]) -> dict[str, float]:
+    answerable = [each for each in outcomes if each.trial.answerable]
+    unanswerable = [each for each in outcomes if not each.trial.answerable]
+    english = [each for each in answerable if each.trial.english]
+    others = [each for each in answerable if not each.trial.english]
+    return {
+        "gold first": percent(each.trial.gold_first for each in answerable),
+        "answered": percent(each.sent and each.trial.right for each in english),
+        "sent right": percent(each.trial.right for each in outcomes if each.sent),
+        "right draft": percent(each.trial.right and each.trial.drafted and not each.empty for each in english),
+        "helped": percent(map(_helped, english)),
+        "other: helped": percent(map(_helped, others)),
+        "other: sent": percent(each.sent and each.trial.right for each in others),
+        "falsely empty": percent(each.empty for each in answerable),
+        "needless link": percent(each.linked for each in unanswerable),
+        "needless sent": percent(each.sent for each in unanswerable),
+    }
 
 
-def play(home: Path, corpus: Corpus) -> list[Trial]:
-    indexed(home, corpus.name, corpus.files)
-    return [_trial(question) for question in corpus.questions]
+def _helped(each: Outcome) -> bool:
+    return each.trial.right if each.sent else each.linked and each.trial.near
 
 
-def _trial(question: Question) -> Trial:
-    from coverage.drafting.confidence import Signals
-    from coverage.evaluation.rehearsal import rehearse
-    from coverage.models import Mode
-    from coverage.policy.profiles import Policy
-    from integrations.channels.base import Audience
-    from integrations.sources.base import Place
-
-    start = time.process_time()
-    place = Place("web", "benchmark", Audience.TEAM)
-    rehearsal = rehearse(question.text, Policy(Mode.AUTO_SEND_LOW_RISK), place, question.thread)
-    proposal = rehearsal.proposal
-    return Trial(
-        answerable=bool(question.gold),
-        gold_first=any(each["document"] in question.gold for each in proposal.retrieved[:1]),
-        quotes_gold=any(each.document in question.gold for each in proposal.citations[:1]),
-        signals=next((Signals(**event.details) for event in rehearsal.events if event.kind == "weighed"), None),
-        sendable=proposal.ruling.sends and proposal.case.kind == "reply",
-        seconds=time.process_time() - start,
-    )
+def table(title: str, sets: Mapping[str, Sequence[Outcome]]) -> dict[str, float]:
+    """Returns the figures over all workplace sets."""
+    pooled = figures(_workplace(sets))
+    print(f"\n{title}\n{'%':<14}" + "".join(f"{name:>15}" for name in pooled))
+    for name, row in ({name: figures(outcomes) for name, outcomes in sets.items()} | {"workplace": pooled}).items():
+        print(f"{name:<14}" + "".join(f"{value:>15.1f}" for value in row.values()))
+    return pooled
 
 
-def figures(trials: list[Trial], gate: "Gate") -> Figures:
-    sent = [each for each in trials if each.sendable and each.signals and gate.confidence(each.signals) >= FLOOR]
-    answerable = sum(each.answerable for each in trials)
-    right = sum(each.quotes_gold for each in sent)
-    return Figures(
-        100 * sum(each.gold_first for each in trials) / answerable,
-        100 * right / answerable,
-        100 * right / len(sent) if sent else 100,
-        100 * sum(not each.answerable for each in sent) / max(len(trials) - answerable, 1),
-        100 * (sum(each.quotes_gold for each in trials) - right) / answerable,
-    )
+def _workplace(sets: Mapping[str, Sequence[Outcome]]) -> list[Outcome]:
+    return [each for outcomes in sets.values() for each in outcomes if each.trial.by_words]
 
 
-def average(rows: list[Figures]) -> Figures:
-    return Figures(*map(mean, zip(*rows, strict=True)))
+def calibration(outcomes: Sequence[Outcome]) -> None:
+    print("\nConfidence   drafts   mean   right")
+    for low, high in pairwise(BANDS):
+        if band := [each for each in outcomes if low <= each.confidence < high and not each.empty]:
+            said, right = 100 * mean(each.confidence for each in band), percent(each.trial.right for each in band)
+            print(f"{f'from {low:.0%}':<13}{len(band):>6}{said:>7.0f}{right:>8.0f}")
 
 
-def fit(sets: list[list[Trial]]) -> "Gate":
-    """The most generous working point that keeps to the bounds on these corpora."""
-    from coverage.drafting.confidence import Gate, Signals
-
-    *slopes, bias = _regression(sets)
-    weights = {field.name: round(slope, 4) for field, slope in zip(fields(Signals), slopes, strict=True)}
-    for shift in np.arange(1, -4, -0.02):
-        gate = Gate(weights=weights, bias=round(bias + shift, 4))
-        found = average([figures(trials, gate) for trials in sets])
-        if found.precision >= PRECISION and found.unanswerable_sent <= UNANSWERABLE:
-            break
-    return gate
-
-
-def _regression(sets: list[list[Trial]]) -> list[float]:
-    """Logistic, by Newton's method. Each corpus's right and wrong quotes weigh the same, so no base rate is learnt."""
-    rows, labels, shares = [], [], []
-    for trials in sets:
-        for label in (True, False):
-            group = [(*astuple(each.signals), 1) for each in trials if each.signals and each.quotes_gold == label]
-            rows += group
-            labels += [label] * len(group)
-            shares += [0.5 / len(sets) / len(group) for _ in group]
-    x, y, share = np.array(rows), np.array(labels), np.array(shares)
-    ridge, slopes = np.diag(RIDGE * x.var(axis=0)), np.zeros(x.shape[1])
-    for _ in range(20):
-        chance = 1 / (1 + np.exp(-x @ slopes))
-        curvature = x.T @ (x * (share * chance * (1 - chance))[:, None]) + ridge
-        slopes += np.linalg.solve(curvature, x.T @ (share * (y - chance)) - ridge @ slopes)
-    return [float(slope) for slope in slopes]
-
-
-def table(title: str, rows: dict[str, Figures]) -> Figures:
-    print(f"\n{title}\n{'%':<14}" + "".join(f"{name:>19}" for name in Figures._fields))
-    for name, row in (rows | {"mean": (total := average(list(rows.values())))}).items():
-        print(f"{name:<14}" + "".join(f"{value:>19.1f}" for value in row))
-    return total
-
-
-def report(sets: dict[str, list[Trial]], *, refit: bool) -> None:
-    from coverage.drafting.confidence import FITTED, Fitted, fitted
-
+def report(sets: Mapping[str, Sequence[Trial]], *, refit: bool) -> None:
+    floor = profiles.named("grounded").confidence_floor
     gate = fit(list(sets.values())) if refit else fitted().gate
-    table("The shipped gate", {name: figures(trials, gate) for name, trials in sets.items()})
+    table("The shipped gate", {name: [outcome(each, gate, floor) for each in trials] for name, trials in sets.items()})
     seconds = [each.seconds for trials in sets.values() for each in trials]
     print(f"\nCPU seconds a question: mean {mean(seconds):.2f}, 95th percentile {quantiles(seconds, n=20)[-1]:.2f}")
-    if len(sets) < 2:
+    if sum(trials[0].by_words for trials in sets.values()) < 2:
         return
-    without = {name: fit([trials for other, trials in sets.items() if other != name]) for name in sets}
-    unseen = table("Each corpus left out of the fit", {name: figures(sets[name], without[name]) for name in sets})
+    unseen = left_out(sets, floor)
+    pooled = table("Each corpus left out of the fit", unseen)
+    calibration(_workplace(unseen))
     if refit:
-        wrong, unanswerable = round(100 - unseen.precision, 1), round(unseen.unanswerable_sent, 1)
-        result = Fitted(gate=gate, wrong_of_sent=wrong, answered_of_unanswerable=unanswerable)
+        result = Fitted(gate=gate, answered=round(pooled["answered"]), wrong_of_sent=round(100 - pooled["sent right"]))
         FITTED.write_text(result.model_dump_json(indent=2) + "\n", encoding="utf-8")
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
+    parser.add_argument("data", type=Path, nargs="+")
     parser.add_argument("--refit", action="store_true")
     arguments = parser.parse_args()
-    if len(given := corpora(arguments.data)) < (2 if arguments.refit else 1):
-        parser.error("Measuring needs one corpus, and refitting needs two.")
-    scratch = scratch_home()
-    report({corpus.name: play(scratch, corpus) for corpus in given}, refit=arguments.refit)
+    given = [corpus for folder in arguments.data for corpus in corpora(folder)]
+    if arguments.refit and sum(corpus.questions[0].must_say is not None for corpus in given) < 2:
+        parser.error("Refitting needs two corpora whose questions have must_say.")
+    report({corpus.name: play(HOME, corpus) for corpus in given}, refit=arguments.refit)

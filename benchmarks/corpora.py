@@ -8,10 +8,12 @@ import shutil
 import tempfile
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
+import django
 import numpy as np
 
 
@@ -22,6 +24,9 @@ class Question:
     thread: list[str]
     # The files that answer it; none if it is unanswerable.
     gold: frozenset[str]
+    language: str = "en"
+    # A right reply holds one string from each list. None where the labels name only the files.
+    must_say: list[list[str]] | None = None
 
 
 @dataclass(frozen=True)
@@ -45,9 +50,9 @@ def scratch_home() -> Path:
     home = Path(tempfile.mkdtemp(prefix="murph-benchmark-"))
     atexit.register(shutil.rmtree, home)
     os.environ["MURPH_HOME"] = str(home)
-    from murph_site.cli.startup import start
-
-    start()
+    import_module("murph_site")
+    django.setup()
+    import_module("murph_site.cli.startup").start()
     return home
 
 
@@ -55,8 +60,9 @@ def indexed(home: Path, name: str, files: dict[str, str]) -> Path:
     """Makes these files the only source, and returns their folder."""
     from integrations.index import sync
 
-    (folder := home / name).mkdir()
+    folder = home / name
     for file, text in files.items():
+        (folder / file).parent.mkdir(parents=True, exist_ok=True)
         (folder / file).write_text(text, encoding="utf-8")
     (home / "config.yaml").write_text(json.dumps({"sources": {name: {"kind": "folder", "path": str(folder)}}}))
     if error := sync.sync(name).error:
@@ -66,25 +72,35 @@ def indexed(home: Path, name: str, files: dict[str, str]) -> Path:
 
 def random_vectors() -> AbstractContextManager[object]:
     """Spares a sync the embedding, where a measure does not depend on meaning."""
-    from integrations.encoders.embedding import DIMENSIONS
+    from integrations.encoders.multilingual import DIMENSIONS
     from integrations.index import sync
 
     random = np.random.default_rng(0)
-    return patch.object(sync, "embed", lambda texts: random.standard_normal((len(texts), DIMENSIONS), np.float32))
+    return patch.object(
+        sync, "embed_passages", lambda texts: random.standard_normal((len(texts), DIMENSIONS), np.float32)
+    )
 
 
 def _corpus(folder: Path) -> Corpus:
     documents = rows(folder / "docs.jsonl.gz")
-    names = {row["id"]: f"{number}.md" for number, row in enumerate(documents)}
-    files = {names[row["id"]]: (f"# {row['title']}\n\n" if row["title"] else "") + row["text"] for row in documents}
+    # A workplace set keeps its files' paths. The older sets have titles instead.
+    names = {row["id"]: f"{number}.md" if "title" in row else row["id"] for number, row in enumerate(documents)}
+    files = {names[row["id"]]: (f"# {row['title']}\n\n" if row.get("title") else "") + row["text"] for row in documents}
     questions = [
         Question(
             row["question"],
-            [turn["text"] for turn in row["thread"] if turn["speaker"] == "user"],
+            _asked_before(row["thread"]),
             frozenset(names.get(key, key) for key in row["gold_docs"]),
+            row.get("lang", "en"),
+            row.get("must_say"),
         )
         for row in rows(folder / "questions.jsonl.gz")
         # Where another page also answers, the labels would count a right reply as wrong.
         if not row.get("label_gap")
     ]
     return Corpus(folder.name, files, questions)
+
+
+def _asked_before(thread: list[Any]) -> list[str]:
+    turns = [{"speaker": "user", "text": turn} if isinstance(turn, str) else turn for turn in thread]
+    return [turn["text"] for turn in turns if turn["speaker"] == "user"]

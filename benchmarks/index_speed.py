@@ -25,7 +25,7 @@ def milliseconds(job: Callable[[], object]) -> float:
 def main(data: Path, size: int) -> None:
     home = scratch_home()
     from integrations.documents import passages
-    from integrations.encoders.embedding import embed_question
+    from integrations.encoders.multilingual import embed_query
     from integrations.index import sync
     from integrations.index.search import search
     from integrations.sources.base import Document
@@ -42,7 +42,7 @@ def main(data: Path, size: int) -> None:
     with random_vectors():
         folder = indexed(home, "big", files)
         ask = partial(search, sources=["big"], limit=10)
-        embed_question("Load the model.")
+        embed_query("Load the model.")
         cold = milliseconds(partial(ask, "The first question"))
         times = [milliseconds(partial(ask, each.text)) for corpus in sets for each in corpus.questions]
         unchanged = milliseconds(partial(sync.sync, "big"))

@@ -11,14 +11,14 @@ from benchmarks.corpora import Corpus, corpora, indexed, random_vectors, scratch
 
 
 def measure(home: Path, corpus: Corpus) -> str:
-    from integrations.index.fulltext import matching
+    from integrations.index.fulltext import matching, weigh
     from integrations.models import Passage
 
     with random_vectors():
         indexed(home, corpus.name, corpus.files)
     files = dict(Passage.objects.values_list("pk", "document__key"))
     found = [
-        [files[pk] in question.gold for pk in matching(question.text, [corpus.name], 10, len(files))]
+        [files[pk] in question.gold for pk in matching(weigh([question.text], len(files)), [corpus.name], 10)]
         for question in corpus.questions
         if question.gold
     ]

@@ -1,4 +1,4 @@
-"""The answer-or-abstain gate: how likely a quoted passage is to be the right one. docs/quality.md has the method."""
+"""The gate: the chance that a quote is right, and that the sources hold an answer. docs/quality.md has the method."""
 
 import math
 from dataclasses import asdict, dataclass
@@ -12,34 +12,47 @@ FITTED = Path(__file__).with_name("confidence.json")
 
 @dataclass(frozen=True)
 class Signals:
-    """None depends on the size of the index, so the gate carries over to a small handbook and to live sources."""
-
-    # The reranker's logits, for the passage and for the excerpt that is quoted.
-    passage: float
-    excerpt: float
-    # How far the passage is ahead of every other document.
+    # The reranker's logit for the best passage, and how far that is above the other candidates' mean.
+    score: float
     lead: float
-    cosine: float
-    # The share of the question's terms that the passage holds. A term that few candidates hold counts for more.
-    terms: float
+    # The same, for the search's match.
+    match: float
+    match_lead: float
+    # The search put it first too.
+    agreed: bool
+    # It is all of its section.
+    whole: bool
+    english: bool
+    # The share of the question's telling words that the passage lacks: those rare in the sources and in English.
+    missing: float
 
 
-class Gate(BaseModel):
+class Regression(BaseModel):
     weights: dict[str, float]
     bias: float
 
-    def confidence(self, signals: Signals) -> float:
+    def chance(self, signals: Signals) -> float:
         odds = self.bias + sum(self.weights[name] * value for name, value in asdict(signals).items())
         return 1 / (1 + math.exp(-odds))
+
+
+class Gate(BaseModel):
+    # That the quote answers the question in full.
+    right: Regression
+    # That one of the best passages is from a page that answers it.
+    near: Regression
+    # Below the first of these chances of `near`, Murph says that it found nothing. From the second, it offers links.
+    worth_a_draft: float
+    worth_links: float
 
 
 class Fitted(BaseModel):
     """What `benchmarks/answers.py` writes."""
 
     gate: Gate
-    # Percentages, each corpus measured with a gate that was fitted without it.
+    # Percentages on the workplace sets, each measured with a gate that was fitted without it.
+    answered: float
     wrong_of_sent: float
-    answered_of_unanswerable: float
 
 
 @cache

@@ -8,7 +8,8 @@ def auto_send_notice() -> str:
         return ""
     measured = fitted()
     return (
-        f"With no language model, Murph quotes passages. On public test sets, {measured.wrong_of_sent:.0f}% of the "
-        f"quotes that it sent came from the wrong document, and it answered {measured.answered_of_unanswerable:.0f}% "
-        "of the questions that had no answer. Measure it on your own questions with murph eval."
+        "With no language model, Murph is a good finder and gives an occasional answer, as a quote. On real handbooks "
+        f"it answered {measured.answered:.0f}% of the questions that had an answer, and "
+        f"{measured.wrong_of_sent:.0f}% of the quotes that it sent were wrong or incomplete. A model, hosted or local, "
+        "writes real answers. Measure it on your own questions with murph eval."
     )

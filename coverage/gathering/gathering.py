@@ -1,6 +1,7 @@
 """Step 4: code, not a model turn, plans the first retrieval."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from coverage.gathering.inquiry import Inquiry
@@ -14,10 +15,11 @@ from integrations.sources.base import Evidence
 from integrations.sources.links import without_links
 from integrations.text.secrets import mask
 
-PASSAGES_FOR_A_MODEL = 5
-PASSAGES_TO_RERANK = 18
-# The reranker reads each of these twice.
-PASSAGES_FOR_A_FOLLOW_UP = 12
+PASSAGES_FOR_A_MODEL = 10
+PASSAGES_TO_RERANK = 6
+LINKS = 3
+# The search's match from which a passage is near the subject, where no reranker reads it.
+NEAR = 0.76
 THREAD = "thread"
 
 
@@ -64,7 +66,7 @@ class Gathered:
 def gather(inquiry: Inquiry) -> Gathered:
     gathered = Gathered(without_courtesies(inquiry.question), earlier=earlier_subject(inquiry.history))
     look_up(inquiry, gathered)
-    gathered.nearby = [each for each in gathered.evidence if not (each.from_chat or each.untrusted)][:3]
+    gathered.nearby = worth_linking(each for each in gathered.evidence if each.preferred or (each.match or 0) >= NEAR)
     gathered.evidence += [
         Evidence(THREAD, message.key, f"{message.actor} in this thread", message.text, public=True, from_chat=True)
         for message in inquiry.history
@@ -73,11 +75,19 @@ def gather(inquiry: Inquiry) -> Gathered:
     return gathered
 
 
+def worth_linking(passages: Iterable[Evidence]) -> list[Evidence]:
+    """The first few sections, less what anyone could have written and what no longer holds."""
+    sections: dict[tuple[str, str, str], Evidence] = {}
+    for each in passages:
+        if not (each.from_chat or each.untrusted or each.outdated):
+            sections.setdefault((each.source, each.document, each.heading), each)
+    return list(sections.values())[:LINKS]
+
+
 def look_up(inquiry: Inquiry, gathered: Gathered) -> None:
     """Read the sources that this channel may see, and the documents that the question or its thread names."""
     sources = inquiry.runtime.sources_for(inquiry.place)
-    limit = PASSAGES_FOR_A_FOLLOW_UP if gathered.earlier else PASSAGES_TO_RERANK
-    limit = PASSAGES_FOR_A_MODEL if inquiry.runtime.model("draft") else limit
+    limit = PASSAGES_FOR_A_MODEL if inquiry.runtime.model("draft") else PASSAGES_TO_RERANK
     named = named_in(inquiry, inquiry.question)
     # Another ticket's state would read as an answer about the one that was named.
     searched = {name: each for name, each in sources.items() if all(each is not source for source, _ in named)}

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from itertools import islice
 
 from coverage.models import Message
 from integrations.text.words import terms
 
-EARLIER_CHARACTERS = 300
+EARLIER_MESSAGES, EARLIER_CHARACTERS = 2, 200
+CHARACTERS_READ = 1000
 
 _OPENING = re.compile(
     r"""^(?:(?:
@@ -29,6 +31,7 @@ def without_courtesies(question: str) -> str:
 
 
 def earlier_subject(history: Sequence[Message]) -> str:
-    """The newest message that says enough for a follow-up to lean on."""
-    said = (without_courtesies(message.text) for message in reversed(history) if not message.from_murph)
-    return next((text[:EARLIER_CHARACTERS] for text in said if terms(text[:EARLIER_CHARACTERS])), "")
+    """The newest messages that say enough for a follow-up to lean on."""
+    said = (without_courtesies(each.text[:CHARACTERS_READ]) for each in reversed(history) if not each.from_murph)
+    newest = islice(filter(terms, (text[:EARLIER_CHARACTERS] for text in said)), EARLIER_MESSAGES)
+    return " ".join(reversed(list(newest)))

@@ -6,7 +6,8 @@ from functools import lru_cache
 from coverage.grounding.checks import find_quote
 from coverage.models import Session
 from coverage.sessions import sessions
-from integrations.documents.passages import blocks, pack
+from integrations.documents.model import blocks
+from integrations.documents.passages import pack
 from integrations.encoders.embedding import embed, embed_question
 from integrations.encoders.encoder import Floats
 from integrations.sources.base import Evidence, Place

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 
 from integrations.documents import excerpts
+from integrations.documents.model import link
 from integrations.documents.passages import Piece, split
 from integrations.sources.base import Document, Evidence
 from integrations.text.words import storable
@@ -34,13 +35,15 @@ def as_evidence(
             storable(document.title),
             piece.text,
             piece.heading,
-            document.url,
+            link(document.url, piece.anchor),
             public=public,
             # A comment that says "still blocked" stays on its ticket when the work is done.
             live=live and (not document.ticket or document.markdown.startswith(piece.text)),
             untrusted=document.untrusted or not trusted,
             ticket=document.ticket,
             outdated=document.outdated,
+            opens=piece.opens,
+            closes=piece.closes,
         )
         for piece in pieces
     ]

@@ -1,57 +1,60 @@
-"""Cuts a document into passages of whole blocks, each under its headings."""
+"""Cuts a document into passages that can be quoted whole: a short section is one, and a long one is cut evenly."""
 
-import textwrap
-from collections.abc import Iterable, Iterator
+import math
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
+from itertools import takewhile
 
-from markdown_it import MarkdownIt
-
-from integrations.documents.markup import without_comments
+from integrations.documents import seams
+from integrations.documents.markup import searchable
+from integrations.documents.model import Block, Section, sections
+from integrations.documents.seams import Part
 from integrations.sources.base import Document
-from integrations.text.words import sentences, storable
 
-PASSAGE_CHARACTERS = 1000
+# With its headings, a passage of this size still fits one chat message.
+PASSAGE_CHARACTERS = 1300
+# The size that the passages of a long section tend to.
+EVEN_CHARACTERS = 900
+# The mark of a block quote, before each line.
+LINE_CHARACTERS = 2
+MAX_JOINED = 16
 
-_BLOCKS = MarkdownIt("commonmark").enable("table").disable("inline")
+_PATH = re.compile(r"(?!\w+://)(.+)\.[a-z]\w{0,7}", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class Piece:
     heading: str
     text: str
-
-
-@dataclass(frozen=True)
-class Block:
-    kind: str
-    text: str
-    level: int = 0
+    anchor: str = ""
+    # Whether it holds the start, and the end, of its section.
+    opens: bool = True
+    closes: bool = True
 
 
 def split(document: Document) -> list[Piece]:
+    return [piece for section in _joined(sections(document.markdown, document.title)) for piece in _pieces(section)]
+
+
+def cut(blocks: Sequence[Block], heading: str = "") -> list[Piece]:
+    parts = list(seams.parts(blocks, PASSAGE_CHARACTERS))
     return [
-        Piece(heading, text)
-        for heading, section in _sections(storable(document.title), storable(document.markdown))
-        for text in pack((part for block in section for part in _fit(block)), "\n\n")
+        Piece(heading, _text(parts[start:end]), parts[start].anchor, start == 0, end == len(parts))
+        for start, end in _spans(parts)
     ]
 
 
-def blocks(markdown: str) -> Iterator[Block]:
-    """The paragraphs, headings, lists, tables and code blocks, as written but for hidden comments."""
-    lines = markdown.replace("\r\n", "\n").replace("\r", "\n").split("\n")
-    tokens = _BLOCKS.parse(markdown)
-    for at, token in enumerate(tokens):
-        if token.type == "heading_open" and token.level == 0:
-            yield Block("heading", without_comments(tokens[at + 1].content).strip(), int(token.tag[1]))
-        elif token.level == 0 and token.map and token.type != "hr":
-            text = "\n".join(lines[slice(*token.map)])
-            text = (text if token.type in ("fence", "code_block") else without_comments(text)).rstrip()
-            # A comment that is never closed hides the rest.
-            if text and not text.startswith("<!--"):
-                yield Block(token.type.removesuffix("_open"), text)
+def as_searched(key: str, heading: str, text: str) -> str:
+    """A passage as the index and the encoders read it. A file's path may be all that names its subject."""
+    path = found[1] if (found := _PATH.fullmatch(key)) else ""
+    names = [name for part in path.split("/") if (name := re.sub(r"[_-]+", " ", part)) and not name.isdigit()]
+    trail = {name.casefold(): name for name in [*names, *heading.split(" > ")] if name}
+    return searchable(" > ".join(trail.values()), text)
 
 
-def pack(parts: Iterable[str], joint: str, limit: int = PASSAGE_CHARACTERS) -> Iterator[str]:
+def pack(parts: Iterable[str], joint: str, limit: int = 1000) -> Iterator[str]:
     packed = ""
     for part in parts:
         if packed and len(packed) + len(part) > limit:
@@ -62,38 +65,65 @@ def pack(parts: Iterable[str], joint: str, limit: int = PASSAGE_CHARACTERS) -> I
         yield packed
 
 
-def table_head(block: Block) -> str:
-    """A table's first row and the rule under it; empty for any other block."""
-    return "\n".join(block.text.split("\n")[:2]) if block.kind == "table" else ""
+def _pieces(group: Sequence[Section]) -> list[Piece]:
+    first = group[0]
+    return [Piece(first.heading, _together(group), first.anchor)] if group[1:] else cut(first.blocks, first.heading)
 
 
-def _sections(title: str, markdown: str) -> Iterator[tuple[str, list[Block]]]:
-    trail = {0: title}
-    section: list[Block] = []
-    for block in [*blocks(markdown), Block("heading", "", 1)]:
-        if block.kind != "heading":
-            section.append(block)
-            continue
-        yield " > ".join(dict.fromkeys(filter(None, trail.values()))), section
-        trail = {level: text for level, text in trail.items() if level < block.level} | {block.level: block.text}
-        section = []
+def _joined(found: Sequence[Section]) -> Iterator[Sequence[Section]]:
+    """A section keeps its subsections, or else the exceptions that follow it, when they fit one passage."""
+    at = 0
+    while at < len(found):
+        trail, following = found[at].trail, found[at + 1 : at + MAX_JOINED]
+        # What stands under a page's title is seldom one subject.
+        family = at + 1 + len(list(takewhile(partial(_is_under, trail), following if trail[1:] else ())))
+        qualified = (
+            at + 1 + len(list(takewhile(lambda each: seams.names_exceptions("".join(each.trail[-1:])), following)))
+        )
+        ends = (end for end in (family, qualified) if _size(_together(found[at:end])) <= PASSAGE_CHARACTERS)
+        end = max(ends, default=at + 1)
+        yield found[at:end]
+        at = end
 
 
-def _fit(block: Block) -> Iterable[str]:
-    if len(block.text) <= PASSAGE_CHARACTERS * 1.5:
-        return [block.text]
-    # Each part of a long table keeps the head, and each part of a long code block the fences.
-    opening, closing = table_head(block), ""
-    if block.kind == "fence":
-        opening = block.text.partition("\n")[0]
-        closing = opening.strip()[:3]
-    if not 0 < len(opening) <= PASSAGE_CHARACTERS / 2:
-        return _cut(block.text, is_prose=block.kind == "paragraph")
-    body = block.text.removeprefix(opening).removesuffix(closing).strip("\n")
-    return (f"{opening}\n{part}\n{closing}".rstrip() for part in _cut(body, is_prose=False))
+def _is_under(trail: tuple[str, ...], section: Section) -> bool:
+    return len(section.trail) > len(trail) and section.trail[: len(trail)] == trail
 
 
-def _cut(text: str, *, is_prose: bool) -> Iterator[str]:
-    parts, joint = (sentences(text), " ") if is_prose else (text.split("\n"), "\n")
-    short = ([part] if len(part) <= PASSAGE_CHARACTERS else textwrap.wrap(part, PASSAGE_CHARACTERS) for part in parts)
-    return pack((line for lines in short for line in lines), joint)
+def _together(group: Sequence[Section]) -> str:
+    first, *rest = group
+    texts = [block.text for block in first.blocks]
+    for section in rest:
+        own = " > ".join(name for name in section.trail[:-1] if name not in first.trail)
+        texts += [f"### {own}{' > ' if own else ''}{section.trail[-1]}", *(block.text for block in section.blocks)]
+    return "\n\n".join(texts)
+
+
+def _text(parts: Sequence[Part]) -> str:
+    first, *rest = parts
+    return "".join([first.opening, first.text, *(part.joint + part.text for part in rest), parts[-1].closing])
+
+
+def _spans(parts: Sequence[Part]) -> list[tuple[int, int]]:
+    """The cuts that do the least harm, found as the shortest path through the parts."""
+    sizes = [_size(part.joint + part.text) + part.growth for part in parts]
+    if sum(sizes) <= PASSAGE_CHARACTERS and len({part.anchor for part in parts}) == 1:
+        return [(0, len(parts))]
+    costs, starts = [0.0] + [math.inf] * len(parts), [0] * (len(parts) + 1)
+    for start, first in enumerate(parts):
+        size = len(first.opening)
+        for end in range(start + 1, len(parts) + 1):
+            size += sizes[end - 1]
+            if size > PASSAGE_CHARACTERS and end > start + 1:
+                break
+            if (cost := costs[start] + first.cut_cost + 1 + (size / EVEN_CHARACTERS) ** 2) < costs[end]:
+                costs[end], starts[end] = cost, start
+    spans, end = [], len(parts)
+    while end:
+        spans.append((starts[end], end))
+        end = starts[end]
+    return spans[::-1]
+
+
+def _size(text: str) -> int:
+    return len(text) + LINE_CHARACTERS * text.count("\n")

@@ -14,11 +14,14 @@ from numpy.typing import NDArray
 from platformdirs import user_cache_path
 from safetensors.numpy import load_file, save_file
 
+from integrations.encoders.tokenising import SentencePieces, WordPieces
 from integrations.errors import ServiceError
 
 logger = logging.getLogger(__name__)
 
 Weights = dict[str, NDArray[np.float32]]
+
+_POSITIONS = "embeddings.position_embeddings.weight"
 
 
 @dataclass(frozen=True)
@@ -45,9 +48,10 @@ class HubModel:
             ) from error
 
     def weights(self) -> Weights:
-        weights = {
-            key.removeprefix("bert."): value for key, value in load_file(self.download("model.safetensors")).items()
-        }
+        import ml_dtypes  # noqa: F401  Teaches NumPy bfloat16.
+
+        stored = load_file(self.download("model.safetensors"))
+        weights = {_as_in_bert(key): value.astype(np.float32, copy=False) for key, value in stored.items()}
         if self.adapter:
             _merge(self.adapter, weights)
         return weights
@@ -67,6 +71,11 @@ def _cache() -> Path:
     return user_cache_path("murph") / "encoders"
 
 
+def _as_in_bert(key: str) -> str:
+    key = key.removeprefix("bert.").removeprefix("roberta.")
+    return key.replace("classifier.dense", "pooler.dense").replace("classifier.out_proj", "classifier")
+
+
 def _merge(adapter: Path, weights: Weights) -> None:
     """Adds a LoRA adapter's products to the layers that it tuned, and takes its head."""
     tuned = {key: value.astype(np.float32) for key, value in load_file(adapter).items()}
@@ -80,7 +89,13 @@ def _merge(adapter: Path, weights: Weights) -> None:
 
 def _convert(model: HubModel, folder: Path) -> None:
     weights = model.weights()
-    spec = _spec(json.loads(model.download("config.json").read_bytes()), weights)
+    config = json.loads(model.download("config.json").read_bytes())
+    vocabulary = WordPieces.FILE
+    if config["model_type"] == "xlm-roberta":
+        vocabulary = SentencePieces.FILE
+        # Its positions start after the padding token's id.
+        weights[_POSITIONS] = weights[_POSITIONS][config["pad_token_id"] + 1 :]
+    spec = _spec(config, weights)
     draft = folder.with_name(f"{folder.name}.partial")
     draft.mkdir(parents=True, exist_ok=True)
     spec.validate()
@@ -88,7 +103,7 @@ def _convert(model: HubModel, folder: Path) -> None:
     spec.save(str(draft))
     head = {key: value for key, value in weights.items() if key.startswith(("pooler.", "classifier."))}
     save_file(head, draft / "head.safetensors")
-    shutil.copyfile(model.download("tokenizer.json"), draft / "tokenizer.json")
+    shutil.copyfile(model.download(vocabulary), draft / vocabulary)
     draft.rename(folder)
 
 
@@ -114,7 +129,7 @@ def _spec(config: dict[str, Any], weights: Weights) -> Any:
     encoder.scale_embeddings = False
     for table, name in zip(encoder.embeddings, ("word", "token_type"), strict=True):
         table.weight = weights[f"embeddings.{name}_embeddings.weight"]
-    encoder.position_encodings.encodings = weights["embeddings.position_embeddings.weight"]
+    encoder.position_encodings.encodings = weights[_POSITIONS]
     norm(encoder.layernorm_embedding, "embeddings")
     for number, layer in enumerate(encoder.layer):
         at = f"encoder.layer.{number}"

@@ -1,3 +1,5 @@
+"""Vectors that compare short English texts with each other. Precedents and saved answers store them."""
+
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -14,7 +16,7 @@ MAX_TOKENS = 254
 def embed(texts: Sequence[str]) -> Floats:
     """A unit vector for each text, from its first `MAX_TOKENS` tokens."""
     encoder = load(MODEL)
-    states = encoder.states([[encoder.tokens(text)[:MAX_TOKENS]] for text in texts])
+    states = encoder.states([[encoder.first_tokens(text, MAX_TOKENS)] for text in texts])
     vectors = np.array([each.mean(axis=0) for each in states], dtype=np.float32).reshape(-1, DIMENSIONS)
     return np.asarray(vectors / np.linalg.norm(vectors, axis=1, keepdims=True))
 

@@ -7,31 +7,39 @@ from numpy.typing import NDArray
 from safetensors.numpy import load_file
 
 from integrations.encoders.convert import HubModel, converted
+from integrations.encoders.tokenising import tokeniser_in
 
 Floats = NDArray[np.float32]
 
 BATCH = 8
+# More than ordinary text has in a token.
+TOKEN_CHARACTERS = 12
 
 
 class Encoder:
     def __init__(self, model: HubModel) -> None:
         import ctranslate2
-        from tokenizers import Tokenizer
 
         folder = converted(model)
-        self._tokenizer = Tokenizer.from_file(folder / "tokenizer.json").compile()
+        self._tokeniser = tokeniser_in(folder)
         self._model = ctranslate2.Encoder(
             str(folder), compute_type="int8", inter_threads=min(os.cpu_count() or 1, 4), intra_threads=1
         )
         self._head: dict[str, Floats] = load_file(folder / "head.safetensors")
-        self._start, self._separator = self._tokenizer.encode("", padding=None, truncation=None).ids
 
     def tokens(self, text: str) -> list[int]:
-        return self._tokenizer.encode(text, add_special_tokens=False, padding=None, truncation=None).ids
+        return self._tokeniser.tokens(text)
+
+    def first_tokens(self, text: str, count: int) -> list[int]:
+        """Costs the same however long the text is."""
+        return self.tokens(text[: count * TOKEN_CHARACTERS])[:count]
+
+    def last_tokens(self, text: str, count: int) -> list[int]:
+        return self.tokens(text[-count * TOKEN_CHARACTERS :])[-count:]
 
     def states(self, inputs: Sequence[Sequence[list[int]]]) -> list[Floats]:
         """The last hidden states of each input, which is one list of tokens or a pair."""
-        rows = [self._join(segments) for segments in inputs]
+        rows = [self._tokeniser.join(segments) for segments in inputs]
         found: dict[int, Floats] = {}
         by_length = sorted(range(len(rows)), key=lambda row: len(rows[row][0]))  # Less padding.
         for start in range(0, len(rows), BATCH):
@@ -52,13 +60,6 @@ class Encoder:
 
     def _linear(self, layer: str, vectors: Floats) -> Floats:
         return np.asarray(vectors @ self._head[f"{layer}.weight"].T + self._head[f"{layer}.bias"])
-
-    def _join(self, segments: Sequence[list[int]]) -> tuple[list[int], list[int]]:
-        ids, types = [self._start], [0]
-        for number, segment in enumerate(segments):
-            ids += [*segment, self._separator]
-            types += [number] * (len(segment) + 1)
-        return ids, types
 
 
 _loading = threading.Lock()

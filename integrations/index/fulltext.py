@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 from itertools import accumulate
 from typing import Any
 
@@ -11,12 +12,13 @@ from django.db import connection
 from integrations.text.words import terms
 
 MAX_TERMS = 32
+CHARACTERS_READ = 2000
 # How many matches the database may have to score. The commonest terms are left to the second ranking.
 MATCHES = 5000
 # A term in more passages than this weighs as if it were in this many.
 COMMON = 20_000
 CANDIDATES = 100
-K1, B = 1.2, 0.75
+K1, B, USUAL_TERMS = 1.2, 0.75, 75
 
 _HOLDS = "to_tsvector('simple', terms) @@ plainto_tsquery('simple', {})"
 _HOLDING = {
@@ -38,17 +40,45 @@ _POSTGRESQL = f"""
 """
 
 
-def matching(query: str, sources: Collection[str], limit: int, size: int) -> list[int]:
-    """Passage ids, best first. `size` is the number of passages in the whole index."""
-    # Terms are letters and digits only, so none can be an operator.
-    if not (wanted := list(dict.fromkeys(terms(query)))[:MAX_TERMS]):
+@dataclass(frozen=True)
+class Terms:
+    """A question's. They are letters and digits only, so none can be an operator."""
+
+    # Rarer ones weigh more. The weights add up to 1, with those of the terms that no passage holds.
+    weights: dict[str, float]
+    # How many passages hold each term that any does, and how many there are in the whole index.
+    counts: dict[str, int]
+    size: int
+
+    def score(self, held: Counter[str]) -> float:
+        """BM25, as a share of the most that a passage could score."""
+        damping = K1 * (1 - B + B * held.total() / USUAL_TERMS)
+        return sum(
+            weight * held[term] / (held[term] + damping) for term, weight in self.weights.items() if term in held
+        )
+
+
+def weigh(wordings: Sequence[str], size: int) -> Terms:
+    """Each wording of the question has an equal say."""
+    wanted = [list(dict.fromkeys(terms(wording[:CHARACTERS_READ])))[:MAX_TERMS] for wording in wordings]
+    every = list(dict.fromkeys(term for each in wanted for term in each))
+    counts = _counts(every) if every else {}
+    rarity = {term: math.log((max(size, counts.get(term, 0)) + 1) / (counts.get(term, 0) + 0.5)) for term in every}
+    weights = dict.fromkeys(every, 0.0)
+    for each in wanted:
+        whole = len(wanted) * sum(rarity[term] for term in each)
+        weights |= {term: weights[term] + rarity[term] / whole for term in each}
+    return Terms(weights, counts, size)
+
+
+def matching(asked: Terms, sources: Collection[str], limit: int) -> list[int]:
+    """Passage ids, best first."""
+    if not asked.counts:
         return []
-    if connection.vendor == "sqlite" and size <= MATCHES:
-        return [pk for pk, _ in _from_sqlite(wanted, "OR", sources, limit)]
-    if not (counts := _counts(wanted)):
-        return []
-    weights = {term: math.log(1 + (max(size - count, 0) + 0.5) / (count + 0.5)) for term, count in counts.items()}
-    return _by_bm25(_candidates(counts, weights, sources), weights)[:limit]
+    if connection.vendor == "sqlite" and asked.size <= MATCHES:
+        return [pk for pk, _ in _from_sqlite(list(asked.counts), "OR", sources, limit)]
+    scores = {pk: asked.score(Counter(held.split())) for pk, held in _candidates(asked.counts, asked.weights, sources)}
+    return sorted(scores, key=lambda pk: (-scores[pk], pk))[:limit]
 
 
 def _counts(wanted: list[str]) -> dict[str, int]:
@@ -76,18 +106,6 @@ def _candidates(counts: dict[str, int], weights: dict[str, float], sources: Coll
 def _from_sqlite(wanted: list[str], operator: str, sources: Collection[str], limit: int) -> list[Any]:
     expression = f" {operator} ".join(f'"{term}"' for term in wanted)
     return _rows(_SQLITE.format(sources=", ".join(["%s"] * len(sources))), [expression, *sources, limit])
-
-
-def _by_bm25(rows: list[tuple[int, str]], weights: dict[str, float]) -> list[int]:
-    passages = {pk: Counter(text.split()) for pk, text in rows}
-    usual_length = sum(each.total() for each in passages.values()) / max(len(passages), 1)
-
-    def score(pk: int) -> float:
-        held = passages[pk]
-        damping = K1 * (1 - B + B * held.total() / usual_length)
-        return sum(weight * held[term] / (held[term] + damping) for term, weight in weights.items() if term in held)
-
-    return sorted(passages, key=lambda pk: (-score(pk), pk))
 
 
 def _rows(sql: str, parameters: Sequence[Any]) -> list[Any]:

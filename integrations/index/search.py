@@ -1,17 +1,33 @@
-from collections import defaultdict
-from collections.abc import Collection
-from dataclasses import dataclass
-from functools import lru_cache
+"""Finds the passages that best match a question, by meaning and by words."""
+
+import math
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from typing import Any
 from uuid import UUID
 
+import numpy as np
 from django.db.models import QuerySet
 
 from integrations.db.prepared import prepared
+from integrations.documents.passages import Piece
+from integrations.encoders.encoder import Floats
+from integrations.encoders.multilingual import embed_passages, embed_query
 from integrations.index import fulltext, vectors
 from integrations.models import Passage, SourceStatus
+from integrations.text.language import ENGLISH, language_of
+from integrations.text.words import terms
 
-CANDIDATES = 30
-FUSION_OFFSET = 60
+# From each of the two searches.
+CANDIDATES = 24
+# The rest are on the scale of a cosine. None depends on the size of the index, so a match means the same everywhere.
+# What the words can add. In another language than the documents', few of them can match.
+WORDS_IN_ENGLISH, WORDS_ELSEWHERE = 0.35, 0.15
+# A stub under a fitting heading is near the question, and seldom answers it.
+SHORT_COST, FULL_TERMS = 0.01, 90
+OUTDATED_COST = 0.06
 
 
 @dataclass(frozen=True)
@@ -21,32 +37,72 @@ class Hit:
     version: str
     title: str
     url: str
+    outdated: bool
     heading: str
     text: str
+    anchor: str
+    opens: bool
+    closes: bool
+    # As `Matcher.match` gives it. None while the passage has no vector.
+    match: float | None = None
+
+    @property
+    def piece(self) -> Piece:
+        return Piece(self.heading, self.text, self.anchor, self.opens, self.closes)
+
+
+class Matcher:
+    """A question as the search reads it. `in_thread` is a follow-up after the messages before it.
+
+    Both wordings count, since the subject may have changed.
+    """
+
+    def __init__(self, query: str, in_thread: str = "") -> None:
+        self._wordings = list(dict.fromkeys([query, in_thread or query]))
+        self.language = language_of(in_thread or query)
+        self._words = WORDS_IN_ENGLISH if self.language == ENGLISH else WORDS_ELSEWHERE
+
+    @cached_property
+    def stamps(self) -> dict[str, UUID]:
+        return dict(_stamps())
+
+    @cached_property
+    def vector(self) -> Floats:
+        return np.asarray(np.mean([embed_query(wording) for wording in self._wordings], axis=0))
+
+    @cached_property
+    def terms(self) -> fulltext.Terms:
+        return fulltext.weigh(self._wordings, _size(frozenset(self.stamps.values())))
+
+    def match(self, cosine: float, held: Counter[str]) -> float:
+        """About 0.5 for a passage on another subject, and up to about 1.1."""
+        shortness = math.log(FULL_TERMS / min(held.total() + 1, FULL_TERMS))
+        return cosine + self._words * self.terms.score(held) - SHORT_COST * shortness
+
+    def matches(self, texts: Sequence[str]) -> list[float]:
+        """For passages that the index does not hold."""
+        cosines = embed_passages(texts) @ self.vector if texts else []
+        return [self.match(float(cosine), Counter(terms(text))) for cosine, text in zip(cosines, texts, strict=True)]
 
 
 def search(query: str, sources: Collection[str], limit: int, in_thread: str = "") -> list[Hit]:
-    """The best passages by words and by meaning, fused by reciprocal rank.
-
-    `in_thread` is a follow-up with the message before it. Both count, since the subject may have changed.
-    """
+    """Best first. Each search proposes candidates, and then all are scored alike from their rows."""
     if not sources:
         return []
-    stamps = dict(_stamps())
-    shelves, size = {name: stamps[name] for name in sources if name in stamps}, _size(frozenset(stamps.values()))
-    rankings = []
-    for wording in dict.fromkeys([query, in_thread or query]):
-        rankings += [
-            vectors.nearest(wording, shelves, CANDIDATES),
-            fulltext.matching(wording, sources, CANDIDATES, size),
-        ]
-    scores: dict[int, float] = defaultdict(float)
-    for ranking in rankings:
-        for rank, pk in enumerate(ranking):
-            scores[pk] += 1 / (FUSION_OFFSET + rank)
-    best = sorted(scores, key=lambda pk: -scores[pk])[:limit]
-    hits = {row[0]: Hit(*row[1:]) for row in (_passages(*best) if best else ())}
-    return [hits[pk] for pk in best if pk in hits and hits[pk].source in sources]
+    matcher = Matcher(query, in_thread)
+    shelves = {name: matcher.stamps[name] for name in sources if name in matcher.stamps}
+    count = max(limit, CANDIDATES)
+    ids = {*vectors.nearest(lambda: matcher.vector, shelves, count), *fulltext.matching(matcher.terms, sources, count)}
+    rows = [row for row in (_passages(*ids) if ids else ()) if row[3] in sources]
+    cosines = {pk: float(vectors.unpacked(vector)[0] @ matcher.vector) for pk, vector, *_ in rows if vector}
+    # Until it has a vector, a passage competes by its words.
+    usual = max(cosines.values(), default=0) / 2 + min(cosines.values(), default=0) / 2
+    scored = []
+    for pk, _, held, *stored in rows:
+        match = matcher.match(cosines.get(pk, usual), Counter(held.split()))
+        hit = replace(Hit(*stored), match=match if pk in cosines else None)
+        scored.append((OUTDATED_COST * hit.outdated - match, pk, hit))
+    return [hit for *_, hit in sorted(scored)[:limit]]
 
 
 @prepared
@@ -55,9 +111,11 @@ def _stamps() -> QuerySet[SourceStatus, tuple[str, UUID]]:
 
 
 @prepared
-def _passages(*ids: int) -> QuerySet[Passage, tuple[int, str, str, str, str, str, str, str]]:
+def _passages(*ids: int) -> QuerySet[Passage, Any]:
     return Passage.objects.filter(pk__in=ids).values_list(
-        "pk", "source", "document__key", "document__version", "document__title", "document__url", "heading", "text"
+        *("pk", "vector", "terms", "source"),
+        *("document__key", "document__version", "document__title", "document__url", "document__outdated"),
+        *("heading", "text", "anchor", "opens", "closes"),
     )
 
 

@@ -1,17 +1,18 @@
 """Keeps the index in step with the sources, rereading only what changed."""
 
 from collections.abc import Callable
+from dataclasses import asdict
 from uuid import uuid4
 
 from django.utils import timezone
 
 from integrations import http
 from integrations.db.database import write
-from integrations.documents.markup import searchable
-from integrations.documents.passages import split
-from integrations.encoders.embedding import embed
+from integrations.documents.passages import as_searched, split
+from integrations.encoders.multilingual import embed_passages
 from integrations.errors import MurphError, NotFound, ServiceError
 from integrations.host import home
+from integrations.index.vectors import packed
 from integrations.jobs import jobs
 from integrations.jobs.pending import explained
 from integrations.models import IndexedDocument, Passage, SourceStatus
@@ -20,6 +21,9 @@ from integrations.sources.base import ConnectedSource, Document, Incomplete, Ind
 from integrations.text.secrets import mask
 from integrations.text.words import storable, terms
 
+# Raise it when documents are read or cut in a new way. Each source is then reread in the background, while its old
+# passages go on answering. A new embedder also needs a migration that clears the vectors.
+FORMAT = 2
 REST_AFTER_A_CRASH = 300
 MAX_FAILURES_IN_A_ROW = 5
 NO_BEARING_ON_THE_INDEX = {"public", "channels", "trusted", "timeout"}
@@ -33,7 +37,7 @@ def follow_config() -> None:
     """Schedule a sync for each new or changed source, and forget the ones that were removed."""
     current, indexed = runtime.current(), indexed_sources()
     wanted = {
-        name: each.options.model_dump(mode="json", exclude=NO_BEARING_ON_THE_INDEX)
+        name: each.options.model_dump(mode="json", exclude=NO_BEARING_ON_THE_INDEX) | {"index_format": FORMAT}
         for name, each in current.sources.items()
         if name in indexed or name in current.config.sources
     }
@@ -151,12 +155,7 @@ def _read(source: Indexed, key: str) -> Document | None:
 
 def _replace(name: str, key: str, document: Document | None) -> None:
     passages = [
-        Passage(
-            source=name,
-            heading=piece.heading,
-            text=piece.text,
-            terms=" ".join(terms(searchable(piece.heading, piece.text))),
-        )
+        Passage(source=name, terms=" ".join(terms(as_searched(key, piece.heading, piece.text))), **asdict(piece))
         for piece in (split(document) if document else [])
     ]
     with write():
@@ -165,7 +164,12 @@ def _replace(name: str, key: str, document: Document | None) -> None:
         IndexedDocument.objects.filter(source=name, key=key).delete()
         if document:
             row = IndexedDocument.objects.create(
-                source=name, key=key, version=document.version, title=storable(document.title), url=document.url or ""
+                source=name,
+                key=key,
+                version=document.version,
+                title=storable(document.title),
+                url=document.url or "",
+                outdated=document.outdated,
             )
             for passage in passages:
                 passage.document, passage.vector = row, vectors.get((passage.heading, passage.text))
@@ -176,11 +180,16 @@ def _replace(name: str, key: str, document: Document | None) -> None:
 
 def _embed(name: str, progress: Progress) -> None:
     """Last, so that new text can be found by its words while the vectors fill in."""
-    waiting = Passage.objects.filter(source=name, vector=None).only("heading", "text")
+    waiting = (
+        Passage.objects.filter(source=name, vector=None)
+        .select_related("document")
+        .only("heading", "text", "document__key")
+    )
     done, total = 0, waiting.count()
     while batch := list(waiting[:EMBED_BATCH]):
-        for passage, vector in zip(batch, embed([searchable(each.heading, each.text) for each in batch]), strict=True):
-            passage.vector = vector.tobytes()
+        texts = [as_searched(each.document.key, each.heading, each.text) for each in batch]
+        for passage, vector in zip(batch, embed_passages(texts), strict=True):
+            passage.vector = packed(vector)
         with write():
             Passage.objects.bulk_update(batch, ["vector"])
             SourceStatus.objects.filter(name=name).update(stamp=uuid4())

@@ -1,7 +1,7 @@
 """Search by meaning, over vectors that each process keeps in memory."""
 
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from uuid import UUID
 
@@ -9,8 +9,8 @@ import numpy as np
 from django.db.models import QuerySet
 from numpy.typing import NDArray
 
-from integrations.encoders.embedding import DIMENSIONS, embed_question
 from integrations.encoders.encoder import Floats
+from integrations.encoders.multilingual import DIMENSIONS
 from integrations.models import Passage
 
 # A change copies only the blocks that it touches.
@@ -35,11 +35,20 @@ _loading = threading.Lock()
 _loaded: dict[str, _SourceVectors] = {}
 
 
-def nearest(query: str, stamps: Mapping[str, UUID], limit: int) -> list[int]:
-    """Passage ids, best first, from the sources whose stamps are given."""
+def packed(vector: Floats) -> bytes:
+    """As the database stores it. Half precision changes no ranking."""
+    return vector.astype(np.float16).tobytes()
+
+
+def unpacked(stored: bytes | memoryview) -> Floats:
+    return np.frombuffer(stored, np.float16).astype(np.float32).reshape(-1, DIMENSIONS)
+
+
+def nearest(query: Callable[[], Floats], stamps: Mapping[str, UUID], limit: int) -> list[int]:
+    """Passage ids, best first, from the sources whose stamps are given. With no vectors, `query` is not called."""
     if not (blocks := [block for source, stamp in stamps.items() for block in _vectors_of(source, stamp).blocks]):
         return []
-    asked = embed_question(query)
+    asked = query()
     distances = -np.concatenate([block.vectors @ asked for block in blocks])
     best = np.argpartition(distances, limit)[:limit] if len(distances) > limit else np.arange(len(distances))
     return [int(pk) for pk in _ids_in(blocks)[best[np.argsort(distances[best], kind="stable")]]]
@@ -62,7 +71,7 @@ def _brought_up_to_date(source: str, blocks: list[_Block]) -> list[_Block]:
     if len(gone := np.setdiff1d(held, embedded, assume_unique=True)):
         blocks = [_without(block, gone) for block in blocks]
     new = np.sort(np.setdiff1d(embedded, held, assume_unique=True))
-    return list(_packed([*blocks, *(_read(new[at : at + BLOCK_ROWS]) for at in range(0, len(new), BLOCK_ROWS))]))
+    return list(_joined([*blocks, *(_read(new[at : at + BLOCK_ROWS]) for at in range(0, len(new), BLOCK_ROWS))]))
 
 
 def _ids(passages: QuerySet[Passage]) -> Ids:
@@ -75,8 +84,7 @@ def _ids_in(blocks: list[_Block]) -> Ids:
 
 def _read(ids: Ids) -> _Block:
     rows = dict(Passage.objects.filter(pk__in=ids.tolist()).exclude(vector=None).values_list("id", "vector"))
-    vectors = np.frombuffer(b"".join(filter(None, rows.values())), np.float32)
-    return _Block(np.fromiter(rows, np.int64), vectors.reshape(-1, DIMENSIONS))
+    return _Block(np.fromiter(rows, np.int64), unpacked(b"".join(filter(None, rows.values()))))
 
 
 def _without(block: _Block, gone: Ids) -> _Block:
@@ -84,7 +92,7 @@ def _without(block: _Block, gone: Ids) -> _Block:
     return block if kept.all() else _Block(block.ids[kept], block.vectors[kept])
 
 
-def _packed(blocks: list[_Block]) -> Iterator[_Block]:
+def _joined(blocks: list[_Block]) -> Iterator[_Block]:
     """Joins small neighbours, so that many little changes do not slow the search."""
     last = None
     for block in blocks:

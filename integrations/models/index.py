@@ -35,6 +35,7 @@ class IndexedDocument(models.Model):
     version = models.CharField(max_length=200)
     title = models.TextField(blank=True)
     url = models.TextField(blank=True)
+    outdated = models.BooleanField(default=False)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["source", "key"], name="one_document_per_key")]
@@ -48,6 +49,10 @@ class Passage(models.Model):
     source = models.CharField(max_length=64, db_index=True)
     heading = models.TextField(blank=True)
     text = models.TextField()
+    anchor = models.TextField(blank=True, default="")
+    # Whether it holds the start, and the end, of its section.
+    opens = models.BooleanField(default=True)
+    closes = models.BooleanField(default=True)
     # Stemmed in Python, so that SQLite and PostgreSQL match the same words.
     terms = models.TextField()
     vector = models.BinaryField(null=True)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import TypeVar, cast
 
@@ -74,12 +74,15 @@ class Reader:
 
     def confirm(self, connection: ConnectedSource, hit: Hit) -> list[Evidence]:
         """A hit as its source has it now."""
-        indexed = Piece(hit.heading, hit.text)
-        if not (read := self.begin(connection, hit.document, hit.version).result()):
-            return _evidence(connection, Document(hit.document, hit.version, hit.title, "", hit.url or None), [indexed])
-        # An old comment must not speak for a ticket without the opening passage, which gives its state.
-        opening = read.pieces[:1] if connection.live else []
-        return _evidence(connection, read.document, excerpts.successor(read.pieces, indexed, self._query) + opening)
+        if read := self.begin(connection, hit.document, hit.version).result():
+            document, pieces = read.document, excerpts.successor(read.pieces, hit.piece, self._query)
+            # An old comment must not speak for a ticket without the opening passage, which gives its state.
+            pieces += read.pieces[:1] if connection.live else []
+        else:
+            document = Document(hit.document, hit.version, hit.title, "", hit.url or None, outdated=hit.outdated)
+            pieces = [hit.piece]
+        found = _evidence(connection, document, pieces)
+        return [replace(each, match=hit.match) if each.text == hit.text else each for each in found]
 
 
 def call_tool(name: str, tool: ReadTool, arguments: object, place: Place, query: str) -> Retrieval:

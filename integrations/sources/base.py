@@ -1,6 +1,6 @@
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated, Any, Protocol, runtime_checkable
 
 from pydantic import BaseModel, Field, StringConstraints
@@ -99,6 +99,11 @@ class Evidence:
     ticket: bool = False
     # Its document is marked deprecated, archived or draft.
     outdated: bool = False
+    # Whether it holds the start, and the end, of its section.
+    opens: bool = True
+    closes: bool = True
+    # How well it matched the search, if the index found it.
+    match: float | None = field(default=None, compare=False)
 
 
 class Incomplete(MurphError):

@@ -47,7 +47,7 @@ def test_the_second_look_can_hold_a_draft(murph, model, answer):
 
 def test_the_model_can_search_for_more(murph, model):
     parking = "Visitors park on level 2 of the north garage."
-    for number in range(6):
+    for number in range(12):
         murph.write(
             f"ci/more-{number}.md", f"# Build logs {number}\n\nBuild logs of team {number} are kept in a bucket."
         )

@@ -1,10 +1,7 @@
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from coverage.drafting.confidence import fitted
 from coverage.drafting.error_rate import auto_send_notice
-from coverage.drafting.excerpts import excerpts
 from coverage.drafting.quoting import LEAD_IN, quote_best_passage
 from coverage.gathering.gathering import Gathered
 from coverage.gathering.search_terms import without_courtesies
@@ -35,45 +32,55 @@ def answer_from(murph, page, question):
     return quoted(run)
 
 
-def test_a_quote_is_the_few_whole_sentences_that_answer(covered):
-    fact = "Guests join the wifi network named Lobby."
+def test_a_short_section_is_quoted_whole_under_its_headings(covered):
+    first, second = "The first carer gets 16 weeks of parental leave.", "The second carer gets 6 weeks."
 
-    [line] = answer_from(covered, f"# Office\n\n{FILLER} {fact} {FILLER}", "Which wifi network do guests join?")
+    lines = answer_from(covered, f"# Benefits\n\n## Leave\n\n{first}\n\n{second}", "How many weeks of parental leave?")
 
-    assert fact in line
-    assert (line[0].isupper(), line[-1], len(line) < 500) == (True, ".", True)
+    assert lines == ["**Benefits > Leave**", "", first, "", second]
 
 
-@pytest.mark.parametrize(
-    "block", [["1. Open the vault.", "2. Choose Rotate.", "3. Restart the agent."], ["```", "vault rotate", "```"]]
-)
-def test_a_list_or_code_block_comes_whole_with_its_introduction(covered, block):
-    introduction = "To rotate the signing key, do this:"
-    page = "\n".join(["# Keys", "", FILLER, "", introduction, "", *block, "", FILLER])
+def test_a_list_keeps_the_heading_that_forbids_it(covered):
+    page = "# Expenses\n\n## Not OK\n\n- Alcohol at team dinners\n- First class flights\n\n## OK\n\n- Taxis"
+
+    assert answer_from(covered, page, "Can I expense a first class flight?")[0] == "**Expenses > Not OK**"
+
+
+def test_a_quote_shows_where_its_section_holds_more(covered):
+    steps = ["To rotate the signing key, do this:", "", "```", "vault rotate", "```"]
+    page = "\n\n".join(["# Keys", *[FILLER] * 4, "\n".join(steps), *[FILLER] * 4])
 
     lines = answer_from(covered, page, "How do I rotate the signing key?")
 
-    assert "\n".join([introduction, "", *block]) in "\n".join(lines)
+    assert (lines[2], lines[-1]) == ("\u2026", "\u2026")
+    assert "\n".join(steps) in "\n".join(lines)
 
 
-def test_rows_of_a_table_come_under_its_head(covered):
+def test_rows_of_a_long_table_come_under_its_head_and_fit_a_message(covered):
     head = ["| Resource | Maximum per project |", "|---|---|"]
     rows = [f"| Reserved slots of kind {number} in each of the zones | {number} |" for number in range(60)]
     rows[40] = "| Webhooks | 25 |"
+    page = "\n".join(["# Limits", "", *head, *rows])
 
-    lines = answer_from(
-        covered, "\n".join(["# Limits", "", *head, *rows]), "What is the maximum of webhooks per project?"
-    )
+    lines = answer_from(covered, page, "What is the maximum of webhooks per project?")
 
-    assert (lines[:2], rows[40] in lines, len(lines) < 14) == (head, True, True)
+    assert {*head, rows[40]} <= set(lines)
+    assert len("\n> ".join(lines)) < 1500
 
 
 def test_an_exporters_clutter_is_left_out_of_the_reply(covered):
     page = r'# Client<a name="c"></a>' + "\n\n" + r"The oldest supported [client](client.md) version is 2\.11\."
 
-    assert answer_from(covered, page, "What is the oldest supported client version?") == [
-        "The oldest supported client version is 2.11."
-    ]
+    lines = answer_from(covered, page, "What is the oldest supported client version?")
+
+    assert lines == ["**Client**", "", "The oldest supported client version is 2.11."]
+
+
+@pytest.mark.parametrize(
+    "question", ["¿Cuánto tiempo se guardan los logs de compilación?", "ビルドログはどのくらい保存されますか"]
+)
+def test_a_question_in_another_language_finds_the_english_passage(covered, question):
+    assert FACT in covered.ask(question).action.text
 
 
 def test_a_doubtful_answer_is_queued_with_its_passage(covered):
@@ -111,7 +118,7 @@ def test_a_new_subject_gets_its_own_answer(covered):
 @pytest.mark.parametrize(
     ("note", "wins"), [("From this week, build logs only last 7 days.", True), ("Lunch is at noon.", False)]
 )
-def test_what_a_person_vouched_for_outranks_a_document_on_its_subject(note, wins):
+def test_what_a_person_vouched_for_outranks_a_document_on_its_subject(murph, note, wins):
     evidence = [Evidence("handover", "1", "", note, preferred=True), Evidence("handbook", "logs.md", "", FACT)]
 
     draft = quote_best_passage(Gathered(QUESTION, evidence), Timeline(0))
@@ -133,39 +140,9 @@ def test_courtesies_are_not_searched_for(written, searched):
     assert without_courtesies(written) == searched
 
 
-PARTS = [
-    "A fact. ",
-    "It is so:",
-    "\n",
-    "\n\n",
-    "- item\n",
-    "```\n",
-    "| a | b |\n|---|---|\n",
-    "| 1 | 2 |\n",
-    "# H\n",
-    FILLER,
-]
-
-
-@given(st.lists(st.sampled_from(PARTS), max_size=14).map("".join))
-def test_every_excerpt_stands_word_for_word_in_its_passage(passage):
-    found = excerpts(passage)
-
-    assert found
-    assert all(quote in passage for excerpt in found for quote in excerpt.quotes)
-
-
 def test_the_error_rate_is_shown_only_for_the_local_provider(murph):
-    assert f"{fitted().wrong_of_sent:.0f}% of the quotes" in auto_send_notice()
+    assert f"{fitted().wrong_of_sent:.0f}% of the quotes that it sent" in auto_send_notice()
 
     murph.configure(model={"provider": "openai", "name": "llama", "base_url": "http://127.0.0.1:9/v1"})
 
     assert auto_send_notice() == ""
-
-
-def test_a_question_or_a_label_is_quoted_with_what_follows_it():
-    entries = ["Can guests park?\n\nYes, on level 2.", "Is there a bike rack?\n\nIt is by the loading bay."]
-
-    found = excerpts("\n\n".join([*entries, "**Lockers**"]))
-
-    assert [excerpt.text for excerpt in found] == entries

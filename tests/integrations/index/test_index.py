@@ -27,7 +27,7 @@ def crowded(request, murph, monkeypatch):
 
 
 def by_words(query, source="handbook"):
-    ids = fulltext.matching(query, [source], 30, Passage.objects.count())
+    ids = fulltext.matching(fulltext.weigh([query], Passage.objects.count()), [source], 30)
     return [Passage.objects.get(pk=pk).document.key for pk in ids]
 
 
@@ -64,7 +64,7 @@ def test_a_change_reads_only_the_new_vectors(murph):
     with CaptureQueriesContext(connection) as queries:
         assert found("Where can I leave my bike?")[0] == "office/parking.md"
 
-    [read] = [query["sql"] for query in queries if '"vector" AS' in query["sql"]]
+    [read] = [query["sql"] for query in queries if '"vector" AS' in query["sql"] and "JOIN" not in query["sql"]]
     assert f"IN ({new})" in read
 
 

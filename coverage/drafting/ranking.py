@@ -1,0 +1,82 @@
+"""Orders a run's evidence for quoting, by the search's match and a reranker's reading."""
+
+from dataclasses import dataclass, replace
+
+from coverage.gathering.gathering import PASSAGES_TO_RERANK, THREAD, Gathered
+from integrations.documents import excerpts
+from integrations.documents.model import blocks
+from integrations.documents.passages import PASSAGE_CHARACTERS, as_searched, cut
+from integrations.encoders.reranking import answering
+from integrations.index.search import OUTDATED_COST, Matcher
+from integrations.sources.base import Evidence
+
+# Saved answers, notes, live sources and the web add to what the index found.
+MAX_UNINDEXED = 12
+
+# These are on the reranker's scale, from about -12 to 12.
+MATCH_WEIGHT = 25
+OPENING_BONUS = 0.5
+ON_THE_SUBJECT, ANSWERS = -4.0, 2.0
+PREFERRED_BONUS = 10.0
+# What the thread may add to a score. With no limit, a new question would get the last one's answer.
+THREAD_CREDIT = 4.0
+
+
+@dataclass(frozen=True)
+class Candidate:
+    evidence: Evidence
+    # As the encoders read it.
+    text: str
+    match: float
+    # The reranker's scores for the question alone, and after the messages before it.
+    alone: float
+    in_thread: float
+
+    @property
+    def score(self) -> float:
+        return max(self.alone, min(self.in_thread, self.alone + THREAD_CREDIT))
+
+    @property
+    def vouched_for(self) -> bool:
+        return self.evidence.preferred and self.score >= ON_THE_SUBJECT
+
+    @property
+    def merit(self) -> float:
+        match = self.match - (OUTDATED_COST if self.evidence.outdated else 0)
+        bonus = (PREFERRED_BONUS if self.vouched_for else 0) + (OPENING_BONUS if self.evidence.opens else 0)
+        return (self.alone + self.in_thread) / 2 + MATCH_WEIGHT * match + bonus
+
+
+def rank(gathered: Gathered, matcher: Matcher) -> list[Candidate]:
+    """Best first."""
+    evidence = [_quotable(each, gathered.in_thread) for each in _worth_reading(gathered.evidence)]
+    texts = [as_searched(each.document, each.heading, each.text) for each in evidence]
+    fresh = iter(matcher.matches([text for each, text in zip(evidence, texts, strict=True) if each.match is None]))
+    matches = [next(fresh) if each.match is None else each.match for each in evidence]
+    alone = answering(gathered.query, texts, matcher.language)
+    in_thread = answering(gathered.in_thread, texts, matcher.language) if gathered.earlier else alone
+    return sorted(map(Candidate, evidence, texts, matches, alone, in_thread), key=lambda each: -each.merit)
+
+
+def answers_only_the_past(best: Candidate, gathered: Gathered, matcher: Matcher) -> bool:
+    """The search leans on the thread, and would meet "thanks!" with the last answer again."""
+    if not gathered.earlier or best.score >= ON_THE_SUBJECT:
+        return False
+    [before] = answering(gathered.earlier, [best.text], matcher.language)
+    return before >= max(best.in_thread, ANSWERS)
+
+
+def _worth_reading(evidence: list[Evidence]) -> list[Evidence]:
+    indexed = [each for each in evidence if each.match is not None]
+    others = [each for each in evidence if each.match is None and each.source != THREAD]
+    # The web is searched only after the team's sources, so its pages come last.
+    last = [each for each in others[MAX_UNINDEXED:] if each.untrusted]
+    return [*indexed[:PASSAGES_TO_RERANK], *others[:MAX_UNINDEXED], *last]
+
+
+def _quotable(evidence: Evidence, query: str) -> Evidence:
+    """A source that does its own searching may return more than a reply can hold."""
+    if evidence.preferred or evidence.match is not None or len(evidence.text) <= PASSAGE_CHARACTERS:
+        return evidence
+    pieces = excerpts.nearest(cut(list(blocks(evidence.text))), query, 1)
+    return next((replace(evidence, text=p.text, opens=p.opens, closes=p.closes) for p in pieces), evidence)

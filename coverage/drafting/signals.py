@@ -1,0 +1,46 @@
+"""What the gate knows about the best passage."""
+
+from collections.abc import Sequence
+from statistics import mean
+
+from coverage.drafting.confidence import Signals
+from coverage.drafting.ranking import Candidate
+from coverage.gathering.gathering import PASSAGES_TO_RERANK, Gathered
+from integrations.encoders.reranking import rarity
+from integrations.index.fulltext import CHARACTERS_READ
+from integrations.index.search import Matcher
+from integrations.text.language import ENGLISH
+from integrations.text.words import stems, terms, words
+
+# A small handbook has no rivals to offer, and that alone must not make a passage an answer.
+CLEAR_LEAD, CLEAR_MATCH_LEAD = 8.0, 0.15
+
+
+def signals_of(ranked: Sequence[Candidate], gathered: Gathered, matcher: Matcher) -> Signals:
+    best, *rivals = ranked[:PASSAGES_TO_RERANK]
+    if best.vouched_for:
+        # A person put it above the documents, so a document on the same subject casts no doubt on it.
+        rivals = [each for each in rivals if each.vouched_for]
+    english = matcher.language == ENGLISH
+    return Signals(
+        score=best.score,
+        lead=_lead(best.score, [each.score for each in rivals], CLEAR_LEAD),
+        match=best.match,
+        match_lead=_lead(best.match, [each.match for each in rivals], CLEAR_MATCH_LEAD),
+        agreed=all(best.match >= each.match for each in rivals),
+        whole=best.evidence.opens and best.evidence.closes,
+        english=english,
+        missing=_missing(gathered.query, best.text, matcher) if english else 0,
+    )
+
+
+def _lead(best: float, others: list[float], clear: float) -> float:
+    return min(best - mean(others), clear) if others else clear
+
+
+def _missing(question: str, passage: str, matcher: Matcher) -> float:
+    asked, weights, held = words(question[:CHARACTERS_READ]), matcher.terms.weights, set(terms(passage))
+    telling = {
+        stem: weights[stem] * rarity(word) for stem, word in zip(stems(asked), asked, strict=True) if stem in weights
+    }
+    return sum(weight for stem, weight in telling.items() if stem not in held) / (sum(telling.values()) or 1)
