@@ -150,7 +150,7 @@ class Service:
                     verify=tls(),
                     timeout=TIMEOUT_SECONDS,
                     follow_redirects=self.follows_redirects,
-                    event_hooks={"response": [hang_up_on_a_trickle]},
+                    event_hooks=EVENT_HOOKS,
                 )
             return self._opened
 
@@ -164,8 +164,8 @@ def read_quota(response: "Response", prefix: str, *, per_second: int = 1) -> lis
     return [Quota(limit, remaining, reset / per_second)]
 
 
-def hang_up_on_a_trickle(response: "Response") -> None:
-    """A hook for a client's responses. Its own time-out starts again with each byte."""
+def _hang_up_on_a_trickle(response: "Response") -> None:
+    """A client's own time-out starts again with each byte."""
     import httpx2
 
     body = cast(httpx2.SyncByteStream, response.stream)
@@ -182,6 +182,10 @@ def hang_up_on_a_trickle(response: "Response") -> None:
             body.close()
 
     response.stream = Timed()
+
+
+# For every client, an SDK's too.
+EVENT_HOOKS: dict[str, list[Callable[..., Any]]] = {"response": [_hang_up_on_a_trickle]}
 
 
 @cache

@@ -12,7 +12,7 @@ from coverage.chat import alerts
 from coverage.connections import health
 from coverage.delivery import copies
 from coverage.intake import gateway, keeping, markers
-from coverage.models import BlindPeriod, CatchUp, Channel, Session
+from coverage.models import BlindPeriod, CatchUp, Channel, Run, Session
 from coverage.sessions import sessions
 from integrations.channels.base import ChatMessage, MessageChanged, Replayable
 from integrations.db.database import write
@@ -86,10 +86,15 @@ def _read(lease: jobs.Lease[CatchUp]) -> None:
     platform = runtime.current().platform(channel.workspace)
     if (start := _unread_from(covering, lease.job.read_until)) and isinstance(platform, Replayable):
         since = max(start - OVERLAP, min(session.starts_at for session in covering))
-        found = platform.read_since(channel.workspace, channel.key, since)
+        found = platform.read_since(channel.workspace, channel.key, since, _handled(channel, since))
         _account_for(channel.workspace, _take_in(channel, found, since, covering))
         copies.retract_among(channel, found)
     lease.finish(read_until=now, error="")
+
+
+def _handled(channel: Channel, since: datetime) -> set[str]:
+    runs = Run.objects.filter(thread__channel=channel, created_at__gt=since - LOOKBACK)
+    return set(runs.values_list("thread__key", flat=True))
 
 
 def _take_in(channel: Channel, found: list[ChatMessage], since: datetime, covering: list[Session]) -> list[_Missed]:

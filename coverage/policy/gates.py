@@ -72,8 +72,10 @@ def possible_topic(case: Case, policy: Policy) -> Ruling | None:
 def no_answer(case: Case, policy: Policy) -> Ruling | None:
     if case.kind != ActionKind.ABSTAIN:
         return None
-    unread = f" Murph could not read: {', '.join(case.unread_sources)}." if case.unread_sources else ""
-    return abstain(f"{case.text or 'There is no answer.'}{unread} {_unread_files(case)}".rstrip())
+    reason = case.text or "There is no answer."
+    if case.unread_sources:
+        reason = f"Murph could not read {', '.join(case.unread_sources)}, and found no answer elsewhere."
+    return abstain(f"{reason} {_unread_files(case)}".rstrip())
 
 
 def unread_file(case: Case, policy: Policy) -> Ruling | None:

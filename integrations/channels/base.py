@@ -1,6 +1,6 @@
 """What a chat adapter hears and says. It must be a `Platform`; the other protocols are optional."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from threading import Event
@@ -240,8 +240,10 @@ class Readable(Protocol):
 
 @runtime_checkable
 class Replayable(Protocol):
-    def read_since(self, workspace: str, channel: str, since: datetime) -> list[ChatMessage]:
-        """What was written in a channel and its threads."""
+    def read_since(
+        self, workspace: str, channel: str, since: datetime, threads: Collection[str] = ()
+    ) -> list[ChatMessage]:
+        """What was written in a channel and its threads. Murph handles `threads`, which may have begun long before."""
 
 
 @runtime_checkable

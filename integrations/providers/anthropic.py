@@ -7,6 +7,7 @@ from integrations.db import database
 from integrations.errors import ServiceError
 from integrations.host.config import ModelConfig
 from integrations.host.credentials import Credentials
+from integrations.http import EVENT_HOOKS
 from integrations.plugins import hookimpl
 from integrations.providers.base import MAX_TOKENS, Answer, OpenModel, Request, Usage, failure, no_answer
 from integrations.providers.clients import Dropped, LazyClient
@@ -87,9 +88,9 @@ class Claude:
         return Usage(purpose, self._config.name, prompt_tokens, used.output_tokens, dollars, self._dropped.options)
 
     def _open(self, **options: Any) -> "Anthropic | AnthropicBedrock":
-        from anthropic import Anthropic
+        from anthropic import Anthropic, DefaultHttpxClient
 
-        return Anthropic(**options)
+        return Anthropic(**options, http_client=DefaultHttpxClient(event_hooks=EVENT_HOOKS))
 
 
 def _content(request: Request[Any]) -> object:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from integrations.errors import MurphError, ServiceError
 from integrations.host.config import ModelConfig
 from integrations.host.credentials import Credentials
+from integrations.http import EVENT_HOOKS
 from integrations.plugins import hookimpl
 from integrations.providers.anthropic import SCHEMA, Claude
 from integrations.providers.base import OpenModel, Rejected, Request
@@ -38,9 +39,9 @@ class Bedrock(Claude):
         super().__init__(config.model_copy(update={"name": _model_id(config.name, region)}), access)
 
     def _open(self, **options: Any) -> "AnthropicBedrock":
-        from anthropic import AnthropicBedrock
+        from anthropic import AnthropicBedrock, DefaultHttpxClient
 
-        return AnthropicBedrock(**options)
+        return AnthropicBedrock(**options, http_client=DefaultHttpxClient(event_hooks=EVENT_HOOKS))
 
     def _call(self, request: Request[Any], turns: list[Any], **options: Any) -> "Message":
         from botocore.exceptions import BotoCoreError, ClientError

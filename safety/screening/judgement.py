@@ -3,6 +3,8 @@ from dataclasses import dataclass
 
 from django.utils.functional import cached_property
 
+from integrations.text.secrets import mask
+from safety.measures import normalising
 from safety.measures.arc import Arc
 from safety.measures.incoming import Incoming
 from safety.models import Escalation, Screened
@@ -52,9 +54,10 @@ class Judgement:
     def entry(self) -> Screened:
         """The line for the decision log, unsaved, and as if no strike were given."""
         reading, decisive = self.seen.reading, most_severe(self.findings)
+        kept = mask(self.incoming.text)
         entry = Screened(
-            **vars(self.incoming),
-            tokens=" ".join(self.tokens),
+            **vars(self.incoming) | {"text": kept},
+            tokens=" ".join(self.tokens if kept == self.incoming.text else normalising.tokens(kept)),
             verdict=decisive.verdict,
             step=decisive.step,
             reason=decisive.reason,

@@ -6,6 +6,8 @@ from aiohttp import web
 from pydantic import BaseModel
 
 from integrations import deadlines, http
+from integrations.channels.base import UncertainPost
+from integrations.channels.slack import api as slack_api
 from integrations.errors import MurphError, ServiceError
 from integrations.host.files import parse_yaml
 from integrations.jobs.pending import Pending
@@ -14,6 +16,7 @@ from integrations.providers.timed import Timed
 from integrations.runtime import runtime
 from integrations.sources.linear.api import Api as Linear
 from tests.fakes.server import FakeServer
+from tests.support.handbook import QUESTION
 
 
 class Ping(BaseModel):
@@ -23,12 +26,18 @@ class Ping(BaseModel):
 class Dripping(FakeServer):
     """Never falls silent, and never ends."""
 
+    def __init__(self):
+        self.hung_up_on = threading.Event()
+
     async def handle(self, request):
         response = web.StreamResponse(headers={"content-type": "application/json"})
         await response.prepare(request)
-        while True:
-            await response.write(b" ")
-            await asyncio.sleep(0.01)
+        try:
+            while True:
+                await response.write(b" ")
+                await asyncio.sleep(0.01)
+        finally:
+            self.hung_up_on.set()
 
 
 @pytest.mark.parametrize("provider", ["anthropic", "openai"])
@@ -39,6 +48,23 @@ def test_a_model_that_drips_is_given_up_on(murph, provider):
 
         with pytest.raises(ServiceError, match="did not answer"):
             runtime.current().model("draft").complete(Request("draft", "", "Ready?", Ping, print))
+        assert server.hung_up_on.wait(60)
+
+
+def test_a_post_that_slack_answers_in_drips_may_have_been_made(monkeypatch):
+    monkeypatch.setattr(slack_api, "TIMEOUT", 0.1)
+
+    with Dripping() as server, pytest.raises(UncertainPost):
+        slack_api.WebApi(server.url, "xoxb-dummy").write("chat.postMessage", channel="C1", text="Hello")
+
+
+def test_a_run_ends_though_slack_repeats_its_cursor(murph, in_slack):
+    in_slack.cover()
+    in_slack.fake.api_conversations_replies = lambda _: {"messages": [], "response_metadata": {"next_cursor": "same"}}
+
+    run = in_slack.ask(QUESTION, thread=in_slack.write("Hello.", mention=False)["ts"])
+
+    assert run.outcome == "failed" and "pages never end" in run.reason
 
 
 def test_a_service_that_drips_is_hung_up_on(monkeypatch):

@@ -1,5 +1,5 @@
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from itertools import islice, takewhile
@@ -26,6 +26,7 @@ from integrations.channels.discord.api import Json, Refused, Rest
 from integrations.channels.discord.events import DIRECT_WORKSPACE, FORUMS, SPEECH, Translator, names_of
 from integrations.channels.discord.gateway import GatewayClient
 from integrations.channels.discord.rendering import render
+from integrations.deadlines import Paging
 from integrations.errors import ServiceError
 from integrations.host.config import DiscordConfig
 
@@ -96,14 +97,17 @@ class Discord:
                 found.append(self._rest.read(MESSAGE, channel_id=address.channel, message_id=address.thread))
         return self._messages(address.workspace, found)
 
-    def read_since(self, workspace: str, channel: str, since: datetime) -> list[ChatMessage]:
+    def read_since(
+        self, workspace: str, channel: str, since: datetime, threads: Collection[str] = ()
+    ) -> list[ChatMessage]:
+        """Discord lists each thread with its newest message, so `threads` need no more care than the others."""
         oldest = time_snowflake(since)
         active = self._rest.read("/guilds/{guild_id}/threads/active", guild_id=workspace.partition(":")[2])
-        threads = [thread for thread in active["threads"] if thread["parent_id"] == channel]
+        listed = [thread for thread in active["threads"] if thread["parent_id"] == channel]
         with _unless(api.WRONG_CHANNEL_TYPE):
             archive = "/channels/{channel_id}/threads/archived/public"
-            threads += self._rest.read(archive, {"limit": PAGE}, channel_id=channel)["threads"]
-        places = [thread["id"] for thread in threads if int(thread.get("last_message_id") or 0) > oldest]
+            listed += self._rest.read(archive, {"limit": PAGE}, channel_id=channel)["threads"]
+        places = [thread["id"] for thread in listed if int(thread.get("last_message_id") or 0) > oldest]
         places += [channel] * (self._translator.channel(channel)["type"] not in FORUMS)
         found = [each for place in places for each in takewhile(lambda m: int(m["id"]) > oldest, self._history(place))]
         return [message for message in self._messages(workspace, found) if message.address.channel == channel]
@@ -168,7 +172,9 @@ class Discord:
 
     def _send(self, channel: str, parts: list[Json], marker: str, *, after: str = "") -> str:
         """For some minutes, Discord answers a nonce that it has seen with the message that it already has."""
-        for number, part in enumerate(parts):
+        standing = self._standing(channel, parts, after) if len(parts) > 1 or (parts and after) else []
+        after = standing[-1] if standing else after
+        for number, part in list(enumerate(parts))[len(standing) :]:
             nonce = hashlib.sha256(f"{marker}{after}{part['content']}".encode()).hexdigest()[:NONCE_CHARACTERS]
             body = part | {"nonce": nonce, "enforce_nonce": True}
             if after:
@@ -180,6 +186,20 @@ class Discord:
                     raise UncertainPost(f"Only part of it was posted. {error}", wait=error.wait) from error
                 raise
         return after
+
+    def _standing(self, channel: str, parts: list[Json], after: str) -> list[str]:
+        """The parts that an earlier try posted before it broke off. Their nonces may have expired."""
+        own = [each for each in islice(self._history(channel), PAGE) if each["author"]["id"] == self._rest.me]
+        answers = {each.get("message_reference", {}).get("message_id"): each for each in own}
+        for first in [answers.get(after)] if after else [each for each in own if "message_reference" not in each]:
+            chain: list[Json] = []
+            while part := answers.get(chain[-1]["id"]) if chain else first:
+                chain.append(part)
+            written, wanted = ([each["content"].strip() for each in some] for some in (chain, parts))
+            # A whole post with the same words is another reply.
+            if chain and written == wanted[: len(chain)] and (after or len(chain) < len(parts)):
+                return [each["id"] for each in chain]
+        return []
 
     def _chain(self, channel: str, key: str | None) -> list[str]:
         """The ids of a post's parts, oldest first."""
@@ -212,7 +232,9 @@ class Discord:
             with _unless(api.NO_MESSAGE):
                 self._rest.read(MESSAGE, channel_id=channel, message_id=last)
         yield from page
+        paging = Paging("Discord")
         while len(page) == PAGE:
+            paging.turn(page[-1]["id"])
             page = self._rest.read(MESSAGES, {"limit": PAGE, "before": page[-1]["id"]}, channel_id=channel)
             yield from page
 

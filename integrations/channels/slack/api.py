@@ -3,6 +3,7 @@
 import ssl
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from http.client import HTTPException
 from typing import Any
 
@@ -11,13 +12,16 @@ from slack_sdk import WebClient
 from slack_sdk.errors import SlackApiError
 from slack_sdk.web import SlackResponse
 
+from integrations import deadlines
 from integrations.channels.base import UncertainPost
-from integrations.db import database
-from integrations.errors import ServiceError
+from integrations.errors import MurphError, ServiceError
+from integrations.jobs.pending import Pending
 
 Json = dict[str, Any]
 
 TIMEOUT = 10
+# More than the worker's and the web server's threads together, so that no call waits for its turn.
+CALLS_AT_ONCE = 256
 PAGE = 200
 FILES_SCOPE = "files:read"
 # After these the call may have partly happened.
@@ -80,27 +84,39 @@ class WebApi:
         return _body(self._call(method, UncertainPost, json=given))
 
     def pages(self, method: str, items: str, **arguments: Any) -> Iterator[Any]:
-        cursor = None
+        cursor, paging = None, deadlines.Paging("Slack")
         while True:
             page = self.read(method, limit=PAGE, cursor=cursor, **arguments)
             yield from page[items]
             if not (cursor := page.get("response_metadata", {}).get("next_cursor")):
                 return
+            paging.turn(cursor)
 
     def _call(self, method: str, unanswered: type[ServiceError], **request: Any) -> SlackResponse:
-        database.release()
+        """The SDK's own time-out starts again with each byte."""
+        calling = Pending("slack", partial(self._send, method, unanswered, request), 2 * TIMEOUT, at_once=CALLS_AT_ONCE)
+        try:
+            outcome = calling.result()
+        except MurphError as error:
+            deadlines.check()
+            raise unanswered(f"Slack failed on {method}. {error}") from error
+        if isinstance(outcome, ServiceError):
+            raise outcome
+        return outcome
+
+    def _send(self, method: str, unanswered: type[ServiceError], request: Json) -> SlackResponse | ServiceError:
         try:
             return self.client.api_call(method, **request)
         except SlackApiError as error:
             answer = _body(error.response)
             if getattr(error.response, "status_code", None) == 429:
                 wait = float(_header(error.response, "retry-after") or 30)
-                raise ServiceError(f"Slack is rate-limiting {method}.", wait=wait) from error
+                return ServiceError(f"Slack is rate-limiting {method}.", wait=wait)
             if getattr(error.response, "status_code", 500) >= 500 or answer.get("error") in (None, *SERVER_ERRORS):
-                raise unanswered(f"Slack failed on {method}.") from error
-            raise Refused(method, answer) from error
+                return unanswered(f"Slack failed on {method}.")
+            return Refused(method, answer)
         except (OSError, HTTPException) as error:
-            raise unanswered(f"Slack did not answer {method}: {error}") from error
+            return unanswered(f"Slack did not answer {method}: {error}")
 
 
 def _body(response: Any) -> Json:

@@ -1,7 +1,8 @@
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
+from functools import partial
 from itertools import islice
 from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
@@ -29,6 +30,9 @@ from integrations.channels.slack.rendering import render
 from integrations.errors import ServiceError
 from integrations.host.config import SlackConfig
 
+# Catching up pages this far back for a thread that Murph handles, and then asks for the thread itself.
+MOST_HISTORY = 10 * PAGE
+
 
 class Slack:
     def __init__(self, config: SlackConfig, keys: Sequence[Keys]) -> None:
@@ -48,7 +52,7 @@ class Slack:
             # Bolt checks the signature for whichever is chosen.
             *others, last = self._installations
             installation = next((each for each in others if each.signed(event)), last)
-        except (ValueError, AttributeError, TypeError):
+        except (ValueError, AttributeError, TypeError, RecursionError):
             return HttpResponse("That is not a Slack event.", status=400, content_type="text/plain")
         answer = installation.dispatch(event, receive)
         return HttpResponse(answer.body, status=answer.status, headers=answer.first_headers())
@@ -94,14 +98,19 @@ class Slack:
             return _messages(api, channel, _replies(api, channel, address.thread))
         return _messages(api, channel, list(islice(_history(api, channel), PAGE)))
 
-    def read_since(self, workspace: str, channel: str, since: datetime) -> list[ChatMessage]:
-        """History shows a thread only at its root, so replies are sought under a page of older messages too."""
-        api, oldest = self._api(workspace), since.timestamp()
+    def read_since(
+        self, workspace: str, channel: str, since: datetime, threads: Collection[str] = ()
+    ) -> list[ChatMessage]:
+        """History shows a thread only at its root, so it is read a page past `since`, and back to `threads`."""
+        api, oldest, unreached = self._api(workspace), since.timestamp(), sorted(threads, key=float)
+        replies = partial(_replies, api, channel, oldest=f"{oldest:.6f}")
         found: list[Json] = []
         for number, root in enumerate(_history(api, channel), 1):
-            has_news = float(root.get("latest_reply", 0)) > oldest
-            found += _replies(api, channel, root["ts"], oldest=f"{oldest:.6f}") if has_news else [root]
-            if number >= PAGE and float(root["ts"]) <= oldest:
+            found += replies(root["ts"]) if float(root.get("latest_reply", 0)) > oldest else [root]
+            while unreached and float(unreached[-1]) >= float(root["ts"]):
+                unreached.pop()
+            if number >= (MOST_HISTORY if unreached else PAGE) and float(root["ts"]) <= oldest:
+                found += [reply for thread in unreached for reply in replies(thread)]
                 break
         return [message for message in _messages(api, channel, found) if message.sent_at > since]
 

@@ -12,6 +12,7 @@ from integrations.db import database
 from integrations.errors import MurphError, ServiceError
 from integrations.host.config import DEFAULT_MODEL, ModelConfig
 from integrations.host.credentials import Credentials
+from integrations.http import EVENT_HOOKS
 from integrations.providers.base import Image, Request, Tool, Usage, failure
 from integrations.providers.clients import Dropped, LazyClient
 from integrations.providers.prices import cost
@@ -91,6 +92,7 @@ def _without_defaults(schema: Any) -> Any:
 
 
 def _open(key: str, base_url: str | None) -> "OpenAI":
-    from openai import OpenAI
+    from openai import DefaultHttpxClient, OpenAI
 
-    return OpenAI(api_key=key, base_url=base_url, max_retries=0)
+    client = DefaultHttpxClient(event_hooks=EVENT_HOOKS)
+    return OpenAI(api_key=key, base_url=base_url, max_retries=0, http_client=client)

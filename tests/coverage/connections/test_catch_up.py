@@ -141,3 +141,22 @@ def test_a_second_ingress_is_harmless(murph, in_discord):
     assert Session.objects.count() == 2
     assert Connection.objects.get().healthy
     assert not BlindPeriod.objects.exists()
+
+
+@pytest.mark.parametrize("most", [10, 1000], ids=["asked for", "paged to"])
+def test_a_missed_reply_is_found_in_a_handled_thread_far_down_the_channel(murph, in_slack, later, monkeypatch, most):
+    monkeypatch.setattr("integrations.channels.slack.platform.PAGE", 5)
+    monkeypatch.setattr("integrations.channels.slack.platform.MOST_HISTORY", most)
+    monkeypatch.setattr(catch_up, "OVERLAP", timedelta(0))
+    in_slack.cover(profile="grounded")
+    thread = in_slack.ask(QUESTION).thread.key
+    for number in range(20):
+        in_slack.say(f"Build {number} passed.", actor=TEAMMATE, mention=False)
+    tasks.watch_connections()
+    murph.settle()
+    missed = in_slack.write("Where do visitors park?", thread=thread)["ts"]
+
+    tasks.watch_connections()
+    murph.settle()
+
+    assert Run.objects.get(message__key=missed).outcome

@@ -138,13 +138,19 @@ def test_a_worker_posts_amends_and_retracts_a_long_message_with_no_gateway(murph
     assert discord.posts() == discord.logins == []
 
 
-def test_a_long_reply_that_broke_off_is_finished_and_not_repeated(murph, discord):
-    discord.faults["send"] = [None, "lose"]
+@pytest.mark.parametrize("change", [False, True], ids=["post", "edit"])
+def test_a_long_reply_that_broke_off_is_finished_and_not_repeated(murph, discord, change):
+    channel = delivery.top_level(WORKSPACE, CHANNEL)
+    earlier = delivery.post_note(channel, "Short." if change else LONG)
+    murph.settle()
+    discord.faults["send"] = ["lose"] if change else [None, "drop"]
+    delivery.amend(earlier, LONG) if change else delivery.post_note(channel, LONG)
+    murph.work(Post)
+    discord.forget_nonces()
 
-    delivery.post_note(delivery.top_level(WORKSPACE, CHANNEL), LONG)
     murph.settle()
 
-    assert "\n".join(part["content"] for part in discord.posts()) == LONG
+    assert "\n".join(part["content"] for part in discord.posts()) == "\n".join([LONG] if change else [LONG, LONG])
 
 
 def test_a_lost_reply_is_found_by_its_marker_after_the_nonce_has_lapsed(murph, in_discord):

@@ -57,8 +57,8 @@ def test_a_revoked_key_stops_the_answers_and_keeps_the_index(murph, service):
 
     run = murph.ask(QUESTION)
 
-    assert run.outcome == "abstained"
-    assert f"could not read: {service.name}" in run.reason
+    assert run.outcome == "failed"
+    assert f"could not read {service.name}" in run.reason
     assert "revoked" in failures(run)[service.name]
     assert "revoked" in murph.sync(service.name).error
     assert indexed(service.name) == {service.key}

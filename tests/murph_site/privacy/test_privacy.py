@@ -318,3 +318,12 @@ def test_a_pasted_credential_is_stored_masked_and_is_no_edit(murph, in_slack):
 
     assert Message.objects.get(pk=run.message_id).text == f"{QUESTION} Now it is [secret]"
     assert tables_holding(CANARY) == set()
+
+
+def test_a_credential_in_a_screened_message_is_stored_masked(murph):
+    body = {"user": "ana", "text": "My token is ghp_" + "Zanzibar9" * 4}
+
+    murph.ok("POST", "/safety/screen", body, **{"X-Session-Id": "3f1c2a9e-8b47-4d05-a1f6-0c5e7d9b2a64"})
+
+    assert Screened.objects.get().text == "My token is [secret]"
+    assert tables_holding(CANARY) == set()
