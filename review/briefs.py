@@ -10,12 +10,16 @@ from django.utils import timezone
 
 from coverage.chat.links import admin_link
 from coverage.delivery import delivery
+from coverage.evaluation import playground
 from coverage.models import Action, BlindPeriod, Channel, ChatAccount, Gate, Message, Outcome, Run, Session
+from coverage.runs.results import Result, having_result
 from coverage.sessions import sessions
 from integrations.audit import audit
 from integrations.db.database import write
 from integrations.jobs import live
 from review.models import Brief, Closure
+from review.replies import undelivered
+from review.replies.undelivered import Undelivered
 
 # A session that ended longer ago than this, while Murph was down, is no longer news.
 NEWS_FOR = timedelta(days=3)
@@ -30,7 +34,7 @@ class Section:
     cut: bool
 
     def __str__(self) -> str:
-        return f"{len(self.runs)}{'+' * self.cut}"
+        return f"{len(self.runs)}+" if self.cut else str(len(self.runs))
 
 
 @dataclass(frozen=True)
@@ -41,6 +45,12 @@ class Contents:
     unanswered: Section
     blocked: int
     blind_periods: list[BlindPeriod]
+    # By run, for those under `needs_you` with a decision that has not reached the channel.
+    undelivered: dict[int, Undelivered]
+
+    @property
+    def needs_you_rows(self) -> list[tuple[Run, Undelivered | None]]:
+        return [(run, self.undelivered.get(run.pk)) for run in self.needs_you.runs]
 
 
 def end_of(session: Session) -> datetime:
@@ -48,21 +58,23 @@ def end_of(session: Session) -> datetime:
 
 
 def compile_for(session: Session, limit: int) -> Contents:
-    """Each section holds its newest runs. Open items of earlier sessions in the same channels are carried over."""
+    """A session's brief, with each section's newest runs. Open items of earlier sessions there are carried over."""
     runs = _up_to_end_of(session)
     # A message that was caught up on gets its run late.
     last = session.runs.values_list("created_at", flat=True).first() or session.starts_at
     during = runs.filter(created_at__range=(session.starts_at, max(last, end_of(session))))
     sent = Action.objects.filter(run=OuterRef("pk"), state=Action.State.SENT)
     waiting = Action.objects.filter(state=Action.State.QUEUED).values("run")
-    failed = Run.objects.filter(outcome=Outcome.FAILED, closure=None).values("pk")
+    failed = having_result(Run.objects.filter(closure=None), Result.FAILED).values("pk")
+    stuck = {each.action.run_id: each for each in undelivered.newest(runs, limit + 1)}
     return Contents(
         session,
-        needs_you=_section(runs.filter(Q(pk__in=waiting) | Q(pk__in=failed)), limit),
+        needs_you=_section(runs.filter(Q(pk__in=waiting) | Q(pk__in=failed) | Q(pk__in=stuck)), limit),
         sent=_section(during.filter(Exists(sent)).order_by("-created_at"), limit),
         unanswered=_section(_unanswered(runs), limit),
         blocked=during.filter(outcome=Outcome.BLOCKED).count(),
         blind_periods=list(BlindPeriod.objects.during(session)),
+        undelivered=stuck,
     )
 
 
@@ -82,13 +94,13 @@ def close(session: Session, run_ids: Iterable[int], *, by: str) -> None:
 def announce_ended() -> None:
     now = timezone.now()
     ended = Q(stopped_at__gt=F("starts_at")) | Q(stopped_at=None, ends_at__lte=now)
-    recent = Session.objects.filter(ended, ends_at__gt=now - NEWS_FOR, brief=None)
+    recent = playground.real_sessions().filter(ended, ends_at__gt=now - NEWS_FOR, brief=None)
     for session in recent:
         _announce(session)
 
 
 def _announce(session: Session) -> None:
-    """The message holds only counts and a link, so it shows nothing to someone who may not open the page."""
+    """Tell whoever was away that the brief is ready. The message holds only counts and a link."""
     recipients = _recipients(session)
     text = _summary(compile_for(session, 99)) if recipients else ""
     with write(durable=True):
@@ -122,14 +134,14 @@ def _summary(brief: Contents) -> str:
 
 
 def _up_to_end_of(session: Session) -> QuerySet[Run]:
-    """Where sessions overlap, a run belongs to one of them but is news to all."""
+    """The runs in a session's channels until its end. Where sessions overlap, a run is in the brief of each."""
     channels = Channel.objects.filter(workspace=session.workspace, key__in=sessions.channels_of(session))
     in_its_channels = Q(thread__channel__in=list(channels.values_list("pk", flat=True)), created_at__lt=end_of(session))
-    return Run.objects.filter(Q(session=session) | in_its_channels)
+    return playground.real_runs(Run.objects.filter(Q(session=session) | in_its_channels))
 
 
 def _unanswered(runs: QuerySet[Run]) -> QuerySet[Run]:
-    """Nobody answered: not Murph, and no teammate later in the thread."""
+    """The open questions that neither Murph nor a teammate later in the thread answered."""
     later = Message.objects.filter(thread=OuterRef("thread"), pk__gt=OuterRef("message"), deleted=False, from_bot=False)
     teammates = later.filter(from_murph=False).exclude(actor=OuterRef("message__actor"))
     dropped = Action.objects.filter(state__in=[Action.State.WITHHELD, Action.State.REJECTED]).values("run")

@@ -15,8 +15,9 @@ from coverage.admin.evidence import conversation, screening_of, shown_quotes
 from coverage.connections import diagnosis
 from coverage.delivery import delivery
 from coverage.intake import platform_state
-from coverage.models import Channel, Message, Outcome, Run, RunEvent
+from coverage.models import Action, Channel, Message, Post, Run, RunEvent
 from coverage.runs import retrying
+from coverage.runs.results import LASTING, Result, having_result, with_result
 from integrations.admin.base import Menu, who
 from integrations.admin.pages import PageAdmin, as_id, reporting, require
 from integrations.text.words import storable
@@ -52,13 +53,15 @@ class ActivityAdmin(PageAdmin):
     def overview(self, request: HttpRequest) -> HttpResponse:
         # Pages go by id and are never counted, so the last is as quick as the first.
         ids = list(_filtered(request).values_list("pk", flat=True)[: SHOWN + 1])
-        runs = Run.objects.filter(pk__in=ids[:SHOWN]).select_related("message", "thread__channel", "action")
+        runs = with_result(Run.objects.filter(pk__in=ids[:SHOWN])).select_related(
+            "message", "thread__channel", "action"
+        )
         return self.page(
             request,
             "coverage/activity.html",
             runs=runs.defer("case", "retrieved", "action__citations"),
             older=ids[SHOWN - 1] if len(ids) > SHOWN else None,
-            outcomes=Outcome.values,
+            outcomes=LASTING,
             channels=Channel.objects.exclude(key__startswith="@").order_by("name", "key")[:300],
             channel=as_id(request.GET.get("channel")),
             filtered=any(request.GET.values()),
@@ -70,9 +73,10 @@ class ActivityAdmin(PageAdmin):
             with reporting(request):
                 retrying.retry(pk, by=who(request))
             return redirect(request.path)
-        runs = Run.objects.select_related("message", "thread__channel", "action")
+        runs = with_result(Run.objects.select_related("message", "thread__channel", "action"))
         run = get_object_or_404(runs, pk=pk)
         action = getattr(run, "action", None)
+        refusal = action and delivery.failed_correction(action)
         return self.page(
             request,
             "coverage/run.html",
@@ -82,7 +86,9 @@ class ActivityAdmin(PageAdmin):
             thread=conversation(run.thread, run.message_id),
             quotes=shown_quotes(action.citations if action else []),
             screening=screening_of(run),
-            failed_correction=action and delivery.failed_correction(action),
+            failed_correction=refusal,
+            correctable=action and (action.state == Action.State.SENT or refusal),
+            changing=Post.objects.filter(amends__action__run=run, due_at__isnull=False).exists(),
             steps=_steps(run),
         )
 
@@ -107,8 +113,8 @@ def _filtered(request: HttpRequest) -> QuerySet[Run]:
     for name, lookup in {"channel": "message__channel", "session": "session", "before": "pk__lt"}.items():
         if value := as_id(request.GET.get(name)):
             runs = runs.filter(**{lookup: value})
-    if request.GET.get("outcome") in Outcome.values:
-        runs = runs.filter(outcome=request.GET["outcome"])
+    if request.GET.get("outcome") in Result.values:
+        runs = having_result(runs, Result(request.GET["outcome"]))
     if words := storable(request.GET.get("q", ""))[:200].split()[:SEARCHED_WORDS]:
         matching = Message.objects.all()
         for word in words:

@@ -6,8 +6,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from coverage.evaluation import playground
-from coverage.models import Message, Profile, Thread
+from coverage.models import Message, Profile, Run, Thread
 from coverage.policy import profiles
+from coverage.runs.results import with_result
 from coverage.sessions.web_channel import WORKSPACE
 from integrations.admin.base import Menu, who
 from integrations.admin.pages import PageAdmin, reporting
@@ -35,11 +36,12 @@ class PlaygroundAdmin(PageAdmin):
                 return response
         threads = Thread.objects.filter(channel__workspace=WORKSPACE, channel__key=playground.CHANNEL, key=key)
         newest = Message.objects.filter(thread__in=threads).select_related("run__action").reverse()[:SHOWN]
+        results = dict(with_result(Run.objects.filter(thread__in=threads)).values_list("message", "result"))
         session = playground.current_session()
         return self.page(
             request,
             "coverage/playground.html",
-            thread=list(newest)[::-1],
+            thread=[(said, results.get(said.pk)) for said in list(newest)[::-1]],
             profiles=Profile.objects.all(),
             chosen=session.profile.name if session and session.profile else "grounded",
         )

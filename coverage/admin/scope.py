@@ -9,7 +9,7 @@ from django import forms
 from coverage.drafting.error_rate import auto_send_notice
 from coverage.models.sessions import Scope
 from coverage.policy import profiles
-from coverage.sessions import sessions
+from coverage.sessions import reviewers, sessions
 from integrations.admin.base import ListField
 from integrations.errors import MurphError
 from integrations.runtime import runtime
@@ -25,6 +25,8 @@ class ScopeForm(forms.ModelForm[Any]):
 
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
+        if isinstance(field := self.fields.get("reviewers"), forms.ModelMultipleChoiceField):
+            field.queryset = reviewers.eligible()
         if "workspace" in self.fields:
             profiles.follow_plugins()
             self.fields["workspace"].initial = next(iter(runtime.current().config.watch), None)

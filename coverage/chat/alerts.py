@@ -60,7 +60,7 @@ def tell_urgent_contacts(run_id: int) -> None:
             "You are the urgent contact, and a question that looks like an incident is waiting for a person.",
             links=[
                 Link("Open the question", platform_state.link(run.message)),
-                admin_link("Review it", "admin:review_queuedreply_change", run.action.pk),
+                admin_link("Review it", "admin:coverage_run_change", run.pk),
             ],
             once=f"incident:{run.thread_id}",
         )

@@ -3,10 +3,11 @@
 from datetime import timedelta
 from uuid import uuid4
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from coverage.intake import gateway
-from coverage.models import Profile, Session
+from coverage.models import Profile, Run, Session
 from coverage.sessions import sessions
 from coverage.sessions.web_channel import WORKSPACE
 from integrations.channels.base import MAX_MESSAGE_CHARACTERS, Address, ChatMessage
@@ -27,6 +28,15 @@ def say(text: str, *, by: str, thread: str, profile: Profile) -> str:
     address = Address(WORKSPACE, CHANNEL, thread or key)
     gateway.accept(ChatMessage(address, key, by, text.strip(), timezone.now(), mentions_murph=True))
     return address.thread
+
+
+def real_runs(runs: QuerySet[Run]) -> QuerySet[Run]:
+    """Without the playground's: a trial says nothing of what people ask, or of how well Murph answers them."""
+    return runs.exclude(thread__channel__workspace=WORKSPACE, thread__channel__key=CHANNEL)
+
+
+def real_sessions() -> QuerySet[Session]:
+    return Session.objects.exclude(workspace=WORKSPACE, channels=[CHANNEL])
 
 
 def current_session() -> Session | None:

@@ -4,9 +4,10 @@ from coverage.models.citations import Citation
 from coverage.models.connections import BlindPeriod, CatchUp, Connection
 from coverage.models.erasures import Erasure
 from coverage.models.gates import Gate
-from coverage.models.memory import Memory, Reach
+from coverage.models.memory import Memory
 from coverage.models.people import Alert, ChatAccount, Feedback
 from coverage.models.profiles import Mode, Profile, ProfileVersion
+from coverage.models.reach import Reach
 from coverage.models.reminders import Reminder
 from coverage.models.runs import Outcome, Run, RunEvent
 from coverage.models.schedules import Schedule

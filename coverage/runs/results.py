@@ -20,6 +20,27 @@ class Result(TextChoices):
     FAILED = "failed"
 
 
+_ONLY_AMONG = {
+    Result.WORKING: Q(outcome=""),
+    Result.SENDING: Q(action__state=Action.State.RELEASED),
+    Result.SENT: Q(),
+    Result.QUEUED: Q(action__state=Action.State.QUEUED),
+    Result.REJECTED: Q(action__state=Action.State.REJECTED),
+    Result.RETIRED: Q(action__state=Action.State.RETIRED),
+    Result.RETRACTED: Q(action__state=Action.State.RETIRED),
+    Result.ABSTAINED: Q(outcome=Outcome.ABSTAINED),
+    Result.BLOCKED: Q(outcome=Outcome.BLOCKED),
+    Result.FAILED: Q(outcome=Outcome.FAILED),
+}
+# Those that a run can rest in.
+LASTING = [each.value for each in Result if each not in (Result.WORKING, Result.SENDING)]
+
+
+def having_result(runs: QuerySet[Run], result: Result) -> QuerySet[Run]:
+    """Narrows by an index first, since working out the result of every run is slow."""
+    return with_result(runs.filter(_ONLY_AMONG[result])).filter(Q(result=result))
+
+
 def with_result(runs: QuerySet[Run]) -> QuerySet[Run]:
     """The runs, each with its `result`, which can also be filtered and counted by."""
     last_change = Post.objects.filter(amends__action=OuterRef("action")).order_by("-pk").values("state")[:1]

@@ -6,12 +6,14 @@ from ninja import FilterLookup, FilterSchema
 
 from coverage.models import Message, Outcome, Run
 from coverage.models.citations import as_json
+from coverage.runs.results import Result, with_result
 from integrations.errors import NotFound
 from murph_site.api.fields import Id, Key, Moment
 
 
 class RunFilter(FilterSchema):
     outcome: Outcome | None = None
+    result: Result | None = None
     verdict: Key | None = None
     session: Id | None = None
     workspace: Annotated[Key | None, FilterLookup("thread__channel__workspace")] = None
@@ -23,12 +25,12 @@ class RunFilter(FilterSchema):
 
 
 def runs(filters: RunFilter, limit: int) -> list[dict[str, Any]]:
-    found = filters.filter(Run.objects.select_related("message", "thread__channel").defer("case"))
+    found = filters.filter(with_result(Run.objects.select_related("message", "thread__channel")).defer("case"))
     return [_summary(each) for each in found[:limit]]
 
 
 def run(run_id: int) -> dict[str, Any]:
-    if not (found := Run.objects.filter(pk=run_id).first()):
+    if not (found := with_result(Run.objects.filter(pk=run_id)).first()):
         raise NotFound(f"There is no run {run_id}.")
     action = getattr(found, "action", None)
     return _summary(found) | {
@@ -56,4 +58,9 @@ def skipped(search: str, limit: int) -> list[dict[str, Any]]:
 
 def _summary(found: Run) -> dict[str, Any]:
     where = {"id": found.pk, "at": found.created_at, "channel": str(found.thread.channel)}
-    return where | {"outcome": found.outcome or None, "question": found.message.text, "reason": found.reason}
+    return where | {
+        "outcome": found.outcome or None,
+        "result": found.result,
+        "question": found.message.text,
+        "reason": found.reason,
+    }

@@ -10,6 +10,7 @@ from django.db.models import Count, Value
 from django.utils import timezone
 
 from coverage.models import Outcome, Run
+from coverage.runs.results import Result, with_result
 from review.models import Decision
 
 DAYS = 14
@@ -36,7 +37,9 @@ class Chart:
 
     @property
     def totals(self) -> dict[str, int]:
-        return {outcome: sum(day.counts[outcome] for day in self.days) for outcome in Outcome.values}
+        """The number of questions with each result, for those that any question had."""
+        totals = {result: sum(day.counts[result] for day in self.days) for result in Result.values}
+        return {result: total for result, total in totals.items() if total}
 
     @property
     def total(self) -> int:
@@ -55,23 +58,24 @@ def midnight(day: date, zone: tzinfo) -> datetime:
     return datetime.combine(day, time(), zone)
 
 
-def outcomes_by_day(zone: tzinfo) -> Chart:
+def results_by_day(zone: tzinfo) -> Chart:
     """A range of the index for each day, which is many times faster than cutting each row's time to its date."""
     today = timezone.now().astimezone(zone).date()
-    days = [Day(today - timedelta(days=back), dict.fromkeys(Outcome.values, 0)) for back in reversed(range(DAYS))]
+    days = [Day(today - timedelta(days=back), dict.fromkeys(Result.values, 0)) for back in reversed(range(DAYS))]
     first, *rest = (
-        Run.objects.filter(
+        with_result(Run.objects.all())
+        .filter(
             outcome__in=Outcome.values,
             created_at__gte=midnight(day.date, zone),
             created_at__lt=midnight(day.date + timedelta(days=1), zone),
         )
         .order_by()
-        .values_list("outcome")
+        .values_list("result")
         .annotate(day=Value(at), runs=Count("*"))
         for at, day in enumerate(days)
     )
-    for outcome, at, runs in first.union(*rest, all=True):
-        days[at].counts[outcome] = runs
+    for result, at, runs in first.union(*rest, all=True):
+        days[at].counts[result] = runs
     return Chart(days)
 
 

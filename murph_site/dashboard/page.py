@@ -6,12 +6,14 @@ from django.utils import timezone
 from coverage.drafting.error_rate import auto_send_notice
 from coverage.models import Channel, Mode, Run
 from coverage.policy.profiles import policy_for
+from coverage.runs.results import with_result
 from coverage.sessions import sessions
 from coverage.sessions.scheduling import outlook, zones
 from integrations.providers import spend
 from integrations.runtime import runtime
 from murph_site.dashboard import figures, health
 from review.queue import decisions
+from review.replies import undelivered
 from safety.escalations import zeus
 from safety.patterns import oracle
 
@@ -54,8 +56,8 @@ def _coverage() -> dict[str, Any]:
 
 def _runs() -> dict[str, Any]:
     zone = zones.named()
-    chart = figures.outcomes_by_day(zone)
-    recent = Run.objects.select_related("message", "thread__channel", "action").defer("case")[:RECENT]
+    chart = figures.results_by_day(zone)
+    recent = with_result(Run.objects.select_related("message", "thread__channel", "action")).defer("case")[:RECENT]
     return {
         "chart": chart,
         "time_to_send": figures.time_to_send(),
@@ -68,7 +70,11 @@ def _runs() -> dict[str, Any]:
 
 def _queue() -> dict[str, Any]:
     oldest = decisions.waiting().values_list("created_at", flat=True).first()
-    return {"waiting": decisions.waiting().count(), "queue_age": oldest and timezone.now() - oldest}
+    return {
+        "waiting": decisions.waiting().count(),
+        "queue_age": oldest and timezone.now() - oldest,
+        "undelivered": undelivered.newest(),
+    }
 
 
 def _health() -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """Saved answers: their list, and the form that writes or changes one."""
 
 from contextlib import suppress
+from functools import cache
 from typing import Any
 
 from django import forms
@@ -42,7 +43,8 @@ class AnswerForm(forms.ModelForm[SavedAnswer]):
         fields["channel"].queryset = Channel.objects.exclude(key__startswith=DIRECT).order_by(
             "workspace", "name", "key"
         )
-        fields["channel"].label_from_instance = lambda channel: f"{channel} in {names.workspace(channel.workspace)}"
+        workspace_name = cache(names.workspace)
+        fields["channel"].label_from_instance = lambda channel: f"{channel} in {workspace_name(channel.workspace)}"
 
     def clean_text(self) -> str:
         try:
@@ -132,7 +134,7 @@ class AnswerAdmin(AuditedAdmin):
             return str(answer.channel)
         channels = "All channels" if answer.audience == Reach.PUBLIC else "Internal channels"
         if answer.channel and not answer.all_workspaces:
-            return f"{channels} of {names.workspace(answer.channel.workspace)}"
+            return f"{channels} of the workspace of {answer.channel}"
         return f"{channels} of every workspace"
 
     @admin.display(ordering="expires_at")

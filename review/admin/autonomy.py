@@ -2,7 +2,8 @@ from django.contrib import admin
 from django.http import HttpRequest, HttpResponse
 
 from coverage.drafting.error_rate import auto_send_notice
-from coverage.models import Mode, Profile, Run, Session
+from coverage.evaluation import playground
+from coverage.models import Mode, Profile, Run
 from integrations.admin.base import Menu
 from integrations.admin.pages import PageAdmin, as_id
 from review.learning import approval_rates, replay
@@ -29,7 +30,7 @@ class AutonomyAdmin(PageAdmin):
             "review/autonomy.html",
             profiles=profiles,
             profile=profile,
-            sessions=Session.objects.all()[:SHOWN],
+            sessions=playground.real_sessions()[:SHOWN],
             session=session,
             replay=result,
             # What reviewers would have stopped comes first.

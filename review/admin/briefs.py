@@ -4,6 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils import timezone
 
+from coverage.evaluation import playground
 from coverage.models import Session
 from coverage.sessions import sessions
 from integrations.admin.base import Menu, who
@@ -16,12 +17,12 @@ SHOWN = 30
 
 @admin.register(Brief)
 class BriefAdmin(PageAdmin):
-    """A brief's id is its session's."""
+    """The list of briefs, and each one's page, whose id is its session's."""
 
     menu = Menu("Cover", "Briefs", "wb_twilight", 15)
 
     def overview(self, request: HttpRequest) -> HttpResponse:
-        begun = Session.objects.filter(starts_at__lte=timezone.now()).order_by("-starts_at", "-pk")
+        begun = playground.real_sessions().filter(starts_at__lte=timezone.now()).order_by("-starts_at", "-pk")
         listed = Paginator(begun, SHOWN).get_page(request.GET.get("page"))
         waiting = briefs.waiting_by_session(list(listed))
         rows = [(each, briefs.end_of(each), sessions.channels_of(each), waiting.get(each.pk)) for each in listed]

@@ -4,6 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
 from coverage.models import Run
+from coverage.runs.results import with_result
 from integrations.admin.base import Menu, who
 from integrations.admin.pages import PageAdmin, require
 from review.learning import gaps
@@ -27,5 +28,9 @@ class GapAdmin(PageAdmin):
             return redirect("admin:review_gap_changelist")
         gap = get_object_or_404(gaps.most_asked(), pk=pk)
         newest = gap.questions.order_by("-pk").values("run")[:SHOWN]
-        runs = Run.objects.filter(pk__in=newest).select_related("message", "thread__channel", "action").defer("case")
+        runs = (
+            with_result(Run.objects.filter(pk__in=newest))
+            .select_related("message", "thread__channel", "action")
+            .defer("case")
+        )
         return self.page(request, "review/gap.html", title="Knowledge gap", gap=gap, runs=runs)

@@ -15,7 +15,8 @@ from integrations.admin.base import Menu, who
 from integrations.admin.pages import PageAdmin, as_id, reporting, require
 from integrations.errors import MurphError
 from review.models import DeskItem, QueuedReply
-from review.queue import corrections, decisions, desk, freshness, undelivered
+from review.queue import corrections, decisions, desk, freshness
+from review.replies import undelivered
 
 
 @admin.register(QueuedReply)

@@ -116,7 +116,7 @@ def _drafted_from(action: Action) -> list[Citation]:
 
 
 def _inherit(answer: SavedAnswer, earlier: SavedAnswer) -> None:
-    """New words keep the limits that a person set. They are not for outsiders until someone chooses that again."""
+    """Give an amended answer the limits that a person set. It is not for outsiders until chosen so again."""
     answer.owner, answer.expires_at, answer.all_workspaces = earlier.owner, earlier.expires_at, earlier.all_workspaces
     if earlier.audience == Reach.CHANNEL and (answer.audience == Reach.TEAM or earlier.channel == answer.channel):
         answer.audience, answer.channel = earlier.audience, earlier.channel
@@ -124,7 +124,7 @@ def _inherit(answer: SavedAnswer, earlier: SavedAnswer) -> None:
 
 
 def _without_framing(text: str) -> str:
-    """The local provider quotes a passage under a lead-in, and will frame a saved answer in the same way."""
+    """A reply without the local provider's lead-in and quote marks, which it adds again when it quotes."""
     if not text.startswith(LEAD_IN):
         return text
     return "\n".join(

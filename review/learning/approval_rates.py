@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from django.db.models import Exists, OuterRef
 
-from coverage.models import Channel
+from coverage.evaluation import playground
+from coverage.models import Channel, Run
 from review.models import Decision
 
 NEWEST = 1000
@@ -37,11 +38,13 @@ class Share:
 
 
 def by_channel_and_topic() -> tuple[list[Share], list[Share]]:
-    """Over the newest reviews of a draft, the largest sample first."""
+    """The approval rates of each channel and of each topic over the newest reviews, the largest sample first."""
     # A reply that comes back to the queue holds its reviewer's words, so only the first decision judges Murph's.
     earlier = Decision.objects.filter(action=OuterRef("action"), pk__lt=OuterRef("pk"))
     judged = Decision.objects.filter(~Exists(earlier), verb__in=[Verb.APPROVED, Verb.EDITED, Verb.REJECTED])
-    judged = judged.exclude(draft="")
+    judged = judged.filter(Exists(playground.real_runs(Run.objects.filter(action=OuterRef("action"))))).exclude(
+        draft=""
+    )
     rows = judged.order_by("-pk").values_list("verb", "action__run__thread__channel", "action__run__case__topics")
     channels, topics = defaultdict(list), defaultdict(list)
     for verb, channel, found in rows[:NEWEST]:

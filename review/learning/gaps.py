@@ -2,6 +2,7 @@
 
 from django.db.models import F, QuerySet
 
+from coverage.evaluation import playground
 from coverage.models import Run
 from integrations.audit import audit
 from integrations.db.database import write
@@ -19,8 +20,10 @@ def most_asked() -> QuerySet[Gap]:
 
 
 def add(run: Run) -> None:
-    """Safe to repeat. A flagged message is no gap to fill."""
+    """Count a run's question towards a gap, once. A flagged message, or a trial, is no gap to fill."""
     if run.verdict not in ("", "CLEAR") or not run.message.text.strip():
+        return
+    if not playground.real_runs(Run.objects.filter(pk=run.pk)).exists():
         return
     vector = likeness.vector_of(run.message.text)
     with write():
@@ -34,7 +37,7 @@ def add(run: Run) -> None:
 
 
 def forget(runs: QuerySet[Run]) -> None:
-    """Call this in the transaction that deletes the runs: a gap that others asked about outlives them."""
+    """Take runs out of their gaps, in the transaction that deletes them. A gap that others asked about stays."""
     questions = GapQuestion.objects.filter(run__in=runs)
     touched = list(Gap.objects.filter(pk__in=questions.values("gap")))
     questions.delete()
@@ -44,7 +47,7 @@ def forget(runs: QuerySet[Run]) -> None:
 
 
 def close(gap_id: int, *, by: str) -> None:
-    """It opens afresh if the question goes unanswered again."""
+    """Delete a gap. It opens afresh if its question goes unanswered again."""
     with write():
         if Gap.objects.filter(pk=gap_id).delete()[0]:
             audit.record(by, "closed", f"Gap {gap_id}")

@@ -22,6 +22,6 @@ def matrix(stored: Sequence[Stored]) -> Floats:
 
 
 def nearest(vector: bytes, candidates: Sequence[tuple[int, Stored]]) -> int | None:
-    """The id of the candidate that is most like it, if any is alike."""
+    """The id of the candidate that is most like the vector, if any is alike."""
     scores = matrix([stored for _, stored in candidates]) @ matrix([vector])[0]
     return candidates[int(scores.argmax())][0] if len(scores) and scores.max() >= ALIKE else None

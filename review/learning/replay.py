@@ -7,6 +7,7 @@ from itertools import islice
 
 from django.db.models import Exists, OuterRef, QuerySet
 
+from coverage.evaluation import playground
 from coverage.models import Gate, Outcome, Profile, Run
 from coverage.policy.case import Case
 from coverage.policy.gates import GATES, decide
@@ -76,7 +77,9 @@ def replay(profile: Profile, runs: QuerySet[Run], *, newest: int | None = None) 
 
 
 def _rows(runs: QuerySet[Run], newest: int | None) -> Iterator[tuple[int, str, object, str]]:
-    decided = runs.filter(gate__in=BY_POLICY, case__isnull=False).exclude(outcome="").order_by("-pk")
+    decided = (
+        playground.real_runs(runs).filter(gate__in=BY_POLICY, case__isnull=False).exclude(outcome="").order_by("-pk")
+    )
     verdicts = (Verb.REJECTED, Verb.EDITED, Verb.APPROVED)
     flags = {verb.value: Exists(Decision.objects.filter(action__run=OuterRef("pk"), verb=verb)) for verb in verdicts}
     rows = decided.annotate(**flags).values_list("pk", "outcome", "case", *flags)

@@ -57,7 +57,7 @@ class SavedAnswers:
         return Document(key, answer.changed_at.isoformat(), "Saved answer", answer.text)
 
     def allows(self, key: str, place: Place) -> bool:
-        """One that was deleted has no limits left. A draft that quotes it is stale."""
+        """Whether a saved answer may be used in a place. A deleted one has no limits; its drafts are stale."""
         answer = SavedAnswer.objects.filter(pk=key).select_related("channel").first()
         return not answer or _reaches(answer, place)
 

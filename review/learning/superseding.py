@@ -46,7 +46,7 @@ def _replaced_by(new: str, question: str, quoted: list[str]) -> str:
 
 
 def _changes_subject(new: str, old: str, asked: set[str]) -> bool:
-    """The question and the new sentence are on "audit logs", and the old one is on "build logs"."""
+    """Whether the question and the new sentence are on, say, "audit logs", and the old one on "build logs"."""
     said, held = terms(new), terms(old)
     wanted = {noun for kind, noun in pairwise(said) if kind in asked and kind not in held and noun in asked}
     return any(

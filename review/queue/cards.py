@@ -19,7 +19,8 @@ from integrations.errors import Conflict, MurphError
 from integrations.runtime import runtime
 from integrations.text.secrets import mask
 from review.models import Decision
-from review.queue import decisions, freshness, undelivered
+from review.queue import decisions, freshness
+from review.replies import undelivered
 
 TO_REVIEWERS = "direct"
 QUOTED_CHARACTERS = 500
@@ -115,7 +116,7 @@ def _may_see_draft(action: Action, destination: Thread) -> bool:
 
 
 def _provenance(action: Action) -> audience.Provenance:
-    """A card also quotes the thread, which is not for outsiders."""
+    """What a full card draws on: its draft's sources, and a thread that is not for outsiders."""
     return replace(audience.Provenance.of_action(action), internal=True)
 
 

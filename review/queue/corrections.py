@@ -46,7 +46,7 @@ def retract(action_id: int, *, by: str, seen_revision: int) -> None:
 
 
 def roll_back(change: Post) -> None:
-    """The platform refused an amendment or a retraction, so the record goes back to what the channel shows."""
+    """Put a reply's record back to what its channel shows, after a refused amendment or retraction."""
     with write():
         action = Action.objects.select_for_update(no_key=True).filter(post=change.amends_id).first()
         if not action or Post.objects.filter(amends=change.amends_id, pk__gt=change.pk).exists():

@@ -37,7 +37,7 @@ def reject(action_id: int, *, by: str, seen_version: int) -> Decision:
 
 
 def retire(action_id: int, *, by: str, seen_version: int) -> Decision:
-    """The draft is no longer needed. Unlike a rejection, this says nothing of how good it was."""
+    """Drop a draft that is no longer needed. Unlike a rejection, this says nothing of how good it was."""
     return _drop(action_id, seen_version, Action.State.RETIRED, by)
 
 

@@ -97,22 +97,22 @@ def item_for(action_id: int) -> DeskItem:
         return DeskItem.objects.get_or_create(action_id=action_id, defaults={"due_at": None})[0]
 
 
-def hold(action_id: int, *, by: str, take_over: bool = False) -> bool:
+def hold(action_id: int, *, by: str) -> None:
     """Mark a draft as open on this reviewer's screen, unless it is on someone else's."""
     now = timezone.now()
     with write():
         before = item_for(action_id).holder
-        free = Q() if take_over else Q(held_by__in=["", by]) | Q(held_until__lte=now)
+        free = Q(held_by__in=["", by]) | Q(held_until__lte=now)
         held = bool(DeskItem.objects.filter(free, pk=action_id).update(held_by=by, held_until=now + HOLD))
         if held and before != by:
             live.announce()
-    return held
 
 
 def take_over(action_id: int, *, by: str) -> None:
     """End another reviewer's hold on a draft. Their page then says who has it."""
-    if decisions.waiting().filter(pk=action_id).exists():
-        hold(action_id, by=by, take_over=True)
+    with write():
+        if DeskItem.objects.filter(pk=action_id).update(held_by=by, held_until=timezone.now() + HOLD):
+            live.announce()
 
 
 def let_go(*, by: str, but: int) -> None:

@@ -69,7 +69,7 @@ def get_brief(request: HttpRequest, session: int) -> BriefOut:
     brief = briefs.compile_for(get_object_or_404(Session, pk=session), ENTRIES)
     sections = {"needs_you": brief.needs_you, "sent": brief.sent, "unanswered": brief.unanswered}
     return BriefOut(
-        **{name: [_entry(run, brief.session) for run in section.runs] for name, section in sections.items()},
+        **{name: [_entry(run, brief) for run in section.runs] for name, section in sections.items()},
         truncated=any(section.cut for section in sections.values()),
         blocked=brief.blocked,
         blind_periods=[BlindPeriodOut.model_validate(each, from_attributes=True) for each in brief.blind_periods],
@@ -81,7 +81,7 @@ def replay_policy(request: HttpRequest, body: ReplayIn) -> replay.Replay:
     return replay.replay(profiles.named(body.profile), get_object_or_404(Session, pk=body.session).runs.all())
 
 
-def _entry(run: Run, session: Session) -> Entry:
+def _entry(run: Run, brief: briefs.Contents) -> Entry:
     action = getattr(run, "action", None)
     return Entry(
         run=run.pk,
@@ -89,6 +89,6 @@ def _entry(run: Run, session: Session) -> Entry:
         asked_at=run.created_at,
         question=run.message.text,
         text=action.text if action else "",
-        reason=(action or run).reason,
-        carried_over=run.created_at < session.starts_at,
+        reason=str(brief.undelivered.get(run.pk) or (action or run).reason),
+        carried_over=run.created_at < brief.session.starts_at,
     )

@@ -6,9 +6,10 @@ from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 from ninja import Query, Router
 from ninja.pagination import paginate
-from pydantic import BaseModel, ConfigDict, field_validator
+from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from coverage.models import Outcome, Run
+from coverage.runs.results import Result, with_result
 from murph_site.api.activity import RunFilter
 from murph_site.api.auth import Needs
 from murph_site.models import Scope
@@ -50,7 +51,8 @@ class RunOut(Row):
     id: int
     session_id: int
     created_at: datetime
-    outcome: Outcome | None
+    outcome: Outcome | None = Field(description="What the loop decided. A later review does not change it.")
+    result: Result = Field(description="What finally happened, after any review or retraction.")
     gate: str
     reason: str
     verdict: str | None
@@ -73,7 +75,7 @@ class RunOut(Row):
 
 
 def _runs() -> QuerySet[Run]:
-    return Run.objects.select_related("action").prefetch_related("events").defer("case")
+    return with_result(Run.objects.select_related("action")).prefetch_related("events").defer("case")
 
 
 @router.get("/runs", response=list[RunOut])

@@ -9,7 +9,8 @@ from murph_site.cli import asking, output
 from murph_site.cli.output import AsJson, Limit, tell
 from murph_site.cli.startup import BY, start
 from murph_site.monitoring import heartbeat
-from review.queue import decisions, desk, freshness, undelivered
+from review.queue import decisions, desk, freshness
+from review.replies import undelivered
 
 app = typer.Typer(name="review", help="Approve, edit and reject the replies that wait.", no_args_is_help=True)
 

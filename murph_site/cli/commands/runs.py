@@ -3,6 +3,7 @@ from typing import Annotated, Any, Literal
 import typer
 
 from coverage.runs import retrying
+from coverage.runs.results import Result
 from murph_site.api import activity
 from murph_site.cli import output
 from murph_site.cli.moments import Since, Until, past
@@ -17,6 +18,7 @@ Search = Annotated[str | None, typer.Option(help="Words in the message.")]
 @app.command("list")
 def list_runs(
     outcome: Literal["sent", "queued", "abstained", "blocked", "failed"] | None = None,
+    result: Annotated[Result | None, typer.Option(help="What finally happened, after any review.")] = None,
     channel: Annotated[str | None, typer.Option(help="A channel's id.")] = None,
     session: int | None = None,
     search: Search = None,
@@ -28,7 +30,7 @@ def list_runs(
     """Show the newest runs."""
     start(checked=False)
     wanted: dict[str, Any] = {"outcome": outcome, "channel": channel, "session": session, "search": search}
-    filters = activity.RunFilter.model_construct(**wanted, since=past(since), until=past(until))
+    filters = activity.RunFilter.model_construct(**wanted, result=result, since=past(since), until=past(until))
     output.table(activity.runs(filters, limit), as_json)
 
 

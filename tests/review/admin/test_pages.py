@@ -3,6 +3,7 @@
 import time
 
 import pytest
+from django.contrib.auth.models import User
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
@@ -10,6 +11,9 @@ from coverage.models import Run
 from integrations.host import config
 from integrations.index import status
 from integrations.models import SourceStatus
+from review import briefs
+from review.learning import approval_rates
+from review.models import Brief, Gap
 from tests.support.handbook import FACT, QUESTION
 
 ACTIVITY, SILENCE, PLAYGROUND = "/admin/coverage/run/", "/admin/coverage/message/", "/admin/coverage/thread/"
@@ -31,7 +35,7 @@ def test_the_dashboard_shows_coverage_the_queue_outcomes_and_health(murph, opera
     page = operator.get("/admin/")
 
     assert operator.shown(".m-figures b")[:2] == ["1", "3"]
-    assert operator.shown(".legend a") == ["Sent 1", "Queued 1", "Abstained 1", "Blocked 0", "Failed 0"]
+    assert operator.shown(".legend a") == ["Sent 1", "Queued 1", "Abstained 1"]
     assert all(text in page for text in ("Murph is covering", "#reviewed", "The folder is gone.", "modle"))
     assert "Murph is paused" in operator.post("/admin/coverage/session/pause/", from_dashboard="")
 
@@ -119,6 +123,44 @@ def test_the_playground_chats_through_the_web_channel(murph, operator, log_in):
     assert "The session reviews every reply." in operator.get(operator.url)
     assert Run.objects.values("thread").distinct().order_by().count() == 1
     assert log_in("auditor").post(PLAYGROUND, {"text": QUESTION, "profile": "yolo"}).status_code == 403
+
+
+def test_the_playground_shows_a_review_and_counts_in_no_gap_brief_or_rate(murph, operator):
+    for question in (QUESTION, UNKNOWN):
+        operator.post(operator.url if question == UNKNOWN else PLAYGROUND, text=question, profile="default")
+        murph.settle()
+    thread, run = operator.url, Run.objects.last()
+    murph.decide(murph.review(run), "reject")
+    murph.ok("POST", f"/sessions/{run.session_id}/stop")
+    briefs.announce_ended()
+    murph.settle()
+
+    operator.get(thread)
+    assert operator.shown(".m-fate .m-badge") == ["Rejected", "Abstained"]
+    assert not (Gap.objects.exists() or Brief.objects.exists()) and approval_rates.by_channel_and_topic() == ([], [])
+    assert "playground" not in operator.get("/admin/review/brief/")
+    assert murph.ok("POST", "/policy/replay", {"profile": "yolo", "session": run.session_id})["replayed"] == 0
+
+
+def test_the_dashboard_counts_a_reviewed_reply_by_its_result(murph, operator):
+    murph.cover()
+    for verb in ("approve", "approve", "reject", "retire"):
+        murph.decide(murph.review(murph.ask(QUESTION)), verb)
+    murph.settle()
+
+    operator.get("/admin/")
+
+    assert operator.shown(".legend a") == ["Sent 2", "Rejected 1", "Retired 1"]
+    assert murph.ok("GET", "/runs?result=sent")["count"] == 2 and murph.ok("GET", "/runs?outcome=sent")["count"] == 0
+
+
+def test_only_people_who_can_review_are_offered_as_reviewers(murph, operator, ann, bob, log_in):
+    log_in("auditor")
+    User.objects.filter(pk=bob.user.pk).update(is_active=False)
+
+    for form in ("session", "schedule"):
+        operator.get(f"/admin/coverage/{form}/add/")
+        assert operator.shown("[name=reviewers] option") == [ann.user.username]
 
 
 @pytest.mark.parametrize("url", LISTS[:2] + LISTS[3:])

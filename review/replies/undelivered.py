@@ -45,7 +45,7 @@ def newest(runs: QuerySet[Run] | None = None, limit: int = SHOWN) -> list[Undeli
 
 
 def close(action: Action, *, by: str) -> None:
-    """A person has seen it. The reply's next decision opens it again."""
+    """Stop showing a reply as undelivered, until its next decision."""
     with write():
         Closure.objects.get_or_create(run_id=action.run_id, defaults={"by": by})
         audit.record(by, "closed", action)
@@ -62,7 +62,7 @@ def _refused() -> QuerySet[Post, int]:
 
 
 def _held(posts: QuerySet[Post]) -> QuerySet[Post]:
-    """A pause never holds a retraction."""
+    """The approvals and amendments that a pause holds. It never holds a retraction."""
     decided = Q(action__approved_by__gt="") | Q(amends__action__isnull=False, note__gt="")
     return posts.filter(decided, due_at__isnull=False)
 

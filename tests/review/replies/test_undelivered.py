@@ -5,7 +5,8 @@ import pytest
 from coverage.models import Action, Run
 from coverage.sessions import sessions
 from review.models import SavedAnswer
-from review.queue import corrections, undelivered
+from review.queue import corrections
+from review.replies import undelivered
 from tests.fakes.slack import CHANNEL, WORKSPACE
 from tests.support.handbook import FACT, QUESTION
 
