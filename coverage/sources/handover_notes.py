@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
-from coverage.grounding.checks import find_quote
+from coverage.grounding.quotes import find_quote
 from coverage.models import Session
 from coverage.sessions import sessions
 from integrations.documents.model import blocks
@@ -35,6 +35,13 @@ class HandoverNotes:
             for score, passage in _matches(query, session.handover)
         ]
         return [evidence for _, evidence in sorted(scored, key=lambda each: -each[0])[:MAX_PASSAGES]]
+
+    def allows(self, key: str, place: Place) -> bool:
+        """A note is for its session's channels, also after the session has ended."""
+        if not (session := Session.objects.filter(pk=key.removeprefix("session/")).first()):
+            return place.audience.internal
+        its_own = session.workspace == place.workspace and place.channel in sessions.channels_of(session)
+        return its_own and bool(_audible([session], place))
 
     def _evidence(self, session: Session, passage: str) -> Evidence:
         title = f"Handover note from {session.away}" if session.away else "Handover note"

@@ -12,7 +12,7 @@ from integrations.index import status
 from integrations.index.search import Hit, search
 from integrations.jobs.pending import Pending
 from integrations.retrieval.reading import Reader, Retrieval, start
-from integrations.sources.base import ConnectedSource, Corrected, Evidence, Findable, Indexed, Linked, Place, Searchable
+from integrations.sources.base import ConnectedSource, Evidence, Findable, Indexed, Linked, Place, Searchable
 from integrations.sources.links import identifiers, without_links
 from integrations.text.secrets import mask
 from integrations.text.words import terms
@@ -169,12 +169,6 @@ def _collect(targets: Sequence[Target], reader: Reader, found: Retrieval) -> Non
 
 
 def _finish(found: Retrieval) -> Retrieval:
-    corrected = [wrong for evidence in found.evidence for wrong in evidence.corrects]
-    standing = [each for each in found.evidence if not _is_corrected(each, corrected)]
-    found.evidence = sorted(dict.fromkeys(standing), key=lambda evidence: not evidence.preferred)
+    found.evidence = sorted(dict.fromkeys(found.evidence), key=lambda evidence: not evidence.preferred)
     status.note_failures(found.failures)
     return found
-
-
-def _is_corrected(evidence: Evidence, corrected: list[Corrected]) -> bool:
-    return any(wrong.overlaps(evidence.source, evidence.document, evidence.text) for wrong in corrected)
