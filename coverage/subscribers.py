@@ -1,5 +1,5 @@
 from coverage.chat import alerts, feedback, interactions, notes, notices, slash_command
-from coverage.intake import missed
+from coverage.intake import missed, naming
 from coverage.models import Alert, Feedback, Outcome, Post, Run
 from coverage.models.chat import KEY_LENGTH
 from integrations.channels.base import COMMAND
@@ -29,6 +29,11 @@ def explain_silence(news: Payload) -> None:
 @subscribe("questions.found")
 def admit_found_questions(news: Payload) -> None:
     missed.admit(news["thread"])
+
+
+@subscribe(naming.TOPIC)
+def learn_name(news: Payload) -> None:
+    naming.learn_writer(news["message"])
 
 
 @subscribe("message.direct")

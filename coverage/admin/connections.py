@@ -2,6 +2,7 @@ from django.contrib import admin
 
 from coverage.models import Alert, BlindPeriod, Connection
 from integrations.admin.base import Menu, ReadOnlyAdmin
+from integrations.admin.names import workspace_name
 
 
 @admin.register(Connection)
@@ -23,7 +24,7 @@ class ConnectionAdmin(ReadOnlyAdmin):
 @admin.register(BlindPeriod)
 class BlindPeriodAdmin(ReadOnlyAdmin):
     menu = Menu("Set up", "Blind periods", "visibility_off", 61)
-    list_display = ["workspace", "started_at", "ended_at", "cause", "recovered"]
+    list_display = [workspace_name, "started_at", "ended_at", "cause", "recovered"]
     empty_text = "Murph has heard every session in full. If it ever cannot, the time will show here."
 
 

@@ -8,6 +8,7 @@ from typing import Any
 from django.db.models import Q
 
 from coverage.models import Citation, Message, Run, Thread
+from coverage.models.chat import name_authors
 from integrations.models import Passage
 from integrations.text.secrets import mask
 
@@ -31,7 +32,7 @@ def conversation(thread: Thread, *including: int) -> list[Message]:
     """Its newest messages, oldest first. The note that a person will look is left out: the reader is that person."""
     holding = thread.posts.filter(once__startswith="holding:").values("key")
     newest = thread.messages.exclude(key__in=holding).reverse().values("pk")[:THREAD_MESSAGES]
-    return list(Message.objects.filter(Q(pk__in=newest) | Q(pk__in=including)))
+    return name_authors(Message.objects.filter(Q(pk__in=newest) | Q(pk__in=including)).select_related("channel"))
 
 
 def screening_of(run: Run) -> dict[str, Any]:

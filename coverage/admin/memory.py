@@ -9,16 +9,21 @@ from django.utils.text import Truncator
 from coverage.memory import notes
 from coverage.memory.recap import recap
 from coverage.models import Channel, Memory, Thread
+from coverage.models.chat import KEY_LENGTH
 from integrations.admin.base import AuditedAdmin, Menu
+from integrations.admin.names import WorkspaceField, workspace_name
+from integrations.channels import names
 from integrations.channels.base import Audience
 
 RECENT_THREADS = 100
 
 
 class MemoryForm(forms.ModelForm[Memory]):
+    workspace = WorkspaceField(max_length=KEY_LENGTH, required=False)
+
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        if not self.fields:  # Someone who may only look.
+        if "thread" not in self.fields:  # Someone who may only look.
             return
         fields: dict[str, Any] = self.fields
         recent = Thread.objects.filter(runs__isnull=False).order_by("-pk").values_list("pk", flat=True).distinct()
@@ -26,8 +31,7 @@ class MemoryForm(forms.ModelForm[Memory]):
         fields["thread"].queryset = Thread.objects.filter(pk__in=offered).select_related("channel").order_by("-pk")
         fields["thread"].label_from_instance = lambda thread: f"{thread.channel}: {_opening(thread)}"
         fields["channel"].queryset = Channel.objects.order_by("workspace", "name", "key")
-        fields["channel"].label_from_instance = lambda channel: f"{channel} in {channel.workspace}"
-        fields["workspace"].required = False
+        fields["channel"].label_from_instance = lambda channel: f"{channel} in {names.workspace(channel.workspace)}"
 
     def clean_workspace(self) -> str:
         workspace: str = self.cleaned_data["workspace"]
@@ -49,7 +53,7 @@ class MemoryAdmin(AuditedAdmin):
     form = MemoryForm
     fields = ["text", "workspace", "channel", "thread", "reach", "thread_so_far"]
     readonly_fields = ["thread_so_far"]
-    list_display = ["note", "workspace", "channel", "thread", "reach", "updated_at"]
+    list_display = ["note", workspace_name, "channel", "thread", "reach", "updated_at"]
     list_filter = ["workspace", "reach"]
     list_select_related = ["channel", "thread"]
     search_fields = ["text"]

@@ -16,6 +16,7 @@ from coverage.sessions.scheduling.times import show
 from coverage.sessions.scheduling.timetable import parse_days
 from coverage.sessions.scheduling.weekly import EXAMPLE, parse_week
 from integrations.admin.base import ListField, Menu, ModelAdmin, who
+from integrations.admin.names import workspace_name
 
 SHOWN_WINDOWS = 5
 
@@ -51,7 +52,7 @@ class ScheduleAdmin(ModelAdmin):
     menu = Menu("Cover", "Schedules", "event_repeat", 35)
     empty_text = f"Add one, such as '{EXAMPLE}', and Murph opens a session for each window."
     form = ScheduleForm
-    list_display = ["name", "when", "workspace", "covers", "enabled", "next_window"]
+    list_display = ["name", "when", workspace_name, "covers", "enabled", "next_window"]
     readonly_fields = ["windows"]
 
     def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> Any:

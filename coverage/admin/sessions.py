@@ -17,9 +17,21 @@ from coverage.models import Session
 from coverage.sessions import sessions
 from coverage.sessions.scheduling.times import parse_end, parse_time, show
 from integrations.admin.base import Menu, ModelAdmin, who
+from integrations.admin.names import workspace_name
 from integrations.runtime import runtime
 
-FIXED = ["status", "workspace", "covers", "starts", "ends", "away", "reviewers", "profile", "mode", "started_by"]
+FIXED: list[Any] = [
+    "status",
+    workspace_name,
+    "covers",
+    "starts",
+    "ends",
+    "away",
+    "reviewers",
+    "profile",
+    "mode",
+    "started_by",
+]
 
 
 class SessionForm(ScopeForm):
@@ -53,7 +65,7 @@ class SessionForm(ScopeForm):
 class SessionAdmin(ModelAdmin):
     menu = Menu("Cover", "Sessions", "schedule", 30)
     empty_text = "Add a session to have Murph cover some channels, or a schedule to have it do so every week."
-    list_display = ["__str__", "status", "workspace", "covers", "away", "profile", "starts", "ends"]
+    list_display = ["__str__", "status", workspace_name, "covers", "away", "profile", "starts", "ends"]
     list_select_related = ["profile"]
     list_before_template = "coverage/pause_switch.html"
     actions = ["stop"]
@@ -73,7 +85,7 @@ class SessionAdmin(ModelAdmin):
             return [HANDOVER, ("Session", {"fields": FIXED})]
         return [WHERE, ("When", {"fields": ["start", "end"]}), HANDOVER, WHO, HOW]
 
-    def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
+    def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
         return FIXED if obj else []
 
     def save_model(self, request: HttpRequest, obj: Session, form: Any, change: bool) -> None:

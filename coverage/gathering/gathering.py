@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from coverage.gathering.inquiry import Inquiry
-from coverage.gathering.search_terms import earlier_subject, without_courtesies
+from coverage.gathering.search_terms import earlier_subject, searched_for
 from coverage.policy.intents import asks_about_now
 from coverage.skills.choosing import Chosen
 from integrations.retrieval import retrieval
@@ -64,7 +64,7 @@ class Gathered:
 
 
 def gather(inquiry: Inquiry) -> Gathered:
-    gathered = Gathered(without_courtesies(inquiry.question), earlier=earlier_subject(inquiry.history))
+    gathered = Gathered(searched_for(inquiry.question), earlier=earlier_subject(inquiry.history))
     look_up(inquiry, gathered)
     gathered.nearby = worth_linking(each for each in gathered.evidence if each.preferred or (each.match or 0) >= NEAR)
     gathered.evidence += [
@@ -93,7 +93,7 @@ def look_up(inquiry: Inquiry, gathered: Gathered) -> None:
     searched = {name: each for name, each in sources.items() if all(each is not source for source, _ in named)}
     named = named or _named_earlier(inquiry)
     gathered.named = {(source.name, key) for source, key in named if not source.outside}
-    thorough = asks_about_now(inquiry.question)
+    thorough = asks_about_now(gathered.query)
     query, in_thread = (without_links(text) if named else text for text in (gathered.query, gathered.in_thread))
     found = retrieve(query, searched, inquiry.place, limit, in_thread=in_thread, named=named, thorough=thorough)
     take(inquiry, gathered, found, list(sources))

@@ -4,11 +4,14 @@ import re
 from collections.abc import Sequence
 from itertools import islice
 
+from coverage.gathering.question import leans_on_more
+from coverage.intake import pointing
 from coverage.models import Message
+from integrations.text import pasted
+from integrations.text.emoji import without_emoji
 from integrations.text.words import terms
 
 EARLIER_MESSAGES, EARLIER_CHARACTERS = 2, 200
-CHARACTERS_READ = 1000
 
 _OPENING = re.compile(
     r"""^(?:(?:
@@ -19,9 +22,22 @@ _OPENING = re.compile(
     )(?:[,.!:]+\s*|\s+(?:-\s+)?))+""",
     re.IGNORECASE | re.VERBOSE,
 )
+# The name of a field in a workflow's form.
+_LABEL = re.compile(r"\*{1,2}[^*?]{1,40}\*{1,2}:?")
 _CLOSING = re.compile(
     r"(?<=[?.!,\n])\s{0,3}(?:thanks?(?: you)?(?: in advance| a lot)?|thx|tia|cheers)\W{0,9}\Z", re.IGNORECASE
 )
+
+
+def searched_for(message: str) -> str:
+    """Its question, with the line that matters of a pasted log, and without "can you answer this?"."""
+    parted = pasted.part(without_emoji(message))
+    lines = [line for line in parted.prose.splitlines() if not pointing.points_above(line)]
+    if sum(bool(_LABEL.fullmatch(line)) for line in lines) > 1:
+        lines = [line for line in lines if not _LABEL.fullmatch(line)]
+    prose = without_courtesies("\n".join(lines))
+    gist = "" if parted.is_routine and not leans_on_more(prose) else parted.gist
+    return f"{prose}\n{gist}".strip() or message
 
 
 def without_courtesies(question: str) -> str:
@@ -32,6 +48,6 @@ def without_courtesies(question: str) -> str:
 
 def earlier_subject(history: Sequence[Message]) -> str:
     """The newest messages that say enough for a follow-up to lean on."""
-    said = (without_courtesies(each.text[:CHARACTERS_READ]) for each in reversed(history) if not each.from_murph)
+    said = (searched_for(each.text) for each in reversed(history) if not each.from_murph)
     newest = islice(filter(terms, (text[:EARLIER_CHARACTERS] for text in said)), EARLIER_MESSAGES)
     return " ".join(reversed(list(newest)))

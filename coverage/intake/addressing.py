@@ -6,13 +6,19 @@ from datetime import timedelta
 
 from django.db.models import F, Q, QuerySet
 
-from coverage.models import Message, Run, Thread
+from coverage.intake import pointing
+from coverage.models import Message, Run, Session, Thread
 from integrations.channels.base import ChatMessage
 
 AFTERTHOUGHT = timedelta(minutes=1)
 CONTEXT = "It does not mention Murph, or follow its writer's question. It is kept as context."
 
-_ANOTHER_PERSON = re.compile(r"(?<![\w`])@(?!murph\b)\w", re.IGNORECASE)
+# How long after their own message someone may call Murph to it with the mention alone.
+FORGOTTEN_MENTION = timedelta(minutes=10)
+
+# Not a package's scope, a decorator with arguments, or anything in code.
+_HANDLE = re.compile(r"(?<![\w/])@(?!murph\b)[\w.-]++(?![/(])", re.IGNORECASE)
+_CODE = re.compile(r"```.*?```|`[^`\n]*`", re.DOTALL)
 _PLEASANTRY = re.compile(
     r"(?::[\w+-]{1,40}:|\W|\b(?:thanks?|you|thx|ty|cheers|ok|okay|great|perfect|nice|cool|got|it|murph|a|lot|so|much)\b)*+",
     re.IGNORECASE,
@@ -24,7 +30,7 @@ def reason_to_keep_quiet(incoming: ChatMessage, thread: Thread) -> str:
     asked = thread.runs.filter(message__actor=incoming.actor, message__sent_at__lte=incoming.sent_at)
     if not (last := asked.select_related("message").defer("case").order_by("-pk").first()):
         return CONTEXT
-    if _ANOTHER_PERSON.search(incoming.text):
+    if _mentions_another(incoming):
         return "It is for someone else."
     if last.message.origin == Message.Origin.BUTTON:
         return "Its writer is waiting for a person."
@@ -39,15 +45,17 @@ def teammates_after(question: Message) -> QuerySet[Message]:
     return later.filter(from_bot=False, from_murph=False, mentions_murph=False, run=None).exclude(actor=question.actor)
 
 
-def filed(incoming: ChatMessage) -> ChatMessage:
+def filed(incoming: ChatMessage, covering: list[Session]) -> ChatMessage:
     """A message at the top level joins the thread that it answers, or its writer's question that is still in hand."""
     address = incoming.address
+    if not incoming.replies_to and (above := _called_to(incoming, covering)):
+        incoming = replace(incoming, replies_to=above)
     if incoming.replies_to:
         answered = Message.objects.filter(
             channel__workspace=address.workspace, channel__key=address.channel, key=incoming.replies_to
         )
         thread = answered.values_list("thread__key", flat=True).first() or incoming.replies_to
-    elif incoming.mentions_murph or incoming.from_bot or _ANOTHER_PERSON.search(incoming.text):
+    elif incoming.mentions_murph or incoming.from_bot or _mentions_another(incoming):
         return incoming
     else:
         in_hand = Run.objects.filter(
@@ -60,3 +68,26 @@ def filed(incoming: ChatMessage) -> ChatMessage:
         )
         thread = in_hand.values_list("thread__key", flat=True).first() or address.thread
     return replace(incoming, address=replace(address, thread=thread))
+
+
+def _called_to(incoming: ChatMessage, covering: list[Session]) -> str:
+    """The key of the message above a top-level "@Murph ^". Only a session's own time is stored whole."""
+    if not (covering and incoming.mentions_murph and pointing.only_calls(incoming.text)) or incoming.files:
+        return ""
+    at_top = Message.objects.filter(
+        Q(thread__key=F("key")) | Q(origin=Message.Origin.CHANNEL),
+        channel__workspace=incoming.address.workspace,
+        channel__key=incoming.address.channel,
+        sent_at__range=(min(session.starts_at for session in covering), incoming.sent_at),
+        deleted=False,
+    )
+    if not (above := at_top.last()) or incoming.from_bot:
+        return ""
+    is_own = above.actor == incoming.actor and incoming.sent_at - above.sent_at < FORGOTTEN_MENTION
+    return above.key if is_own or pointing.points_above(incoming.text) else ""
+
+
+def _mentions_another(incoming: ChatMessage) -> bool:
+    if incoming.mentioned is not None:
+        return bool(incoming.mentioned)
+    return bool(_HANDLE.search(_CODE.sub(" ", incoming.text)))

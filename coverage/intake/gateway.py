@@ -6,11 +6,12 @@ from datetime import timedelta
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
-from coverage.intake import addressing, keeping, limits
+from coverage.intake import addressing, keeping, limits, naming
 from coverage.models import Channel, Message, Run, Session, Thread
 from coverage.models.chat import AUDIENCE_LIFETIME
 from coverage.sessions import sessions
 from coverage.sessions.web_channel import WORKSPACE
+from integrations.channels import names
 from integrations.channels.base import Address, AudienceChanged, ChatEvent, ChatMessage, MessageChanged
 from integrations.db.database import write
 from integrations.db.prepared import insert, prepared
@@ -55,13 +56,14 @@ def receive(event: ChatEvent) -> None:
 def accept(incoming: ChatMessage, covering: list[Session] | None = None, *, throttled: bool = True) -> Receipt:
     """Safe to repeat: the same message gives the same receipt. A missed one brings the sessions of its time."""
     if receipt := _earlier_receipt(incoming):
-        return receipt
+        may_be_added = incoming.edited_at and incoming.mentions_murph and not receipt.run
+        return (may_be_added and _add_mention(incoming)) or receipt
     [incoming] = keeping.without_erased(incoming.address.workspace, [incoming])
     if covering is None:
         covering = _sessions_for(incoming)
     written_in = incoming.address.thread
     if incoming.key == written_in and incoming.address.workspace != WORKSPACE:
-        incoming = addressing.filed(incoming)
+        incoming = addressing.filed(incoming, covering)
     origin = Message.Origin.THREAD if incoming.address.thread == written_in else Message.Origin.CHANNEL
     if not (covering or _worth_keeping(incoming)):
         return Receipt(None, NOT_COVERED)
@@ -71,6 +73,7 @@ def accept(incoming: ChatMessage, covering: list[Session] | None = None, *, thro
             return receipt
         decision = _decide(incoming, thread, covering, throttled=throttled)
         message = insert(keeping.row(incoming, thread, decision.refusal, origin))
+        naming.note_writer(incoming, message)
         if not (is_new or message.from_bot or message.from_murph):
             note_change(thread.pk)
         return _receipt(_follow_through(message, decision, is_new=is_new), decision.refusal)
@@ -86,8 +89,28 @@ def decide_on(message: Message) -> int | None:
     return _follow_through(message, decision, is_new=False)
 
 
+def _add_mention(edited: ChatMessage) -> Receipt | None:
+    """A message is asked when its writer adds the mention, and only the first time."""
+    address = edited.address
+    stored = Message.objects.filter(channel__workspace=address.workspace, channel__key=address.channel, key=edited.key)
+    unasked = stored.filter(mentions_murph=False, deleted=False, from_murph=False, run=None)
+    with write(durable=True):
+        threads = Thread.objects.select_for_update(no_key=True).filter(pk__in=unasked.values("thread"))
+        if not (thread := threads.first()):
+            return None
+        # Slack tells of the edit twice, in either order.
+        _change(MessageChanged(address.workspace, address.channel, edited.key, edited.text))
+        if not (message := unasked.first()):
+            return None
+        decision = _decide(edited, thread, _sessions_for(edited), throttled=True)
+        message.mentions_murph, message.skip_reason = True, decision.refusal
+        message.save(update_fields=["mentions_murph", "skip_reason"])
+        return _receipt(_follow_through(message, decision, is_new=False), decision.refusal)
+
+
 def _decide(incoming: ChatMessage, thread: Thread, covering: list[Session], *, throttled: bool) -> _Decision:
-    covering = [session for session in covering if session.starts_at - CLOCK_SKEW <= incoming.sent_at]
+    asked_at = (incoming.mentions_murph and incoming.edited_at) or incoming.sent_at
+    covering = [session for session in covering if session.starts_at - CLOCK_SKEW <= asked_at]
     if reason := _reason_to_skip(incoming, thread, covering):
         return _Decision(reason)
     if not throttled:
@@ -218,8 +241,11 @@ def _change(change: MessageChanged) -> None:
         # Unfurls, new replies and Murph's own edits arrive as changes too.
         if change.text is not None and (message.from_murph or not keeping.differs(message.text, change.text)):
             return
-        stored.update(text=keeping.text(change.text or ""), deleted=change.text is None)
-        if not (message.from_bot or message.from_murph):
+        text, deleted = keeping.text(change.text or ""), change.text is None
+        stored.update(text=text, deleted=deleted, files=[] if deleted else message.files)
+        # A name that was learned since is no edit.
+        is_edit = deleted or names.spell(change.workspace, message.text) != text
+        if is_edit and not (message.from_bot or message.from_murph):
             note_change(message.thread_id)
 
 

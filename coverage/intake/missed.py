@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from coverage.intake import addressing, gateway, keeping, markers
+from coverage.intake import addressing, gateway, keeping, markers, pointing
 from coverage.models import Message, Thread
 from integrations.channels.base import ChatMessage, MessageChanged, Platform, Readable
 from integrations.db.database import write
@@ -31,6 +31,20 @@ def take_in(thread: Thread, platform: Platform) -> None:
         with write():
             _store(thread, found)
             markers.settle_handled(admit(thread.pk), found)
+
+
+def take_in_above(call: Message, thread: Thread, platform: Platform) -> None:
+    """For a top-level "@Murph ^" under a message from before the session, which then joins the call's thread."""
+    is_alone = call.key == thread.key and not (call.replies_to or call.files)
+    if not (is_alone and isinstance(platform, Readable) and pointing.points_above(call.text)):
+        return
+    at_top = platform.read_thread(replace(thread.address, thread=""))
+    above = [each for each in at_top if each.sent_at <= call.sent_at and each.key != call.key][-1:]
+    for message in keeping.without_erased(thread.channel.workspace, above):
+        if not message.from_murph:
+            with write():
+                row = keeping.row(message, thread, addressing.CONTEXT, Message.Origin.CHANNEL)
+                Message.objects.bulk_create([row], ignore_conflicts=True)
 
 
 def admit(thread_id: int) -> list[int]:

@@ -11,6 +11,7 @@ from coverage.drafting.second_look import Submission, take_second_look
 from coverage.gathering.context import add_context
 from coverage.gathering.gathering import Gathered, gather, look_outside
 from coverage.gathering.inquiry import Inquiry
+from coverage.gathering.question import assemble
 from coverage.grounding.checks import Grounding, ground, ground_quotation
 from coverage.intake import missed
 from coverage.loop import acting, patience, unread
@@ -107,21 +108,25 @@ def inquire(run: Run, timeline: Timeline) -> Inquiry:
         missed.take_in(thread, platform)
         # The thread's revision is now the newest, so the question must be too.
         run.refresh_from_db(fields=["superseded_by", "message"])
+    missed.take_in_above(run.message, thread, platform)
     place = unread.place(run, platform, timeline)
     asked, history = _asked_and_history(run)
     policy = policy_for(sessions.covering(place.workspace, place.channel) or [run.session])
     timeline.note(
         "context", audience=place.audience, mode=policy.mode, messages=len(history), revision=snapshot.revision
     )
-    return Inquiry(run, "\n".join([*asked, run.message.text]), history, place, policy, snapshot, timeline)
+    question, extras = assemble(run, asked, history, snapshot)
+    if extras.images or extras.unread:
+        timeline.note("attachments", images=len(extras.images), unread=extras.unread)
+    return Inquiry(run, question, history, place, policy, snapshot, timeline, extras)
 
 
-def _asked_and_history(run: Run) -> tuple[list[str], list[Message]]:
+def _asked_and_history(run: Run) -> tuple[list[Message], list[Message]]:
     """Oldest first. A run also answers what it superseded."""
     newest = _newest(run.thread_id)
     asked = list(superseding.taken_over(run)) if newest != [run.message] else []
     others = (message for message in reversed(newest) if message != run.message and message not in asked)
-    return [message.text for message in asked], [message for message in others if not _was_blocked(message)]
+    return asked, [message for message in others if not _was_blocked(message)]
 
 
 def _was_blocked(message: Message) -> bool:
@@ -185,6 +190,8 @@ def _case(
         rests_on_chat=any(evidence.from_chat for evidence in grounding.cited),
         rests_on_outsiders=any(evidence.untrusted for evidence in grounding.cited),
         unread_sources=tuple(gathered.failures),
+        unread_files=inquiry.extras.unread,
+        needs_files=inquiry.extras.needs_unread,
         missed_source=gathered.missed,
         cites_other_ticket=gathered.strays(grounding.cited),
         skill_hold=gathered.skills.hold([evidence.source for evidence in grounding.cited]),

@@ -1,7 +1,9 @@
+from collections.abc import Iterable
 from datetime import timedelta
 
 from django.db import models
 from django.utils import timezone
+from django.utils.functional import cached_property
 
 from integrations.channels import names
 from integrations.channels.base import Address, Audience
@@ -89,7 +91,16 @@ class Message(models.Model):
     def __str__(self) -> str:
         return f"{self.actor}: {self.text[:60]}"
 
-    @property
+    @cached_property
     def author(self) -> str:
         """Its writer's name, or else their id."""
         return names.person(self.channel.workspace, self.actor)
+
+
+def name_authors(messages: Iterable[Message]) -> list[Message]:
+    """Looks every `author` up at once, for a page. Each message must come with its channel."""
+    listed = list(messages)
+    found = names.people({(each.channel.workspace, each.actor) for each in listed})
+    for each in listed:
+        each.author = found[each.channel.workspace, each.actor]
+    return listed

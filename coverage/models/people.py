@@ -5,6 +5,7 @@ from django.utils import timezone
 from coverage.models.actions import Post
 from coverage.models.chat import KEY_LENGTH
 from coverage.models.runs import Run
+from integrations.channels import names
 from integrations.models import Job
 
 
@@ -20,7 +21,7 @@ class ChatAccount(models.Model):
         constraints = [models.UniqueConstraint(fields=["workspace", "actor"], name="one_user_per_chat_account")]
 
     def __str__(self) -> str:
-        return f"{self.actor} in {self.workspace}"
+        return f"{names.person(self.workspace, self.actor)} in {names.workspace(self.workspace)}"
 
 
 class Feedback(models.Model):

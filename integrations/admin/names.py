@@ -3,6 +3,7 @@
 from typing import Any, ClassVar
 
 from django import forms
+from django.contrib import admin
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 from django.utils.html import format_html, format_html_join
@@ -57,7 +58,8 @@ class _Named(forms.Field):
 
     def label_of(self, key: str) -> str:
         row = ChatName.objects.filter(kind=self.kind, key=key).exclude(name="").first()
-        return f"{row.name} ({key})" if row else key
+        # Commas part the channels of a list.
+        return f"{row.name.replace(',', '')} ({key})" if row else key
 
 
 class _OneName(_Named, forms.CharField):
@@ -91,6 +93,12 @@ class ChannelsField(_Named, ListField):
 
     def to_python(self, value: Any) -> list[str]:
         return list(dict.fromkeys(map(self.key_of, super().to_python(value))))
+
+
+@admin.display(description="workspace", ordering="workspace")
+def workspace_name(row: Any) -> str:
+    """A column for `list_display`."""
+    return names.workspace(row.workspace)
 
 
 class SearchesNames(ModelAdmin):

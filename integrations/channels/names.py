@@ -5,7 +5,7 @@ A name is untrusted text: escape it as you would a message.
 
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from difflib import get_close_matches
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
@@ -31,6 +31,13 @@ def person(workspace: str, actor: str) -> str:
     return stored(workspace, Kind.PERSON, actor) or actor
 
 
+def people(wanted: Collection[tuple[str, str]]) -> dict[tuple[str, str], str]:
+    """By workspace and id, in one query."""
+    known = ChatName.objects.filter(kind=Kind.PERSON, key__in={actor for _, actor in wanted}).exclude(name="")
+    found = {(workspace, key): name for workspace, key, name in known.values_list("workspace", "key", "name")}
+    return {each: found.get(each, each[1]) for each in wanted}
+
+
 def channel(workspace: str, key: str) -> str:
     """`#help`, or `@Kim Sample` for a person's direct messages."""
     if key.startswith(DIRECT):
@@ -46,7 +53,8 @@ def workspace(key: str) -> str:
 
 def stored(workspace: str, kind: Kind, key: str) -> str:
     """Empty if the name is not known."""
-    row = _row.first(workspace, kind, storable(key))
+    # Only a chat platform gives names, and its workspaces are written `platform:id`.
+    row = _row.first(workspace, kind, storable(key)) if ":" in workspace else None
     return row.name if row else ""
 
 

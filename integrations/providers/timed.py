@@ -14,7 +14,7 @@ from django.db import connections
 from integrations import deadlines
 from integrations.db import database
 from integrations.errors import ServiceError
-from integrations.providers.base import Answer, Model, Request
+from integrations.providers.base import Answer, Model, Request, sees_images
 
 # A provider's own time-out comes first, since its error says more.
 GRACE = 1.1
@@ -27,6 +27,7 @@ class Timed:
 
     def __init__(self, provider: Model, timeout: float) -> None:
         self.provider, self._timeout = provider, timeout
+        self.sees_images = sees_images(provider)
         self._warm = False
 
     def warm_up(self) -> None:

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-LINE_CHARACTERS = 200
+LINE_CHARACTERS, SHORT_LINES = 200, 3
 
 _FENCED = re.compile(r"```(?:\w+\n)?(.*?)(?:```|\Z)", re.DOTALL)
 _TIME = r"\[?(?:\d{4}[-/]\d\d[-/]\d\d[T ]|[A-Z][a-z]{2} [ \d]\d )?\d\d:\d\d:\d\d[\d.,:+Z-]*\]?"
@@ -23,9 +23,10 @@ _TROUBLE = re.compile(r"error|exception|fatal|critical|panic|fail|denied|refused
 @dataclass(frozen=True)
 class Parted:
     prose: str
-    # The line that says what went wrong, or else the last one. Empty if nothing was pasted.
-    last_line: str
-    tells_of_trouble: bool
+    # Of a short paste, its lines. Of a long one, the last line that tells of trouble, or else the last of all.
+    gist: str
+    # It is long, and shows nothing going wrong.
+    is_routine: bool
 
 
 def part(text: str) -> Parted:
@@ -43,9 +44,15 @@ def part(text: str) -> Parted:
             (pasted if in_paste else prose).append(line)
     lines = [line for line in pasted if line.strip("> \t") and not _FRAME.match(line[:LINE_CHARACTERS])]
     troubles = [line for line in lines if _TROUBLE.search(line)]
-    last = (troubles or lines or [""])[-1].strip("> \t")
-    bare = last[prefix.end() :] if (prefix := _PREFIX.match(last)) else last
-    return Parted("\n".join(filter(str.strip, prose)), bare[:LINE_CHARACTERS], bool(troubles))
+    is_long = sum(bool(line.strip()) for line in pasted) > SHORT_LINES
+    gist = "\n".join(map(_bare, (troubles or lines)[-1:] if is_long else lines))
+    return Parted("\n".join(filter(str.strip, prose)), gist, is_long and not troubles)
+
+
+def _bare(line: str) -> str:
+    """Without its time and its level."""
+    line = line.strip("> \t")
+    return line[prefix.end() if (prefix := _PREFIX.match(line)) else 0 :][:LINE_CHARACTERS]
 
 
 def _is_machines(line: str) -> bool:

@@ -2,6 +2,7 @@
 
 from typing import Annotated, Any
 
+from django.db.models import Q
 from ninja import FilterLookup, FilterSchema
 
 from coverage.models import Message, Outcome, Run
@@ -49,7 +50,9 @@ def run(run_id: int) -> dict[str, Any]:
 
 
 def skipped(search: str, limit: int) -> list[dict[str, Any]]:
-    people = Message.objects.filter(from_bot=False, from_murph=False, deleted=False, text__icontains=search)
+    """What people wrote, and what apps wrote to Murph."""
+    listed = Q(from_bot=False) | Q(mentions_murph=True)
+    people = Message.objects.filter(listed, from_murph=False, deleted=False, text__icontains=search)
     return [
         {"at": each.sent_at, "channel": str(each.channel), "question": each.text, "reason": each.skip_reason}
         for each in people.exclude(skip_reason="").select_related("channel").order_by("-pk")[:limit]

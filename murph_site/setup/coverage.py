@@ -9,6 +9,7 @@ from coverage.policy import profiles
 from coverage.sessions import sessions
 from coverage.sessions.scheduling import schedules
 from coverage.sessions.scheduling.times import parse_span, show
+from integrations.channels import names
 from integrations.errors import MurphError
 from integrations.runtime import configuring, runtime
 
@@ -21,10 +22,11 @@ def scope(workspace: str | None, channels: Sequence[str] = (), profile: str | No
     if not workspace and len(watched) != 1:
         advice = f"Name one of: {', '.join(watched)}." if watched else "Choose channels in set-up, or name one."
         raise MurphError(f"Which workspace should Murph cover? {advice}")
-    workspace = workspace or next(iter(watched))
+    workspace = names.resolve("", names.Kind.WORKSPACE, workspace) if workspace else next(iter(watched))
     if not (channels or watched.get(workspace)):
         raise MurphError(f"No channel of {workspace} is watched. Choose some in set-up, or name one.")
-    return {"workspace": workspace, "channels": list(channels), "profile": profiles.named(profile) if profile else None}
+    keys = [names.resolve(workspace, names.Kind.CHANNEL, each) for each in channels]
+    return {"workspace": workspace, "channels": keys, "profile": profiles.named(profile) if profile else None}
 
 
 def set_schedule(when: str, now: str, workspace: str | None, *, name: str = SCHEDULE, by: str) -> str:

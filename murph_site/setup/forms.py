@@ -6,6 +6,7 @@ from typing import Any
 from django import forms
 
 from coverage.models import Profile, Schedule
+from integrations.channels import names
 from integrations.channels.checkup import WorkspaceReport
 from integrations.errors import MurphError
 from integrations.plugins.registry import registered
@@ -172,7 +173,9 @@ class ScheduleForm(StepForm):
         stored = Schedule.objects.filter(name=coverage.SCHEDULE).first()
         self.initial = {"when": stored.when, "workspace": stored.workspace} if stored else {}
         if len(self.config.watch) > 1:
-            self.fields["workspace"] = forms.ChoiceField(choices=[(key, key) for key in self.config.watch])
+            self.fields["workspace"] = forms.ChoiceField(
+                choices=[(key, names.workspace(key)) for key in self.config.watch]
+            )
 
     def save(self, by: str) -> str:
         given = self.cleaned_data

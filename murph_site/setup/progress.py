@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from coverage.models import Schedule, Session
+from integrations.channels import names
 from integrations.runtime import runtime
 
 
@@ -20,7 +21,9 @@ def steps() -> list[SetupStep]:
     model = (
         "Local: Murph quotes passages, and needs no key" if local else f"{config.model.provider}: {config.model.name}"
     )
-    watched = "; ".join(f"{len(keys)} in {workspace}" for workspace, keys in config.watch.items() if keys)
+    watched = "; ".join(
+        f"{len(keys)} in {names.workspace(workspace)}" for workspace, keys in config.watch.items() if keys
+    )
     hours = "; ".join(Schedule.objects.filter(enabled=True).values_list("when", flat=True))
     cover = hours or ("A session is open" if Session.objects.unended().exists() else "")
     return [

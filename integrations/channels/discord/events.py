@@ -58,11 +58,12 @@ class Translator:
         from_bot = bool(author.get("bot") or data.get("webhook_id") or data["type"] not in SPEECH)
         mentions = content.mentions_in(data, with_embeds=from_bot)
         text = content.text_of(data, address.workspace, labels, with_embeds=from_bot)
+        title = self._forum_title(data, address)
         return ChatMessage(
             address=address,
             key=data["id"],
             actor=author["id"],
-            text=joined([self._forum_title(data, address), text]),
+            text=joined([title, text]),
             sent_at=datetime.fromisoformat(data["timestamp"]),
             mentions_murph=bool(own_roles)
             or (from_bot and me in mentions)
@@ -73,7 +74,8 @@ class Translator:
             direct=not guild,
             mentioned=tuple(key for key in mentions if key not in (me, *own_roles)),
             actor_names=names_of(author, data.get("member", {})),
-            replies_to=answered.get("id", "") if guild else "",
+            # A forum post answers only itself, and so joins no other thread.
+            replies_to=data["id"] if title else answered.get("id", "") if guild else "",
             files=content.files_of(data),
             edited_at=datetime.fromisoformat(edited) if (edited := data.get("edited_timestamp")) else None,
         )

@@ -3,6 +3,7 @@ from typing import Annotated, Any
 import typer
 
 from coverage.models import Action
+from coverage.models.chat import name_authors
 from coverage.sessions import sessions
 from integrations.errors import MurphError, NotFound
 from murph_site.cli import asking, output
@@ -94,6 +95,7 @@ def _row(action: Action) -> dict[str, Any]:
 
 
 def _whole(action: Action) -> dict[str, Any]:
-    thread = action.run.thread.messages.filter(deleted=False).values("actor", "text")
+    messages = name_authors(action.run.thread.messages.filter(deleted=False).select_related("channel"))
+    thread = [{"name": each.author, "actor": each.actor, "text": each.text} for each in messages]
     cited = [{key: getattr(each, key) for key in ("source", "document", "quote", "url")} for each in action.citations]
-    return _row(action) | {"thread": list(thread), "citations": cited}
+    return _row(action) | {"thread": thread, "citations": cited}

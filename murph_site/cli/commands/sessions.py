@@ -10,6 +10,7 @@ from coverage.sessions.scheduling.times import parse_span
 from integrations.errors import NotFound
 from murph_site.api.schemas import SessionOut
 from murph_site.cli import output
+from murph_site.cli.naming import by_name
 from murph_site.cli.output import AsJson, Limit, tell
 from murph_site.cli.startup import BY, start
 from murph_site.setup.coverage import scope
@@ -17,9 +18,9 @@ from murph_site.setup.coverage import scope
 app = typer.Typer(name="sessions", help="Start, stop and pause coverage.", no_args_is_help=True)
 
 Workspace = Annotated[
-    str | None, typer.Option(help="web, slack:TEAM_ID or discord:GUILD_ID. Default: the one that is watched.")
+    str | None, typer.Option(help="Its name, web, slack:TEAM_ID or discord:GUILD_ID. Default: the one that is watched.")
 ]
-Channels = Annotated[list[str] | None, typer.Option("--channel", help="A channel's id. Default: the watched ones.")]
+Channels = Annotated[list[str] | None, typer.Option("--channel", help="A name or an id. Default: the watched ones.")]
 Profile = Annotated[str | None, typer.Option(help="A policy profile. Default: the configured one.")]
 
 
@@ -43,7 +44,7 @@ def start_session(
     covered = scope(workspace, channels or [], profile)
     session = Session(**covered, starts_at=window.start, ends_at=window.end, mode=mode or "", away=away, handover=note)
     sessions.start(session, by=BY)
-    output.record(_row(session), as_json)
+    output.record(by_name(_row(session), as_json), as_json)
     if policy_for([session]).mode == Mode.AUTO_SEND_LOW_RISK and (notice := auto_send_notice()):
         tell(notice)
     if sessions.is_paused():
@@ -59,14 +60,16 @@ def list_sessions(
     """Show the sessions that are open or to come."""
     start()
     found = (Session.objects.all() if everything else Session.objects.unended()).select_related("profile")
-    output.table([_row(each) for each in found[:limit]], as_json, empty="None. Try: murph sessions start for 8h")
+    rows = [by_name(_row(each), as_json) for each in found[:limit]]
+    output.table(rows, as_json, empty="None. Try: murph sessions start for 8h")
 
 
 @app.command()
 def schedules(as_json: AsJson = False) -> None:
     """Show the recurring schedules. `murph setup schedule` adds or changes one."""
     start()
-    output.table(list(Schedule.objects.values("name", "when", "workspace", "channels", "enabled", "error")), as_json)
+    rows = Schedule.objects.values("name", "when", "workspace", "channels", "enabled", "error")
+    output.table([by_name(row, as_json) for row in rows], as_json)
 
 
 @app.command()
