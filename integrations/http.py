@@ -2,6 +2,7 @@
 
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
@@ -61,12 +62,16 @@ class Service:
     """One API under one rate limit. A subclass says how its service reports that limit."""
 
     follows_redirects = False
+    # For a service that reports no quota: the requests a minute that it is known to allow.
+    per_minute = 0
 
     def __init__(self, name: str, url: str, headers: Callable[[], Mapping[str, str]] = dict) -> None:
         self.name, self._url, self._headers = name, url, headers
         self._opening = threading.Lock()
         self._opened: Client | None = None
         self._closed_until = self._reserved_until = 0.0
+        # When the latest requests were sent: as many as background work may fill a minute with.
+        self._sent: deque[float] = deque(maxlen=int(self.per_minute * (1 - RESERVE)))
 
     def json(self, method: str, path: str, **request: Any) -> Any:
         return self.body(self.request(method, path, **request))
@@ -106,11 +111,13 @@ class Service:
     def _wait_for_turn(self) -> None:
         deadlines.check()
         patient = _in_background.get()
-        wait = max(self._closed_until, self._reserved_until if patient else 0) - time.time()
+        paced_until = self._sent[0] + 60 if self._sent and len(self._sent) == self._sent.maxlen else 0
+        wait = max(self._closed_until, max(self._reserved_until, paced_until) if patient else 0) - time.time()
         if wait > (PATIENT_WAIT if patient else BRIEF_WAIT):
             raise self._limited(wait)
         database.release()
         time.sleep(max(wait, 0))
+        self._sent.append(time.time())
 
     def _limited(self, wait: float) -> ServiceError:
         wait = max(wait, 1)

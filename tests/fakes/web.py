@@ -26,6 +26,7 @@ class FakeSearch(FakeService):
         match request.method, request.path:
             case "GET", "/res/v1/web/search":
                 assert len(request.query["q"]) <= 400
+                assert len(request.query["q"].split()) <= 50
                 self.queries.append(request.query["q"])
                 return {"type": "search"} | ({"web": {"results": results}} if results else {})
             case "POST", "/search":

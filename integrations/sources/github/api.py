@@ -42,8 +42,8 @@ class Api(Service):
     def quotas(self, response: "Response") -> list[Quota]:
         return read_quota(response, "x-ratelimit")
 
-    def all(self, path: str, under: str = "") -> Iterator[Json]:
-        params: dict[str, Any] | None = {"per_page": PAGE_SIZE}
+    def all(self, path: str, under: str = "", **filters: str) -> Iterator[Json]:
+        params: dict[str, Any] | None = {"per_page": PAGE_SIZE, **filters}
         paging = Paging("GitHub")
         while params:
             paging.turn(repr(params))

@@ -1,15 +1,16 @@
 """An issue or a pull request as a document."""
 
-from collections import defaultdict
+from contextlib import suppress
+from urllib.parse import quote
 
 from integrations.errors import NotFound
-from integrations.http import Json, Refused
+from integrations.http import Json
 from integrations.sources.base import Document
+from integrations.sources.github import checks
 from integrations.sources.github.api import Api
 from integrations.sources.tickets import Comment, listed, ticket
 
 TEAM = ("OWNER", "MEMBER", "COLLABORATOR")
-PASSING = ("success", "neutral", "skipped")
 
 
 def read_issue(api: Api, repo: Json, key: str, number: str) -> Document:
@@ -19,7 +20,7 @@ def read_issue(api: Api, repo: Json, key: str, number: str) -> Document:
         raise NotFound(f"{key} was moved to another repository.")
     comments = list(api.all(f"{base}/issues/{number}/comments")) if issue["comments"] else []
     name = f"#{number} in {repo['full_name']}"
-    state = _pull_state(api, base, name, issue) if "pull_request" in issue else _issue_state(name, issue)
+    state = _pull_state(api, repo, name, issue) if "pull_request" in issue else _issue_state(name, issue)
     state += [
         f"{_login(issue)} opened it on {issue['created_at'][:10]}.",
         listed("It is assigned to", (person["login"] for person in issue.get("assignees") or ())),
@@ -40,7 +41,8 @@ def _issue_state(name: str, issue: Json) -> list[str]:
     return [f"The status of issue {name} is closed, as {reason}, since {issue['closed_at'][:10]}."]
 
 
-def _pull_state(api: Api, base: str, name: str, issue: Json) -> list[str]:
+def _pull_state(api: Api, repo: Json, name: str, issue: Json) -> list[str]:
+    base = f"/repos/{repo['full_name']}"
     opening = f"The status of pull request (PR) {name} is"
     if merged_at := issue["pull_request"].get("merged_at"):
         return [f"{opening} merged, on {merged_at[:10]}."]
@@ -51,43 +53,29 @@ def _pull_state(api: Api, base: str, name: str, issue: Json) -> list[str]:
     return [
         f"{opening} {'a draft' if pull.get('draft') else 'open'}, and not merged into {pull['base']['ref']} yet.",
         "It has merge conflicts." if pull.get("mergeable") is False else "",
-        *_checks(api, f"{base}/commits/{pull['head']['sha']}/check-runs"),
-        *_reviews(list(api.all(f"{path}/reviews"))),
+        *checks.describe(api, base, pull["head"]["sha"]),
+        *_reviews(api, repo, list(api.all(f"{path}/reviews"))),
     ]
 
 
-def _checks(api: Api, path: str) -> list[str]:
-    names = defaultdict(list)
-    try:
-        for run in api.all(path, under="check_runs"):
-            ended = run["status"] == "completed"
-            names["running" if not ended else "passed" if run["conclusion"] in PASSING else "failed"].append(
-                run["name"]
-            )
-    except Refused as error:
-        if error.status != 403:
-            raise
-        return ["Murph's token may not read its checks."]
-    return [
-        listed("These CI checks failed:", names["failed"]),
-        listed("These CI checks are still running:", names["running"]),
-        f"CI checks that passed: {len(names['passed'])} of {sum(map(len, names.values()))}."
-        if any(names.values())
-        else "It has no check runs.",
-    ]
-
-
-def _reviews(reviews: list[Json]) -> list[str]:
+def _reviews(api: Api, repo: Json, reviews: list[Json]) -> list[str]:
     """Anyone may review in a public repository, so only the team's latest verdicts count."""
-    verdicts = {
-        _login(review): review["state"]
-        for review in reviews
-        if review["state"] in ("APPROVED", "CHANGES_REQUESTED", "DISMISSED") and review["author_association"] in TEAM
-    }
+    latest = {_login(each): each for each in reviews if each["state"] in ("APPROVED", "CHANGES_REQUESTED", "DISMISSED")}
+    verdicts = {who: review["state"] for who, review in latest.items() if _by_team(api, repo, review)}
     return [
         listed("It is approved by", (who for who, state in verdicts.items() if state == "APPROVED")),
         listed("Changes are requested by", (who for who, state in verdicts.items() if state == "CHANGES_REQUESTED")),
     ]
+
+
+def _by_team(api: Api, repo: Json, review: Json) -> bool:
+    """To a token that cannot read the organisation's members, a private member looks like a stranger."""
+    if repo["private"] or review["author_association"] in TEAM:
+        return True
+    with suppress(NotFound), checks.if_allowed():
+        access = api.json("GET", f"/repos/{repo['full_name']}/collaborators/{quote(_login(review))}/permission")
+        return access["permission"] in ("admin", "write")
+    return False
 
 
 def _login(thing: Json) -> str:

@@ -35,13 +35,18 @@ class NotionOptions(SourceOptions):
     api_url: Url = "https://api.notion.com/v1"
 
 
+class Api(Service):
+    # Three a second, on the smallest plan.
+    per_minute = 180
+
+
 class Notion:
     def __init__(self, name: str, options: NotionOptions, credentials: Credentials) -> None:
         def headers() -> dict[str, str]:
             key = credentials.need(options.credential, f"The source {name}")
             return {"Authorization": f"Bearer {key}", "Notion-Version": API_VERSION}
 
-        self._api = Service("Notion", options.api_url, headers)
+        self._api = Api("Notion", options.api_url, headers)
 
     def check(self) -> str:
         bot = self._api.json("GET", "/users/me")

@@ -10,6 +10,7 @@ from integrations.sources.base import Document
 from integrations.web_backends import Fetch, Search, WebOptions
 
 RESULTS = 10
+BRAVE_CHARACTERS, BRAVE_WORDS = 400, 50
 
 READERS = {
     "text/html": formats.html,
@@ -26,10 +27,19 @@ def brave_search(options: WebOptions, credentials: Credentials) -> Search:
     api = Service("Brave", options.api_url or "https://api.search.brave.com", headers)
 
     def search(query: str) -> list[str]:
-        found = api.json("GET", "/res/v1/web/search", params={"q": query, "count": RESULTS})
+        found = api.json("GET", "/res/v1/web/search", params={"q": _brave_query(query, options), "count": RESULTS})
         return [result["url"] for result in found.get("web", {}).get("results", [])]
 
     return search
+
+
+def _brave_query(query: str, options: WebOptions) -> str:
+    """Brave takes domains only as operators, which count against its limits. Too many are filtered afterwards."""
+    sites = " OR ".join(f"site:{domain}" for domain in options.domains)
+    if len(sites) > BRAVE_CHARACTERS * 3 // 4 or len(sites.split()) > BRAVE_WORDS * 3 // 4:
+        sites = ""
+    words = " ".join(query.split()[: BRAVE_WORDS - len(sites.split())])
+    return f"{words[: BRAVE_CHARACTERS - len(sites) - 1]} {sites}".strip()
 
 
 def tavily_search(options: WebOptions, credentials: Credentials) -> Search:

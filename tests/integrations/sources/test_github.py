@@ -20,7 +20,7 @@ def test_a_named_pull_request_gives_its_state_and_checks(murph, github, name):
     murph.sync("github")
     github.add_pull(482, "Retry failed webhooks")
     github.checks = [check("lint", "success"), check("unit", "failure"), check("e2e", None)]
-    github.reviews = [{"state": "APPROVED", **by("grace")}, {"state": "APPROVED", **by("passer-by", "NONE")}]
+    github.reviews = [{"state": "APPROVED", **by("grace")}]
 
     run = murph.ask(f"What is the status of {name.replace('LINK', github.link('pull/482/files'))}?")
 
@@ -70,6 +70,25 @@ def test_a_token_that_may_not_read_checks_says_so(github):
     github.checks = None
 
     assert "may not read its checks" in source("github").read("acme/api#482").markdown
+
+
+def test_a_fine_grained_token_reads_workflow_runs_and_statuses(github):
+    github.add_pull(482, "Retry failed webhooks")
+    github.checks, github.workflow_runs = None, [check("unit", "success"), check("unit", "failure")]
+    github.statuses = [{"context": "buildkite", "state": "error"}]
+
+    state = source("github").read("acme/api#482").markdown
+
+    assert "failed: buildkite. CI checks that passed: 1 of 2. Murph's token cannot see checks from" in state
+
+
+@pytest.mark.parametrize(("private", "approvers"), [(True, "grace, passer-by"), (False, "grace")])
+def test_a_private_members_approval_counts_and_a_strangers_does_not(github, private, approvers):
+    github.repos["acme/api"]["private"], github.writers = private, {"grace"}
+    github.add_pull(482, "Retry failed webhooks")
+    github.reviews = [{"state": "APPROVED", **by(login, "NONE")} for login in ("grace", "passer-by")]
+
+    assert f"approved by {approvers}." in source("github").read("acme/api#482").markdown
 
 
 def test_docs_are_indexed_and_code_is_searched(murph, github):

@@ -1,9 +1,11 @@
 from datetime import UTC, datetime
+from types import SimpleNamespace
 
 import pytest
 from aiohttp import web
 
 from integrations.errors import MurphError
+from integrations.http import background
 from integrations.sources.notion.content import plain_markdown
 from tests.fakes.notion import rich
 from tests.support.sources import cited, indexed, source
@@ -160,3 +162,19 @@ def test_notions_dialect_becomes_plain_markdown():
         "```sh\ncat <file>\n```",
         "| Plan | Seats |\n| --- | --- |\n| Pro | <10 |",
     ]
+
+
+def test_a_sync_leaves_part_of_each_minute_for_questions(notion, monkeypatch):
+    waits = []
+    monkeypatch.setattr("integrations.http.time", SimpleNamespace(time=lambda: 1000 + sum(waits), sleep=waits.append))
+    api, key = source("notion"), notion.add("VPN", VPN)
+
+    with background():
+        for _ in range(72):
+            api.read(key)
+    api.read(key)
+    assert (len(notion.requests), sum(waits)) == (146, 0)
+
+    with background():
+        api.read(key)
+    assert sum(waits) == 60

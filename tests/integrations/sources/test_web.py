@@ -65,6 +65,14 @@ def test_trusted_domains_may_be_sent_and_no_others_are_read(murph, attach, web, 
     assert [each["document"] for each in run.retrieved if each["source"] == "web"] == [URL]
 
 
+def test_brave_is_told_the_domains_within_its_limits(murph, attach, internet):
+    web = attach("web", FakeSearch(), domains=["example.org", "example.com"])
+
+    murph.ask(f"{QUESTION} {' '.join(f'x{number}' for number in range(80))}")
+
+    assert web.queries[0].endswith(" site:example.org OR site:example.com")
+
+
 @pytest.mark.parametrize(("options", "error"), [({"trusted": True}, "domains"), ({"search": "barve"}, "'brave'")])
 def test_bad_options_are_explained(murph, options, error):
     with pytest.raises(MurphError, match=error):
