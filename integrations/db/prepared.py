@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from copy import copy
 from datetime import datetime
 from functools import cache, lru_cache
+from inspect import signature
 from typing import Any, Generic, ParamSpec, TypeVar
 
 from django.db import connections
@@ -33,13 +34,14 @@ class _Slot(Expression):
 class Prepared(Generic[P, Row]):
     """The function is called once, with stand-ins, so it may pass its arguments to lookups but never test them.
 
-    Arguments are given by position, and are ids, strings, numbers or datetimes; never None.
+    Arguments are ids, strings, numbers or datetimes; never None.
     """
 
     def __init__(self, build: Callable[P, QuerySet[Any, Row]]) -> None:
-        self._build: Callable[..., Any] = build
+        self.build: Callable[..., Any] = build
 
-    def __call__(self, *arguments: P.args, **_: P.kwargs) -> list[Row]:
+    def __call__(self, *positional: P.args, **named: P.kwargs) -> list[Row]:
+        arguments = signature(self.build).bind(*positional, **named).args if named else positional
         template, compiled, sql, parameters, converters = self._select(len(arguments))
         compiler = copy(compiled)
         compiler.connection = connections["default"]
@@ -50,11 +52,15 @@ class Prepared(Generic[P, Row]):
         queryset._query.get_compiler = lambda *_, **__: compiler
         return list(template._iterable_class(queryset))
 
-    def first(self, *arguments: P.args, **_: P.kwargs) -> Row | None:
-        return next(iter(self(*arguments, **_)), None)
+    def first(self, *positional: P.args, **named: P.kwargs) -> Row | None:
+        return next(iter(self(*positional, **named)), None)
 
     def update(self, *arguments: Any, **values: Any) -> int:
-        """Update the rows, and return how many there were. An expression among the values must be a constant one."""
+        """Update the rows, and return how many there were.
+
+        The function's arguments go by position here, since keywords name the fields. An expression among the values
+        must be a constant one.
+        """
         shape = tuple((name, value if hasattr(value, "resolve_expression") else None) for name, value in values.items())
         fields, sql, parameters = self._update(len(arguments), shape)
         connection = connections["default"]
@@ -68,7 +74,7 @@ class Prepared(Generic[P, Row]):
 
     @lru_cache(maxsize=1024)  # noqa: B019  (instances last as long as their modules)
     def _select(self, count: int) -> tuple[Any, ...]:
-        template = self._build(*map(_Slot, range(count)))
+        template = self.build(*map(_Slot, range(count)))
         compiler = template.query.get_compiler("default")
         sql, parameters = compiler.as_sql()
         converters = compiler.get_converters([column for column, _, _ in compiler.select[: compiler.col_count]])
@@ -76,7 +82,7 @@ class Prepared(Generic[P, Row]):
 
     @lru_cache(maxsize=1024)  # noqa: B019
     def _update(self, count: int, shape: tuple[tuple[str, Any], ...]) -> tuple[Any, ...]:
-        template = self._build(*map(_Slot, range(count)))
+        template = self.build(*map(_Slot, range(count)))
         query = template.query.chain(UpdateQuery)
         query.add_update_values({name: fixed or _Slot(at) for at, (name, fixed) in enumerate(shape, count)})
         fields = [template.model._meta.get_field(name) for name, _ in shape]
