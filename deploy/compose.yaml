@@ -1,10 +1,12 @@
-# POSTGRES_PASSWORD=$(openssl rand -hex 16) goes in deploy/.env. Then: docker compose -f deploy/compose.yaml up
+# POSTGRES_PASSWORD=$(openssl rand -hex 16) goes in deploy/.env, with Murph's tokens and keys.
+# Then: docker compose -f deploy/compose.yaml up
 name: murph
 
 x-murph: &murph
   build: {context: .., dockerfile: deploy/Dockerfile}
   restart: unless-stopped
   stop_grace_period: 2m
+  env_file: .env
   environment:
     DATABASE_URL: postgres://murph:${POSTGRES_PASSWORD:?Set it in deploy/.env}@postgres/murph
     REDIS_URL: redis://redis/0
