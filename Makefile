@@ -2,12 +2,16 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: demo test bench lint install ministack translations
+.PHONY: demo test test-all bench lint install ministack translations
 
 demo: $(INSTALLED)
 	$(BIN)/murph demo $(ARGS)
 
 test: $(INSTALLED)
+	$(BIN)/pytest -n auto --maxprocesses 4 -m 'not slow' $(ARGS)
+
+# The slow tests start real processes and a browser.
+test-all: $(INSTALLED)
 	$(BIN)/pytest -n auto --maxprocesses 4 $(ARGS)
 
 bench: $(INSTALLED)

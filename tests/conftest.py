@@ -36,11 +36,12 @@ def migrated():
 
 
 @pytest.fixture(autouse=True)
-def clean_slate(migrated):
+def clean_slate(migrated, request):
     from django.db import connection, transaction
 
     from coverage.policy import profiles
     from integrations.host import config, credentials
+    from integrations.models import OutboxEvent
 
     kept = ("django_migrations", "django_content_type", "auth_permission", "auth_group", "auth_group_permissions")
     with transaction.atomic(), connection.cursor() as cursor:
@@ -50,6 +51,19 @@ def clean_slate(migrated):
         config.path().unlink(missing_ok=True)
         credentials.path().unlink(missing_ok=True)
         profiles.install_registered()
+    yield
+    # A subscriber's error is otherwise only a line in the log.
+    if not request.node.get_closest_marker("fails_a_subscriber"):
+        assert not list(OutboxEvent.objects.exclude(error="").values_list("topic", "subscriber", "error"))
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if {"host", "page", "aws"} & set(item.fixturenames):
+            item.add_marker("slow")
+        if "cluster" in item.fixturenames:
+            item.add_marker("cluster")
 
 
 @pytest.hookimpl(wrapper=True)

@@ -93,8 +93,11 @@ class Murph:
             for pk in due.values_list("pk", flat=True):
                 current_app.tasks[kind.task](pk)
 
-    def settle(self, skip_seconds=30):
-        """Do all due work. Retries and leases that end within `skip_seconds` end at once."""
+    def settle(self, skip_seconds=30, *, waiting=False):
+        """Do all due work. Retries and leases that end within `skip_seconds` end at once.
+
+        It fails if work keeps coming back, unless the test expects some to be `waiting`, as a post is in a pause.
+        """
         kinds = [kind for kind in apps.get_models() if issubclass(kind, Job) and kind is not SourceStatus]
         for _ in range(20):
             now = timezone.now()
@@ -103,3 +106,5 @@ class Murph:
                 return
             for kind in kinds:
                 self.work(kind)
+        left = [job for rows in soon for job in rows.all()]
+        assert waiting or not left, f"This work never ended: {left}"
