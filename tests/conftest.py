@@ -41,7 +41,7 @@ def clean_slate(migrated, request):
 
     from coverage.policy import profiles
     from integrations.host import config, credentials
-    from integrations.models import OutboxEvent
+    from integrations.models import FailedJob
 
     kept = ("django_migrations", "django_content_type", "auth_permission", "auth_group", "auth_group_permissions")
     with transaction.atomic(), connection.cursor() as cursor:
@@ -52,9 +52,9 @@ def clean_slate(migrated, request):
         credentials.path().unlink(missing_ok=True)
         profiles.install_registered()
     yield
-    # A subscriber's error is otherwise only a line in the log.
+    # A subscriber's error would otherwise pass unseen.
     if not request.node.get_closest_marker("fails_a_subscriber"):
-        assert not list(OutboxEvent.objects.exclude(error="").values_list("topic", "subscriber", "error"))
+        assert not list(FailedJob.objects.filter(kind="integrations.outboxevent").values_list("what", "error"))
 
 
 @pytest.hookimpl(tryfirst=True)

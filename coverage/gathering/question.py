@@ -65,6 +65,14 @@ def assemble(run: Run, asked: list[Message], history: list[Message], runtime: Ru
     )
 
 
+def pointed_at(message: Message) -> Message | None:
+    """The message whose words or files a question made of this one would take in."""
+    above = _above(message, list(message.thread.messages.filter(deleted=False).exclude(pk=message.pk)))
+    if not above or message.files:
+        return None
+    return above if pointing.only_calls(message.text) or (above.files and leans_on_more(message.text)) else None
+
+
 def leans_on_more(text: str) -> bool:
     """Whether its words may speak of something shown with them. Murph can rule that out only in English."""
     prose = pasted.part(text).prose

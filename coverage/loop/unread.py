@@ -9,12 +9,12 @@ from coverage.runs.timeline import Timeline
 from integrations.channels.base import Audience, Platform
 from integrations.errors import ServiceError
 from integrations.index import status
+from integrations.jobs import jobs
 from integrations.sources.base import Place
 from integrations.text.secrets import mask
 
 # The seconds before each further try. They are few, since a model may draft on every one.
 WAITS = (3, 15)
-LONGEST_WAIT = 40
 UNCHECKED = "Murph could not check who reads the channel, so it left out the team's internal sources."
 
 
@@ -24,9 +24,8 @@ def place(run: Run, platform: Platform, timeline: Timeline) -> Place:
     try:
         return platform_state.checked_place(channel, platform)
     except ServiceError as error:
-        if error.retry and run.attempts <= len(WAITS):
-            wait = min(error.wait or WAITS[run.attempts - 1], LONGEST_WAIT)
-            raise ServiceError(f"Murph could not check who reads the channel. {error}", wait=wait) from error
+        if error.retry and run.attempts < jobs.MAX_ATTEMPTS:
+            raise ServiceError(f"Murph could not check who reads the channel. {error}", wait=error.wait) from error
         timeline.note("error", message=mask(f"{UNCHECKED} {error}"))
     return Place(channel.workspace, channel.key, Audience.UNKNOWN)
 

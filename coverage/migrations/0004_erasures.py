@@ -1,8 +1,10 @@
 import django.utils.timezone
+from django.apps.registry import Apps
 from django.db import migrations, models
+from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 
 
-def remember_earlier_erasures(apps, schema_editor):
+def remember_earlier_erasures(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
     erasure = apps.get_model("coverage", "Erasure")
     for entry in apps.get_model("integrations", "AuditEntry").objects.filter(verb="erased"):
         actor, _, workspace = entry.subject.rpartition(" in ")

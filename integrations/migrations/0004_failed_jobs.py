@@ -1,8 +1,10 @@
 import django.utils.timezone
+from django.apps.registry import Apps
 from django.db import migrations, models
+from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 
 
-def list_dead_events(apps, schema_editor):
+def list_dead_events(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
     failed = apps.get_model("integrations", "FailedJob")
     for event in apps.get_model("integrations", "OutboxEvent").objects.filter(due_at=None):
         what = f"{event.topic} for {event.subscriber}"[:200]

@@ -8,6 +8,7 @@ from typing import Any
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
+from coverage.gathering import question
 from coverage.intake import keeping
 from coverage.memory import notes
 from coverage.models import Alert, Channel, Connection, Erasure, Feedback, Memory, Message, Post, Run, Session, Thread
@@ -66,13 +67,15 @@ def erase(workspace: str, actor: str, *, by: str) -> Erased:
 def carry_out(workspace: str, actor: str, at: datetime, *, by: str) -> tuple[dict[str, Any], Erasure]:
     """Call this in a transaction. Returns the counts, and the job that clears the database's files."""
     theirs = Message.objects.filter(channel__workspace=workspace, actor=actor, from_murph=False)
-    runs, said = Run.objects.filter(message__in=theirs), Said.of(workspace, theirs)
+    said = Said.of(workspace, theirs)
+    calls = _calls_pointing_at(actor, said)
+    runs = Run.objects.filter(Q(message__in=theirs) | (Q(message__in=calls) & ~Q(outcome="", case=None)))
     answers = SavedAnswer.objects.filter(Q(origin__run__in=runs) | Q(pk__in=_answers_citing(said)))
     memory = _memory(workspace, actor, said)
     counts = {
         "messages": theirs.count(),
         "runs": runs.count(),
-        "drafts": redact_readers(Run.objects.exclude(message__in=theirs), said, answers),
+        "drafts": redact_readers(Run.objects.exclude(pk__in=runs), said, answers),
         "memory_notes": memory.count(),
         "saved_answers": answers.count(),
         "screenings": murphy.erase(workspace, actor),
@@ -98,12 +101,22 @@ def _workspaces() -> list[str]:
     return sorted({WORKSPACE, *tokens}.union(*stored, *connected))
 
 
+def _calls_pointing_at(actor: str, said: Said) -> list[Message]:
+    """Other people's, such as a bare mention under one of theirs. Such a run's question is their words or files."""
+    asked = Message.objects.filter(thread__in=said.threads, run__isnull=False).exclude(actor=actor)
+    return [
+        message
+        for message in asked.select_related("thread", "channel")
+        if (above := question.pointed_at(message)) and above.actor == actor
+    ]
+
+
 def _forget_messages(workspace: str, theirs: QuerySet[Message], said: Said) -> None:
     if not said.threads:
         return
     Thread.objects.filter(pk__in=theirs.values("thread")).update(revision=F("revision") + 1)
     # The key stays, so that the platform's copy is not taken in again as a new message.
-    theirs.update(text="", actor=ERASED, deleted=True)
+    theirs.update(text="", files=[], actor=ERASED, deleted=True)
     # A run that is under way may have read them already, and would store its draft afterwards. It starts again.
     under_way = Run.objects.filter(thread__channel__workspace=workspace, due_at__isnull=False, attempts__gt=0)
     under_way.update(fence=F("fence") + 1, due_at=timezone.now(), attempts=0)

@@ -327,3 +327,15 @@ def test_a_credential_in_a_screened_message_is_stored_masked(murph):
 
     assert Screened.objects.get().text == "My token is [secret]"
     assert tables_holding(CANARY) == set()
+
+
+@pytest.mark.parametrize("how", ["erased", "deleted"])
+def test_the_names_of_a_messages_files_go_with_it(murph, in_slack, how):
+    in_slack.cover()
+    file = {"id": "F1", "name": f"{CANARY}.txt", "mimetype": "text/plain", "url_private": "https://example.com/1"}
+    in_slack.deliver(event := in_slack.fake.write("Notes.", user=TEAMMATE, subtype="file_share", files=[file]))
+    assert tables_holding(CANARY)
+
+    terminal.ok("erase", WORKSPACE, TEAMMATE, "--yes") if how == "erased" else in_slack.delete(event["ts"])
+
+    assert tables_holding(CANARY) == set()
