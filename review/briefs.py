@@ -12,6 +12,7 @@ from coverage.chat.links import admin_link
 from coverage.delivery import delivery
 from coverage.evaluation import playground
 from coverage.models import Action, BlindPeriod, Channel, ChatAccount, Gate, Message, Outcome, Run, Session
+from coverage.models.runs import name_askers
 from coverage.runs.results import Result, having_result
 from coverage.sessions import sessions
 from integrations.audit import audit
@@ -152,4 +153,4 @@ def _unanswered(runs: QuerySet[Run]) -> QuerySet[Run]:
 def _section(runs: QuerySet[Run], limit: int) -> Section:
     ids = list(runs.values_list("pk", flat=True)[: limit + 1])
     shown = Run.objects.filter(pk__in=ids[:limit]).select_related("message", "thread__channel", "action")
-    return Section(list(shown.defer("case", "retrieved", "action__citations").order_by("pk")), len(ids) > limit)
+    return Section(name_askers(shown.defer("case", "retrieved", "action__citations").order_by("pk")), len(ids) > limit)

@@ -16,7 +16,9 @@ from coverage.connections import diagnosis
 from coverage.delivery import delivery
 from coverage.intake import platform_state
 from coverage.models import Action, Channel, Message, Post, Run, RunEvent
-from coverage.runs import retrying
+from coverage.models.chat import name_authors
+from coverage.models.runs import name_askers
+from coverage.runs import retrying, searching
 from coverage.runs.results import LASTING, Result, having_result, with_result
 from integrations.admin.base import Menu, who
 from integrations.admin.pages import PageAdmin, as_id, reporting, require
@@ -59,7 +61,7 @@ class ActivityAdmin(PageAdmin):
         return self.page(
             request,
             "coverage/activity.html",
-            runs=runs.defer("case", "retrieved", "action__citations"),
+            runs=name_askers(runs.defer("case", "retrieved", "action__citations")),
             older=ids[SHOWN - 1] if len(ids) > SHOWN else None,
             outcomes=LASTING,
             channels=Channel.objects.exclude(key__startswith="@").order_by("name", "key")[:300],
@@ -103,9 +105,8 @@ class SilenceAdmin(PageAdmin):
             with reporting(request):
                 finding = diagnosis.explain(link)
         skipped = Message.objects.filter(mentions_murph=True).exclude(skip_reason="").select_related("channel")
-        return self.page(
-            request, "coverage/silence.html", link=link, finding=finding, skipped=skipped.order_by("-id")[:SHOWN]
-        )
+        shown = name_authors(skipped.order_by("-id")[:SHOWN])
+        return self.page(request, "coverage/silence.html", link=link, finding=finding, skipped=shown)
 
 
 def _filtered(request: HttpRequest) -> QuerySet[Run]:
@@ -118,7 +119,7 @@ def _filtered(request: HttpRequest) -> QuerySet[Run]:
     if words := storable(request.GET.get("q", ""))[:200].split()[:SEARCHED_WORDS]:
         matching = Message.objects.all()
         for word in words:
-            matching = matching.filter(actor=word[1:]) if word[0] == "@" else matching.filter(text__icontains=word)
+            matching = matching.filter(searching.for_word(word))
         runs = runs.filter(message__in=matching.values("pk"))
     return runs
 

@@ -7,10 +7,12 @@ from typing import Any
 from django import forms
 
 from coverage.drafting.error_rate import auto_send_notice
+from coverage.models.chat import KEY_LENGTH
 from coverage.models.sessions import Scope
 from coverage.policy import profiles
 from coverage.sessions import reviewers, sessions
-from integrations.admin.base import ListField
+from integrations.admin.names import ChannelsField, PersonField, WorkspaceField
+from integrations.channels import names
 from integrations.errors import MurphError
 from integrations.runtime import runtime
 
@@ -21,7 +23,14 @@ HOW = ("Policy", {"fields": ["profile", "mode"]})
 
 
 class ScopeForm(forms.ModelForm[Any]):
-    channels = ListField(required=False, help_text="Channel ids, with commas between. Empty: the watched channels.")
+    workspace = WorkspaceField(max_length=KEY_LENGTH, help_text="Its name, web, slack:TEAM_ID or discord:GUILD_ID.")
+    channels = ChannelsField(required=False, help_text="Names or ids, with commas between. Empty: the watched ones.")
+    away_actor = PersonField(
+        max_length=KEY_LENGTH, required=False, label="Their chat account", help_text="A name or an id."
+    )
+    urgent_contact = PersonField(
+        max_length=KEY_LENGTH, required=False, help_text="Someone who can be reached: a name or an id."
+    )
 
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
@@ -49,4 +58,5 @@ def as_form_error() -> Iterator[None]:
 
 
 def channel_list(scope: Scope) -> str:
-    return ", ".join(sessions.channels_of(scope)) or "None yet: add some under watch in config.yaml"
+    shown = (names.channel(scope.workspace, key) for key in sessions.channels_of(scope))
+    return ", ".join(shown) or "None yet: add some under watch in config.yaml"

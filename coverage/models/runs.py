@@ -1,9 +1,10 @@
+from collections.abc import Iterable
 from typing import Self
 
 from django.db import models
 from django.utils import timezone
 
-from coverage.models.chat import Message, Thread
+from coverage.models.chat import Message, Thread, name_authors
 from coverage.models.sessions import Session
 from integrations.models import Job
 
@@ -50,6 +51,14 @@ class Run(Job):
         """One run at a time in a thread, in order."""
         earlier = Run.objects.filter(thread=models.OuterRef("thread"), pk__lt=models.OuterRef("pk"), outcome="")
         return super().ready().filter(~models.Exists(earlier))
+
+
+def name_askers(runs: Iterable[Run]) -> list[Run]:
+    """Looks every `message.author` up at once, for a page. Each run must come with its message, thread and channel."""
+    for run in (listed := list(runs)):
+        run.message.channel = run.thread.channel
+    name_authors(run.message for run in listed)
+    return listed
 
 
 class RunEvent(models.Model):

@@ -6,7 +6,10 @@ from django.db.models import Q
 from ninja import FilterLookup, FilterSchema
 
 from coverage.models import Message, Outcome, Run
+from coverage.models.chat import name_authors
 from coverage.models.citations import as_json
+from coverage.models.runs import name_askers
+from coverage.runs import searching
 from coverage.runs.results import Result, with_result
 from integrations.errors import NotFound
 from murph_site.api.fields import Id, Key, Moment
@@ -25,9 +28,14 @@ class RunFilter(FilterSchema):
     until: Annotated[Moment | None, FilterLookup("created_at__lt")] = None
 
 
-def runs(filters: RunFilter, limit: int) -> list[dict[str, Any]]:
+def runs(filters: RunFilter, limit: int, *, asker: str = "", channel: str = "") -> list[dict[str, Any]]:
+    """`asker` and `channel` are names or ids."""
     found = filters.filter(with_result(Run.objects.select_related("message", "thread__channel")).defer("case"))
-    return [_summary(each) for each in found[:limit]]
+    if asker:
+        found = found.filter(message__in=Message.objects.filter(searching.by_writer(asker)))
+    if channel:
+        found = found.filter(message__in=Message.objects.filter(searching.in_channel(channel)))
+    return [_summary(each) for each in name_askers(found[:limit])]
 
 
 def run(run_id: int) -> dict[str, Any]:
@@ -54,14 +62,21 @@ def skipped(search: str, limit: int) -> list[dict[str, Any]]:
     listed = Q(from_bot=False) | Q(mentions_murph=True)
     people = Message.objects.filter(listed, from_murph=False, deleted=False, text__icontains=search)
     return [
-        {"at": each.sent_at, "channel": str(each.channel), "question": each.text, "reason": each.skip_reason}
-        for each in people.exclude(skip_reason="").select_related("channel").order_by("-pk")[:limit]
+        {
+            "at": each.sent_at,
+            "channel": str(each.channel),
+            "from": each.author,
+            "question": each.text,
+            "reason": each.skip_reason,
+        }
+        for each in name_authors(people.exclude(skip_reason="").select_related("channel").order_by("-pk")[:limit])
     ]
 
 
 def _summary(found: Run) -> dict[str, Any]:
     where = {"id": found.pk, "at": found.created_at, "channel": str(found.thread.channel)}
     return where | {
+        "from": found.message.author,
         "outcome": found.outcome or None,
         "result": found.result,
         "question": found.message.text,

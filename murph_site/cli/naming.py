@@ -5,7 +5,7 @@ from typing import Any
 from integrations.channels import names
 from murph_site.cli.output import Row
 
-PEOPLE = ("actor", "away_actor", "urgent_contact")
+PEOPLE = ("away_actor", "urgent_contact")
 
 
 def by_name(row: Row, as_json: bool) -> Row:

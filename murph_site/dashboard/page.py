@@ -4,11 +4,13 @@ from django.http import HttpRequest
 from django.utils import timezone
 
 from coverage.drafting.error_rate import auto_send_notice
-from coverage.models import Channel, Mode, Run
+from coverage.models import Mode, Run
+from coverage.models.runs import name_askers
 from coverage.policy.profiles import policy_for
 from coverage.runs.results import with_result
 from coverage.sessions import sessions
 from coverage.sessions.scheduling import outlook, zones
+from integrations.channels import names
 from integrations.providers import spend
 from integrations.runtime import runtime
 from murph_site.dashboard import figures, health
@@ -37,15 +39,13 @@ def fill(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
 
 def _coverage() -> dict[str, Any]:
     covers = outlook.coming(limit=6)
-    wanted = Channel.objects.filter(key__in={key for cover in covers for key in cover.channels}).exclude(name="")
-    names = {(channel.workspace, channel.key): channel.name for channel in wanted}
     terms = [cover.session and (cover.session.profile_id, cover.session.mode) for cover in covers]
     alike = dict(zip(terms, (cover.session for cover in covers), strict=True))
     mode_under = {each: session and policy_for([session]).mode for each, session in alike.items()}
     modes = [mode_under[each] for each in terms]
     return {
         "covers": [
-            (cover, ", ".join(f"#{names.get((cover.workspace, key), key)}" for key in cover.channels), mode)
+            (cover, ", ".join(names.channel(cover.workspace, key) for key in cover.channels), mode)
             for cover, mode in zip(covers, modes, strict=True)
         ],
         "covering": any(cover.active for cover in covers),
@@ -64,7 +64,7 @@ def _runs() -> dict[str, Any]:
         "time_to_approve": figures.time_to_approve(),
         "cost": spend.since(figures.midnight(chart.since, zone)),
         "cost_today": spend.since(figures.midnight(chart.days[-1].date, zone)),
-        "recent": list(recent),
+        "recent": name_askers(recent),
     }
 
 

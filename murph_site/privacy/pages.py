@@ -9,6 +9,7 @@ from django.urls import path
 
 from coverage.models.chat import KEY_LENGTH
 from integrations.admin.base import who
+from integrations.admin.names import PersonField, WorkspaceField
 from integrations.errors import NotFound
 from integrations.runtime import runtime
 from murph_site.privacy import erasure
@@ -18,8 +19,10 @@ PERMISSION = "murph_site.erase_messages"
 
 
 class ErasureForm(StepForm):
-    workspace = forms.CharField(max_length=KEY_LENGTH, help_text="web, slack:TEAM_ID, discord:GUILD_ID or token:NAME")
-    actor = forms.CharField(max_length=KEY_LENGTH, label="Their user id", help_text="As a run's page shows it.")
+    workspace = WorkspaceField(
+        max_length=KEY_LENGTH, help_text="Its name, web, slack:TEAM_ID, discord:GUILD_ID or token:NAME"
+    )
+    actor = PersonField(max_length=KEY_LENGTH, label="Person", help_text="Their name, or their id from a run's page.")
     sure = forms.BooleanField(label="I understand that this cannot be undone")
 
     def save(self, by: str) -> str:

@@ -4,6 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
 from coverage.models import Run
+from coverage.models.runs import name_askers
 from coverage.runs.results import with_result
 from integrations.admin.base import Menu, who
 from integrations.admin.pages import PageAdmin, require
@@ -33,4 +34,4 @@ class GapAdmin(PageAdmin):
             .select_related("message", "thread__channel", "action")
             .defer("case")
         )
-        return self.page(request, "review/gap.html", title="Knowledge gap", gap=gap, runs=runs)
+        return self.page(request, "review/gap.html", title="Knowledge gap", gap=gap, runs=name_askers(runs))

@@ -1,11 +1,10 @@
 """Queued drafts as chat messages with buttons."""
 
-import textwrap
 from dataclasses import asdict, dataclass, replace
 
 from django.utils.text import Truncator
 
-from coverage.chat import accounts
+from coverage.chat import accounts, wording
 from coverage.chat.links import admin_link
 from coverage.delivery import audience, delivery
 from coverage.intake import platform_state
@@ -133,7 +132,7 @@ def _card(action: Action, question_url: str, *, in_full: bool) -> Card:
         return Card(f"{asked}\n\n**Closed.** {action.reason}", links)
     later = action.run.thread.messages.filter(sent_at__gt=question.sent_at, deleted=False, from_murph=False)
     newest = list(later.reverse()[:NEARBY_MESSAGES])[::-1]
-    parts = [f"**A question waits in {action.run.thread.channel}.** {action.reason}", asked]
+    parts = [f"**A question waits in {wording.plain(str(action.run.thread.channel))}.** {action.reason}", asked]
     parts += ["**Since then**", *map(_quote, newest)] if newest else []
     parts += [f"**It may no longer fit.** {stale}"] if (stale := freshness.staleness(action)) else []
     parts += ["**Draft**", action.text] if action.text else []
@@ -154,7 +153,8 @@ def _buttons(action: Action) -> tuple[Button, ...]:
 def _quote(message: Message) -> str:
     """A message on one line and with no code block, so that it cannot pass for another part of the card."""
     text = " ".join(mask(message.text).replace("```", "`").split()) or "(no text)"
-    return textwrap.indent(Truncator(text).chars(QUOTED_CHARACTERS), "> ")
+    files = f" (attachments: {len(message.files)})" if message.files else ""
+    return f"> **{wording.plain(message.author) or 'Someone'}:** {Truncator(text).chars(QUOTED_CHARACTERS)}{files}"
 
 
 def _shows(post: Post, card: Card) -> bool:

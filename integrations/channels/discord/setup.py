@@ -3,6 +3,7 @@
 from discord import ApplicationFlags, ChannelType, Permissions
 from discord.utils import oauth_url
 
+from integrations.channels import names
 from integrations.channels.checkup import ChannelReport, Diagnosis, WorkspaceReport
 from integrations.channels.discord.api import Json, Rest
 from integrations.channels.discord.events import FORUMS
@@ -48,6 +49,9 @@ def _invitation(application: Json) -> str:
 def _channels(rest: Rest, guild: Json) -> list[ChannelReport]:
     roles = roles_of(rest, guild["id"], rest.me)
     channels = rest.read("/guilds/{guild_id}/channels", guild_id=guild["id"])
+    workspace = f"discord:{guild['id']}"
+    names.remember(workspace, names.Kind.WORKSPACE, {workspace: [guild["name"]]})
+    names.remember(workspace, names.Kind.CHANNEL, {channel["id"]: [channel["name"]] for channel in channels})
     return [
         _report(channel, in_channel(int(guild["permissions"]), channel, [[guild["id"]], roles, [rest.me]]))
         for channel in sorted(channels, key=lambda channel: channel["name"])

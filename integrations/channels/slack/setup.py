@@ -4,8 +4,9 @@ import json
 from collections.abc import Iterator
 from urllib.parse import quote
 
+from integrations.channels import names
 from integrations.channels.checkup import ChannelReport, Diagnosis, WorkspaceReport
-from integrations.channels.slack import Keys, read_keys
+from integrations.channels.slack import Keys, directory, read_keys
 from integrations.channels.slack.api import FILES_SCOPE, Json, Refused, WebApi
 from integrations.channels.slack.events import AUDIENCE_EVENTS
 from integrations.errors import MurphError, ServiceError
@@ -81,7 +82,9 @@ def _missing(api: WebApi, scopes: dict[str, str]) -> list[str]:
 
 
 def _channels(api: WebApi) -> list[ChannelReport]:
-    listed = api.pages("conversations.list", "channels", types="public_channel,private_channel", exclude_archived=True)
+    listed = list(api.pages("conversations.list", "channels", **directory.EVERY_CHANNEL))
+    directory.store_channels(api, listed)
+    names.remember(api.bot.workspace, names.Kind.WORKSPACE, {api.bot.workspace: [api.bot.team_name]})
     return [
         ChannelReport(
             channel["id"],

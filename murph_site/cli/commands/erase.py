@@ -3,6 +3,7 @@ from typing import Annotated
 
 import typer
 
+from integrations.channels import names
 from integrations.errors import MurphError
 from murph_site.cli import asking, output
 from murph_site.cli.output import AsJson, Yes, tell
@@ -14,14 +15,17 @@ app = typer.Typer()
 
 @app.command()
 def erase(
-    workspace: Annotated[str, typer.Argument(help="web, slack:TEAM_ID, discord:GUILD_ID or token:NAME.")],
-    actor: Annotated[str, typer.Argument(help="Their user id there.")],
+    workspace: Annotated[str, typer.Argument(help="Its name, web, slack:TEAM_ID, discord:GUILD_ID or token:NAME.")],
+    actor: Annotated[str, typer.Argument(help="Their name or user id there.")],
     yes: Yes = False,
     as_json: AsJson = False,
 ) -> None:
     """Erase one person's messages, and what Murph made from them."""
     start()
-    if not (yes or asking.yes(f"Erase all that {actor} wrote in {workspace}? It cannot be undone.")):
+    workspace = names.resolve("", names.Kind.WORKSPACE, workspace)
+    actor = names.resolve(workspace, names.Kind.PERSON, actor)
+    whose = f"{names.label(workspace, names.Kind.PERSON, actor)} wrote in {names.workspace(workspace)}"
+    if not (yes or asking.yes(f"Erase all that {whose}? It cannot be undone.")):
         raise MurphError("Nothing was erased.")
     output.record(counts := asdict(erasure.erase(workspace, actor, by=BY)), as_json)
     if counts.pop("still_on_disk"):

@@ -7,6 +7,7 @@ from coverage.runs.results import Result
 from murph_site.api import activity
 from murph_site.cli import output
 from murph_site.cli.moments import Since, Until, past
+from murph_site.cli.naming import by_name
 from murph_site.cli.output import AsJson, Limit, tell
 from murph_site.cli.startup import BY, start
 
@@ -19,7 +20,8 @@ Search = Annotated[str | None, typer.Option(help="Words in the message.")]
 def list_runs(
     outcome: Literal["sent", "queued", "abstained", "blocked", "failed"] | None = None,
     result: Annotated[Result | None, typer.Option(help="What finally happened, after any review.")] = None,
-    channel: Annotated[str | None, typer.Option(help="A channel's id.")] = None,
+    channel: Annotated[str | None, typer.Option(help="A channel's name or id.")] = None,
+    asker: Annotated[str, typer.Option("--from", help="The asker's id, or part of their name.")] = "",
     session: int | None = None,
     search: Search = None,
     since: Since = None,
@@ -29,16 +31,16 @@ def list_runs(
 ) -> None:
     """Show the newest runs."""
     start(checked=False)
-    wanted: dict[str, Any] = {"outcome": outcome, "channel": channel, "session": session, "search": search}
+    wanted: dict[str, Any] = {"outcome": outcome, "session": session, "search": search}
     filters = activity.RunFilter.model_construct(**wanted, result=result, since=past(since), until=past(until))
-    output.table(activity.runs(filters, limit), as_json)
+    output.table(activity.runs(filters, limit, asker=asker, channel=channel or ""), as_json)
 
 
 @app.command()
 def show(run: int, as_json: AsJson = False) -> None:
     """Show a run's question, action, citations and events."""
     start(checked=False)
-    output.record(activity.run(run), as_json)
+    output.record(by_name(activity.run(run), as_json), as_json)
 
 
 @app.command()
