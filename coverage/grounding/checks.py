@@ -85,17 +85,17 @@ def _faults(draft: Draft) -> Iterator[str]:
 
 
 def _missing_specifics(draft: Draft, found: Found, evidence: Sequence[Evidence], asked: str) -> Iterator[str]:
-    """Only the cited documents count, since the gates ask who wrote those."""
     own = "" if draft.action == ActionKind.REPLY else asked
     # A link that was planted elsewhere in a document could carry off what the model has read.
     quoted = "\n\n".join([own, *(f"{where.titled}\n\n{where.evidence.url or ''}" for _, where in found)])
     for link in specifics.missing_links(draft.text, quoted):
         yield f"The reply links to {shown(link)}, which is in none of its quotes."
-    cited = {(where.evidence.source, where.evidence.document, where.evidence.untrusted) for _, where in found}
-    pieces = [each for each in evidence if (each.source, each.document, each.untrusted) in cited]
+    # The gates ask who wrote what is cited, and so would not see that the rest came from a chat or a stranger.
+    cited = [where.evidence for _, where in found]
+    pieces = [each for each in evidence if each in cited or not (each.from_chat or each.untrusted)]
     source = "\n\n".join([own, *(f"{each.title}\n{each.heading}\n{each.text}" for each in pieces)])
     for name in specifics.missing_code(draft.text, source) + specifics.missing_ids(draft.text, f"{source}\n{asked}"):
-        yield f"The reply gives {shown(name)}, which is in none of the documents that it cites."
+        yield f"The reply gives {shown(name)}, which is in none of the sources that were read."
 
 
 def _misstated(draft: Draft, found: Found, asked: str) -> Iterator[Misstated]:

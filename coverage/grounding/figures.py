@@ -27,6 +27,7 @@ _GAP = re.compile(r"[ *_)+-]{0,4}(?:de |d')?")
 _WORD = re.compile(r"[^\W\d_]+")
 # The words that may stand between a number and its unit, as in "240 annual leave hours".
 MODIFIERS = 2
+_LEADS_ON = re.compile("per|each|every|last|next|within|over|under|until|during|across|through|since|without|ago")
 # 2024年3月15日 is a date, and not so many years and days.
 _DATE = re.compile(r"(?<=\d{4})\u5e74|(\d\u6708\d\d?)\u65e5")
 # Only what is exact: a day of leave is not 24 hours.
@@ -94,7 +95,8 @@ def given(text: str, language: str) -> list[Figure]:
     folded = fold(text)
     implied = [figure for words, figure in _IMPLIED.items() if re.search(rf"\b(?:{words})\b", folded)]
     implied += [f"1 {unit}" for unit in re.findall(r"\b(?:an?|per|each|every) (?:\w+ )?([a-z]{3,})", folded)]
-    implied += re.findall(r"(?<=[a-z])\d+(?:\.\d+)*", folded)
+    # The number in an id, and the 5 of "5pm".
+    implied += re.findall(r"(?<=[a-z])\d+(?:\.\d+)*|\b\d\d?(?=(?::00)? ?p\.?m\b)", folded)
     loose = [replace(each, text="", noun="") for each in _in_digits(" ; ".join(implied), ENGLISH)]
     return [*_figures(text, language), *loose]
 
@@ -127,25 +129,32 @@ def _in_digits(text: str, language: str) -> Iterator[Figure]:
             yield Figure(found[0], values, frozenset({_SIGN[found["sign"]]}))
             continue
         units, end, noun = _unit_after(text, found.end(), language)
+        if units == {CLOCK} and re.fullmatch(r"\d\d?", found[0]):
+            values = frozenset(map(str, _either_half(int(found[0]))))
         yield Figure(text[found.start() : end], values, units, noun)
 
 
 def _time(found: re.Match[str]) -> Figure:
     hour, minute = int(found["hour"]), found["minute"] or found["minute24"] or "00"
-    if found["half"]:
-        hour = hour % 12 + (12 if found["half"] == "p" else 0)
-    return Figure(found[0], frozenset({f"{hour}:{minute}".removesuffix(":00")}), frozenset({CLOCK}))
+    hours = {hour % 12 + (12 if found["half"] == "p" else 0)} if found["half"] else _either_half(hour)
+    return Figure(found[0], frozenset(f"{each}:{minute}".removesuffix(":00") for each in hours), frozenset({CLOCK}))
+
+
+def _either_half(hour: int) -> set[int]:
+    return {hour, hour + 12} if hour < 12 else {hour}
 
 
 def _values(digits: str, language: str, scale: str) -> frozenset[str]:
     digits = re.sub(r"[ '\u2019]", "", digits)
-    readings = set()
+    readings: set[str] = set()
     for group, point in (",.", ".,"):
         whole = rf"\d+|[1-9]\d{{0,2}}(?:[{group}]\d{{3}})+"
         if re.fullmatch(rf"(?:{whole})(?:[{point}]\d+)?", digits) and not (readings and language == ENGLISH):
             readings.add(re.sub(r"^0+(?=\d)", "", digits.replace(group, "").replace(point, ".")))
     if scale and readings:
-        return frozenset(f"{Decimal(each).scaleb(_SCALES[scale[0]]).normalize():f}" for each in readings)
+        scaled = {f"{Decimal(each).scaleb(_SCALES[scale[0]]).normalize():f}" for each in readings}
+        # A pension plan, and no amount.
+        return frozenset(readings if digits + scale == "401k" else scaled)
     # What is left is a version or a list.
     return frozenset(readings or {digits})
 
@@ -160,10 +169,11 @@ def _unit_after(text: str, end: int, language: str) -> tuple[Units, int, str]:
             return units, after, ""
         word = _WORD.match(text, start)
         # In "10 seats per month", the month is no unit of the ten.
-        if not word or word[0] in STOP_WORDS or word[0] in ("per", "each", "every", "last", "next"):
+        if not word or word[0] in STOP_WORDS or _LEADS_ON.fullmatch(word[0]):
             break
         first = first or word
-        if language != ENGLISH and len(word[0]) < 5:
+        # A plural is what is counted. In other languages, a short word is most often a preposition.
+        if re.search("[^s]s$", word[0]) if language == ENGLISH else len(word[0]) < 5:
             break
         at = word.end()
     # In "3 bis 5", the word only joins two numbers.

@@ -1,10 +1,11 @@
 """The parts of a text that must match their source to the letter: links, ids, code and names."""
 
 import re
+from itertools import pairwise
 
-from integrations.documents.markup import tidy
+from integrations.documents.markup import plain, tidy
 from integrations.text.language import language_of
-from integrations.text.words import STOP_WORDS, UNSPACED, fold, holds, sentences, stems, words
+from integrations.text.words import STOP_WORDS, UNSPACED, fold, sentences, stems, words
 
 SHOWN_CHARACTERS = 120
 
@@ -23,6 +24,8 @@ _ID = re.compile(
     r"(?<![A-Za-z0-9])(?:(?!(?:USD|EUR|GBP|CHF)\d)[A-Za-z]+\d|[A-Z]{2,}-\d|(?!\d+h\d+\b)\d+[A-Za-z]+\d|\d+-\d+-\d)"
     r"(?:[A-Za-z0-9]|[.-](?=\d))*"
 )
+# None of these is a top-level domain.
+_FILE = re.compile(r"(?<![\w.-])[\w-]{1,63}\.(?:toml|ya?ml|json|lock|txt|cfg|conf|ini|js|html|xml|pdf|csv)\b", re.ASCII)
 _NAME = re.compile(r"(?<=[\w,;)] )[^\W\d_]+(?![^\W_])")
 _CALENDAR = re.compile(
     r"(?:mon|tues|wednes|thurs|fri|satur|sun)day|(?:jan|febr)uary|april|ju(?:ne|ly)|august"
@@ -31,20 +34,23 @@ _CALENDAR = re.compile(
 
 
 def missing_links(text: str, source: str) -> list[str]:
+    """Those in code are left to `missing_code`: no chat client follows them."""
     known = {form for link in _links(_unescaped(source)) for form in (link, link.partition("/")[0])}
-    return sorted(_links(text) - known)
+    return sorted(link for link in _links(_without_code(text)) - known if not _FILE.fullmatch(link))
 
 
 def missing_code(text: str, source: str) -> list[str]:
     """Code spans, and each line of a code block."""
     code = [line for block in _BLOCK.findall(text) for line in block.splitlines()]
     code += [span for _, span in _CODE.findall(without_blocks(text))]
-    flat = _flat(_unescaped(source))
+    flat = _flat(f"{_unescaped(source)}\n{plain(source)}") if code else ""
     return [each.strip() for each in code if not _holds_code(flat, _flat(each).removeprefix("$ "))]
 
 
 def missing_ids(text: str, source: str) -> list[str]:
-    ids = _ID.findall(without_links(_CODE.sub(" ", without_blocks(text))))
+    """Ids, and the names of files."""
+    text = without_links(_without_code(text))
+    ids = _ID.findall(text) + _FILE.findall(text)
     return [each for each in ids if not _holds_id(source, each)]
 
 
@@ -76,6 +82,10 @@ def shown(text: str) -> str:
     return f"\u201c{text if len(text) <= SHOWN_CHARACTERS else text[:SHOWN_CHARACTERS].rstrip() + chr(0x2026)}\u201d"
 
 
+def _without_code(text: str) -> str:
+    return _CODE.sub(" ", without_blocks(text))
+
+
 def _unescaped(source: str) -> str:
     """Both as it is written and as it reads."""
     return source + "\n" + tidy(source).replace("&amp;", "&").replace("\\_", "_")
@@ -103,5 +113,11 @@ def _holds_code(flat: str, code: str) -> bool:
 
 
 def _holds_id(source: str, name: str) -> bool:
-    spellings = {name, re.sub(r"^[vV](?=\d)", "", name), re.sub(r"(?<=[A-Za-z])(?=\d)", " ", name)}
-    return any(holds(source, each) for each in spellings)
+    """SEV-1 is also SEV1, "sev 1" and "SEV-1s", and v2.1 is also 2.1."""
+    parts = re.findall(r"[a-z]+|\d+", re.sub(r"^v(?=\d)|(?<=\d)s$", "", name.lower()))
+    pattern = "".join(
+        # Two numbers need something between them.
+        (r"[\W_]{1,2}" if before.isdigit() and part.isdigit() else r"[\W_]{0,2}") + part
+        for before, part in pairwise(parts)
+    )
+    return bool(re.search(rf"(?<![a-z\d])v?{parts[0]}{pattern}s?(?![a-z\d])", fold(source)))

@@ -30,10 +30,12 @@ class Support:
     @classmethod
     def of(cls, texts: Iterable[tuple[str, str]]) -> "Support":
         read = [(specifics.without_links(_readable(text)), language) for text, language in dict.fromkeys(texts)]
+        found = dict.fromkeys(figure for text, language in read for figure in figures.given(text, language))
+        named = {unit for text, language in read for unit in vocabulary(language).named(fold(text))}
         return cls(
             "\n".join(text for text, _ in read),
-            list(dict.fromkeys(figure for text, language in read for figure in figures.given(text, language))),
-            frozenset(unit for text, language in read for unit in vocabulary(language).named(fold(text))),
+            list(found),
+            frozenset(named.union(*(figure.units for figure in found))),
             frozenset(unit for text, language in read for unit in vocabulary(language).rates(fold(text))),
         )
 

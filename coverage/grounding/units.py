@@ -45,7 +45,7 @@ _MORE = {
     "day": "workday workdays weekday weekdays 日間 営業日 个工作日 영업일",
     "week": "wk 週 个星期",
     "month": "mo mos ヶ月 カ月 ヵ月 ケ月",
-    "year": "yr 年間",
+    "year": "yr annee annees 年間",
     "kilobyte": "kib",
     "megabyte": "mib",
     "gigabyte": "gib",
@@ -79,7 +79,7 @@ class Vocabulary:
         self._name = re.compile(rf"({_any_of(self._units)})|{stem}({_any_of(inflected, whole=False)})\w{{0,2}}\b")
         self._word = re.compile(rf"(?<![a-z])(?:{self._name.pattern})")
         per = str(_locale(language)._data["compound_unit_patterns"]["per"]["long"]["compound"])
-        self._per = re.compile(rf"\b(?:per|each|every|{re.escape(fold(per.format('', '')).strip())}) |(?<=[\d ])/ ?")
+        self._per = re.compile(rf"\b(?:per|each|every|{re.escape(fold(per.format('', '')).strip())}) |/ ?")
 
     def at(self, text: str, start: int, *, spaced: bool) -> tuple[Units, int]:
         """The units that are named at `start`, and where the name ends. After a space, "a" is a word and no unit."""
@@ -97,7 +97,7 @@ class Vocabulary:
     def rates(self, text: str) -> Units:
         """The periods in "per week", "$5 a day" and "monthly"."""
         starts = [found.end() for found in self._per.finditer(text)]
-        starts += [found.end() for found in re.finditer(r"\d(?: ?[a-z]+){0,2} an? ", text)]
+        starts += [found.end() for found in re.finditer(r"\d(?: ?[a-z]{1,20}){0,2} an? ", text)]
         found = {unit for start in starts for unit in self.at(text, start, spaced=True)[0]}
         return PERIODS & (found | _by_adverb(re.sub(r"\bannual\b", "", text)))
 

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from coverage.drafting.draft import Draft
@@ -39,6 +41,12 @@ def grounded(quote, text, asked="", passage=None):
         ("Logs are kept for 45 days.", "Логи хранятся 45 дней.", "Логи хранятся 45 часов."),
         ("Book by 3:30 PM.", "Bitte buche die Reise bis 15:30 Uhr.", "Book by 3:30 AM."),
         ("The call is at 9am.", "It is at 9:00 a.m.", "It is at 9 pm."),
+        ("We are open 9-5pm.", "From 9am to 5.", "From 8am to 5."),
+        ("The call is at 3 PM.", "通話は午後3時からです。", "通話は午後4時からです。"),
+        ("The 401(k) match is 4%.", "Your 401k is matched at 4%.", "Your 401k is matched at 5%."),
+        ("All SEV-1s page the lead.", "A SEV1 pages the lead.", "A SEV11 pages the lead."),
+        ("Page 2 people, and wait 5 minutes.", "Page 2 people within minutes.", "Page 2 people within 2 minutes."),
+        ("It is 5 kilometres away.", "It is 5 km.", "It is 5 miles."),
         ("You get 75 percent.", "You get 75%.", "You get $75."),
         ("Uploads may be 10 GB.", "Up to 10 gigabytes.", "Up to 10 MB."),
         ("The stipend is $50 per month.", "It is $50 a month.", "It is $50 a year."),
@@ -87,6 +95,15 @@ def test_a_figure_from_beside_the_quote_may_join_the_quoted_one_but_not_replace_
 
     assert grounded(quote, "You earn 8 hours, up from 4 hours.", passage=passage).problems == []
     assert grounded(quote, "You earn 4 hours.", passage=passage).problems
+
+
+def test_code_may_come_from_the_teams_other_evidence_but_not_from_chat():
+    reply = Draft(**draft("Set it in pyproject.toml, then run `sync --all`.", "Set the index first."))
+    pieces = [Evidence("handbook", "a.md", "", "Set the index first.")]
+    other = Evidence("handbook", "b.md", "", "Edit `pyproject.toml` and run `sync --all`.")
+
+    assert ground(reply, [*pieces, other], "").problems == []
+    assert len(ground(reply, [*pieces, replace(other, from_chat=True)], "").problems) == 2
 
 
 def test_a_reply_may_count_its_own_points():
