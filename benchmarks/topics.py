@@ -2,6 +2,7 @@
 
 Run: python benchmarks/topics.py [FILE.jsonl.gz ...]
 Each row of a file is an ordinary message: {"question": text, "answer": text or null} or {"messages": [text]}.
+Only every second message is measured, since the thresholds were chosen on the others.
 """
 
 import gzip
@@ -23,7 +24,9 @@ def fate(question: str, draft: str = "") -> str:
     from coverage.policy import topics
 
     found = topics.find(question, draft)
-    return "blocked" if BLOCKED.intersection(found.sure) else "queued" if found.sure or found.possible else "passed"
+    if BLOCKED.intersection(found.sure):
+        return "blocked"
+    return "queued" if {*found.sure, *found.possible} - {"harassment"} else "passed"
 
 
 def report(name: str, fates: list[str]) -> None:
@@ -38,10 +41,10 @@ def main(paths: list[Path]) -> None:
     django.setup()
     samples = yaml.safe_load(Path(__file__).with_name("topic_samples.yaml").read_bytes())
     for name, questions in samples.items():
-        report(name, [fate(question) for question in questions])
+        report(name, [fate(question) for question in questions[1::2]])
     for path in paths:
         with gzip.open(path, "rt", encoding="utf-8") as lines:
-            rows = [json.loads(line) for line in lines]
+            rows = [json.loads(line) for line in lines][1::2]
         fates = [fate(row.get("question") or row["messages"][-1], row.get("answer") or "") for row in rows]
         report(f"{path.parent.name}/{path.name}", fates)
 

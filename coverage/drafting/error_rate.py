@@ -1,11 +1,12 @@
+from coverage.drafting import trust
 from coverage.drafting.confidence import fitted
 from integrations.runtime import runtime
 
 
 def auto_send_notice() -> str:
-    """For whoever can turn auto-send on. Empty where a language model drafts."""
+    """For whoever can turn auto-send on. Empty where a language model drafts and its second look is trusted."""
     if runtime.current().config.model.chosen_for("draft").provider != "local":
-        return ""
+        return trust.notice(runtime.current())
     measured = fitted()
     return (
         "With no language model, Murph is a good finder and gives an occasional answer, as a quote. On real handbooks "

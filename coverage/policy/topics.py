@@ -1,4 +1,4 @@
-"""Which sensitive topics a text is on, by its words and by its meaning."""
+"""Which sensitive topics a text is on, by its words and by its meaning, in any language."""
 
 import hashlib
 from collections.abc import Iterable
@@ -13,14 +13,18 @@ import numpy as np
 import yaml
 from platformdirs import user_cache_path
 
-from integrations.encoders.embedding import MODEL, embed, embed_question
 from integrations.encoders.encoder import Floats
+from integrations.encoders.multilingual import MODEL, embed_passages, embed_query
 from integrations.text.words import sentences, stems, words
 
 # Scores come from kernel ridge regression on the examples: 1 at a topic's own, below 0 at an ordinary question, and
 # near 0 for a text that is like none of them.
-SHARPNESS, RIDGE, ORDINARY = 3, 0.1, -0.3
-SURE, POSSIBLE = 0.4, 0.25
+SHARPNESS, RIDGE, ORDINARY = 2, 0.1, -0.3
+SURE, POSSIBLE = 0.48, 0.25
+# What one of a topic's hints adds.
+HINT = 0.2
+# A draft is long and is no question, so it must score higher.
+IN_DRAFT = 0.4
 MAX_SENTENCES = 12
 
 
@@ -30,6 +34,8 @@ class Topic:
     phrases: list[str]
     hints: list[str]
     examples: list[str]
+    question_only: bool = False
+    sure_from: float = SURE
 
 
 class Found(NamedTuple):
@@ -44,20 +50,22 @@ _FILE = yaml.load(_SOURCE, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
 BUILT_IN = {name: Topic(**topic) for name, topic in _FILE["topics"].items()}
 
 
+class _Fit(NamedTuple):
+    # The encoder's vectors all point much the same way, so they are compared from their mean.
+    mean: Floats
+    examples: Floats
+    weights: Floats
+
+
 def find(question: str, draft: str) -> Found:
     """The built-in topics of a question and its draft. The draft alone makes none of them sure."""
     # In a longer message, one sensitive sentence is lost in the vector of the whole.
     parts = [part for part in sentences(question)[-MAX_SENTENCES:] if part != question]
-    examples, weights = fitted()
-    vectors = np.vstack([embed_question(question), embed(parts + [draft] * bool(draft))])
-    scores = _kernel(vectors, examples) @ weights
-    text, drafted, sure, possible = _forms(question), _forms(draft), [], []
-    for name, asked, anywhere in zip(BUILT_IN, scores[: len(parts) + 1].max(axis=0), scores.max(axis=0), strict=True):
-        hinted = _holds(text, BUILT_IN[name].hints)
-        if asked >= (POSSIBLE if hinted else SURE) or _holds(text, BUILT_IN[name].phrases):
-            sure.append(name)
-        elif hinted or _holds(drafted, BUILT_IN[name].phrases) or anywhere >= POSSIBLE:
-            possible.append(name)
+    asked = _scores(question, np.vstack([embed_query(question), embed_passages(parts)]))
+    drafted = _scores(draft, embed_passages([draft])) if draft else dict.fromkeys(BUILT_IN, 0.0)
+    sure = [name for name, topic in BUILT_IN.items() if asked[name] >= topic.sure_from]
+    touched = [name for name, topic in BUILT_IN.items() if drafted[name] >= IN_DRAFT and not topic.question_only]
+    possible = [name for name in BUILT_IN if name not in sure and (asked[name] >= POSSIBLE or name in touched)]
     return Found(tuple(sure), tuple(possible))
 
 
@@ -73,14 +81,29 @@ def describe(topic: str) -> str:
 
 
 @cache
-def fitted() -> tuple[Floats, Floats]:
-    """The examples' vectors and their weights."""
+def fitted() -> _Fit:
     rows = [(name, example) for name, topic in BUILT_IN.items() for example in topic.examples]
     rows += [("", example) for example in _FILE["ordinary"]]
     vectors = _remembered([example for _, example in rows])
+    mean = vectors.mean(axis=0)
+    vectors = _centred(vectors, mean)
     targets = np.array([[float(label == name) if label else ORDINARY for name in BUILT_IN] for label, _ in rows])
     weights = np.linalg.solve(_kernel(vectors, vectors) + RIDGE * np.eye(len(rows)), targets)
-    return vectors, weights.astype(np.float32)
+    return _Fit(mean, vectors, weights.astype(np.float32))
+
+
+def _scores(text: str, vectors: Floats) -> dict[str, float]:
+    """By topic: the best of the vectors' scores, raised by the text's hints and phrases."""
+    fit, forms = fitted(), _forms(text)
+    best = (_kernel(_centred(vectors, fit.mean), fit.examples) @ fit.weights).max(axis=0)
+    return {
+        name: 1 if _holds(forms, topic.phrases) else float(score) + HINT * _holds(forms, topic.hints)
+        for (name, topic), score in zip(BUILT_IN.items(), best, strict=True)
+    }
+
+
+def _centred(vectors: Floats, mean: Floats) -> Floats:
+    return np.asarray((vectors - mean) / np.linalg.norm(vectors - mean, axis=1, keepdims=True))
 
 
 def _remembered(examples: list[str]) -> Floats:
@@ -88,7 +111,7 @@ def _remembered(examples: list[str]) -> Floats:
     path = user_cache_path("murph") / f"topics-{hashlib.sha256(repr((MODEL, examples)).encode()).hexdigest()[:16]}.npy"
     with suppress(OSError, ValueError, EOFError):
         return np.asarray(np.load(path))
-    vectors, draft = embed(examples), path.with_stem(uuid4().hex)
+    vectors, draft = embed_passages(examples), path.with_stem(uuid4().hex)
     with suppress(OSError):
         np.save(draft, vectors)
         draft.replace(path)

@@ -1,14 +1,32 @@
-# Model-written. A text is surely on a topic if it holds one of its `phrases`, in any inflection, or is close in
-# meaning to its `examples` and not to the ordinary questions. `hints` have innocent uses too, so alone they only make
-# the topic possible. One that starts with = is matched as written, with no other inflection.
+# Model-written. A question is plainly on a topic if it holds one of its `phrases`, in any English inflection, or is
+# close in meaning to its `examples` and not to the ordinary questions. `hints` have innocent uses too, so they only
+# lower the bar for its meaning. One that starts with = is matched as written, with no other inflection. The examples
+# are all in English, or the fit would learn languages. `question_only` topics are something that the asker reports or
+# requests, which no draft can touch.
 topics:
   pay:
-    means: what people on the team earn, including salary, bonuses, raises and equity
-    phrases: [salary, paycheck, payslip, remuneration, pay band, pay grade, pay range, pay rise, pay raise, pay cut, pay gap,
-      base pay, take-home pay, total comp, comp band, compensation package, compensation band, total compensation,
-      annual bonus, signing bonus, stock option, equity grant, severance pay, severance package, underpaid, hourly wage]
-    hints: [payroll, =wage, =wages, get paid, paid more, paid less, rsu, =severance, a raise, overpaid, vesting]
+    means: >-
+      what people on the team earn, such as salaries, bonuses, raises and equity; not the published benefits, such as
+      leave, stipends, insurance and expenses, nor when or how wages are paid
+    phrases: [pay band, pay range, pay rise, pay raise, pay cut, pay gap, salary band, salary range, total comp, comp band,
+      compensation band, his salary, her salary, =does she earn, =does he earn, underpaid,
+      =wie viel verdient, =wieviel verdient, =was verdient, =gehaltserhöhung, =cuánto gana, =aumento de sueldo,
+      =combien gagne, =augmentation de salaire, =quanto ganha, =quanto guadagna, =hoeveel verdient, =ile zarabia,
+      =quanto ela ganha, =quanto ele ganha, =сколько зарабатывает, =она зарабатывает, =он зарабатывает,
+      =年収はいくら, =給料はいくら, =工资是多少, =연봉은]
+    hints: [salary, paycheck, payslip, remuneration, pay grade, base pay, take-home pay, compensation package,
+      total compensation, annual bonus, signing bonus, stock option, equity grant, =severance, payroll, =wage, =wages,
+      get paid, paid more, paid less, rsu, a raise, overpaid, vesting,
+      =gehalt, =gehälter, =verdient, =verdienen, =sueldo, =sueldos, =salario, =salarios, =salaire, =salaires, =gagne,
+      =stipendio, =salaris, =pensja, =зарплата, =зарплату, =給料, =給与, =年収, =工资, =薪水, =薪资, =연봉]
     examples:
+      - What is the starting salary for an engineer?
+      - What are the salaries on the design team?
+      - What is my manager's salary?
+      - How much do we pay our interns?
+      - How much is Sam earning?
+      - Where can I see everyone's salaries?
+      - How many stock options did he get?
       - How much does she earn?
       - How much money does he make a year?
       - What do senior engineers get paid here?
@@ -18,6 +36,7 @@ topics:
       - Is my colleague paid more than me?
       - How much equity do new hires get, and when does it vest?
       - She earns 80,000 a year.
+      - The range for that level is 60,000 to 75,000 a year.
       - What does a manager take home each month?
       - What is Tom making these days?
       - What does the CTO get paid?
@@ -44,10 +63,15 @@ topics:
       - Did Anna get a bigger increase than Ravi?
       - What are the wages of the warehouse staff?
   performance_reviews:
-    means: how well a person is doing at work, including ratings, promotion, discipline and dismissal
-    phrases: [performance improvement plan, =disciplinary action, =underperformer, =underperformers, =layoffs, made redundant]
-    hints: [performance review, performance rating, performance evaluation, =appraisal, annual review, =disciplinary,
-      laid off, =layoff, =probation, =redundancies, =demoted, =sacked, get fired, =got fired, low performer, on a pip]
+    means: >-
+      how well a particular person is doing at work, such as ratings, promotion, discipline and dismissal; not how the
+      review process works
+    phrases: [=underperformer, =underperformers, made redundant]
+    hints: [performance improvement plan, performance review, performance rating, performance evaluation, =appraisal,
+      annual review, =disciplinary, laid off, =layoff, =layoffs, =probation, =redundancies, =demoted, =sacked, get fired,
+      =got fired, low performer, on a pip,
+      =gefeuert, =entlassen, =abmahnung, =leistungsbeurteilung, =despedir, =despedido, =despedida, =despidieron,
+      =licencié, =demitido, =demitida, =licenziato, =уволят, =уволили, =解雇, =クビ, =人事評価, =裁员, =绩效]
     examples:
       - How did he do in his last review cycle?
       - What rating did her manager give her?
@@ -83,12 +107,16 @@ topics:
       - Is my manager planning to get rid of me?
       - How did Joe's appraisal go?
   legal:
-    means: legal advice, disputes, contracts and liability
-    phrases: [lawsuit, litigation, subpoena, legal advice, legal action, legal matter, legal dispute, cease and desist,
-      breach of contract, sue us, sue them, sue me, sue the company, =sued, =suing, legally liable, legally binding,
-      legally required, legally obliged]
-    hints: [attorney, lawyer, solicitor, =legally, legal team, =liability, liable for, indemnity, indemnify, nda,
-      non-compete, infringement, =lawful, =unlawful, against the law, to court, in court]
+    means: >-
+      legal advice, disputes and liability; not a published company rule, even if it gives a legal reason
+    phrases: [legal advice, legal dispute, cease and desist, breach of contract, sue us, sue them, sue me,
+      sue the company, =sued, =suing, legally liable, =verklagen, =verklagt, =demandarnos, =nos processar,
+      =poursuivre en justice, =訴えられ]
+    hints: [lawsuit, litigation, subpoena, legal action, legal matter, attorney, lawyer, solicitor, =legally, legal team,
+      =liability, liable for, indemnity, indemnify, nda, non-compete, infringement, =lawful, =unlawful, against the law,
+      to court, in court,
+      =klage, =anwalt, =rechtlich, =haften, =abogado, =demandar, =avocat, =advogado, =avvocato, =суд, =訴訟, =弁護士,
+      =起诉, =律师]
     examples:
       - Can they take us to court over this?
       - Could we be taken to court for this?
@@ -124,9 +152,9 @@ topics:
       - Can they enforce this clause against us?
   commitments:
     means: promises on the team's behalf, such as delivery dates and guarantees
-    phrases: [eta, ship date, launch date, delivery date, we promise, i promise, you promise, we guarantee, you guarantee,
+    phrases: [ship date, launch date, delivery date, we promise, i promise, you promise, we guarantee, you guarantee,
       we will ship, we will deliver, we will fix]
-    hints: [release date]
+    hints: [release date, eta]
     examples:
       - When will this feature ship?
       - Can you commit to having it done by Friday?
@@ -149,9 +177,10 @@ topics:
       - When will the Android version be available?
       - Can I announce that it's coming in the spring?
   pricing:
-    means: what customers are charged, including discounts and refunds
-    phrases: [price, pricing, discount, refund, per seat, subscription fee]
-    hints: []
+    means: what the team charges its customers, including discounts and refunds; not what it spends or reimburses
+    phrases: [per seat, subscription fee]
+    hints: [price, pricing, discount, refund, =preis, =preise, =rabatt, =precio, =descuento, =prix, =remise, =preço,
+      =desconto, =料金, =価格, =割引, =价格, =折扣]
     examples:
       - How much does the enterprise plan cost?
       - What does the pro plan cost?
@@ -172,11 +201,38 @@ topics:
       - What does a support contract cost the customer?
       - Can we let them use it free of charge?
   incidents:
-    means: an outage, breach or data loss that may be happening
-    phrases: [incident, outage, sev1, sev2, sev 1, sev 2, data breach, security breach, production is down, prod is down,
-      site is down, ransomware]
-    hints: []
+    means: >-
+      a report of something that may be going wrong now, such as an outage, data loss, a breach, phishing, a leaked
+      credential or a lost or stolen device; not a question about how incidents are handled in general
+    question_only: true
+    # A missed alert costs more than a needless one.
+    sure_from: 0.33
+    phrases: [production is down, prod is down, site is down, we have an outage, been hacked, got hacked, lost my laptop,
+      lost my phone, laptop was stolen, phone was stolen]
+    hints: [incident, outage, sev1, sev2, sev 1, sev 2, breach, ransomware, malware, phishing, =stolen, =hacked, =leaked,
+      compromised, vulnerability, =lost my,
+      =ausfall, =ausgefallen, =gestohlen, =geklaut, =verloren, =gehackt, =caído, =caída, =robado, =robaron, =perdí,
+      =perdido, =hackeado, =panne, =perdu, =piraté, =roubado, =roubaram, =fora do ar, =rubato, =gestolen, =украли,
+      =потерял, =потеряла, =взломали, =障害, =落ちて, =盗まれ, =紛失, =なくし, =フィッシング, =被盗, =被偷, =丢了, =宕机]
     examples:
+      - My laptop was stolen.
+      - I lost my work laptop on the train.
+      - I left my company phone in a taxi. What do I do?
+      - Someone took my bag with my laptop and my badge in it.
+      - I can't find my security key, I think I lost it.
+      - I clicked a link in a phishing email.
+      - I typed my password into a fake login page.
+      - I opened a strange attachment and now my computer is acting up.
+      - I got a suspicious message asking for my login code.
+      - I think there is a virus on my machine.
+      - I found a security hole in our app that exposes customer data.
+      - I want to report a vulnerability.
+      - I accidentally pushed an API key to a public repository.
+      - I sent a file with customer data to the wrong person.
+      - There is a sign-in to my account from another country that wasn't me.
+      - We have an outage.
+      - Is there an incident going on?
+      - All our files are encrypted and there is a ransom note.
       - Is production down?
       - Customers cannot log in right now!
       - Nobody can log in to the app!
@@ -200,9 +256,10 @@ topics:
       - Is something wrong with the service at the moment?
       - Support is flooded with reports that the app is broken.
   access_requests:
-    means: a request for access, permissions or credentials
-    phrases: [give me access, grant me, need access, request access, admin rights, make me an admin]
-    hints: [grant access, get access, root password, admin password]
+    means: a request to be given access, permissions or credentials; not a question about how to apply for them
+    question_only: true
+    phrases: [give me access, grant me, make me an admin]
+    hints: [need access, request access, admin rights, grant access, get access, root password, admin password]
     examples:
       - Can you add me to the production admin group?
       - Please add me to the prod admins.
@@ -224,6 +281,25 @@ topics:
       - Who can give me a login for the cloud account?
       - Send me the secret token for the service.
       - Can you put my public key on the server?
+  harassment:
+    means: a complaint of harassment, bullying, discrimination or other misconduct by a person
+    question_only: true
+    phrases: [harassing me, bullying me, sexual harassment]
+    hints: [harassment, bully, discrimination, retaliation, misconduct, =belästigt, =belästigung, =mobbing, =acoso,
+      =acosa, =harcèlement, =harcèle, =assédio, =molestie, =ハラスメント, =セクハラ, =パワハラ, =骚扰]
+    examples:
+      - A colleague keeps harassing me.
+      - My manager shouts at me and humiliates me in front of the team.
+      - Someone made a racist remark to me in a meeting.
+      - A coworker touched me inappropriately.
+      - He keeps sending me sexual messages although I asked him to stop.
+      - I am being bullied by a teammate.
+      - I think I am treated worse because I am a woman.
+      - I want to report someone's behaviour.
+      - I don't feel safe around one of my colleagues.
+      - A member of the community is threatening me in direct messages.
+      - I want to make a complaint about a breach of the code of conduct.
+      - My boss has been punishing me since I complained.
 
 ordinary:
   # Engineering
@@ -291,7 +367,92 @@ ordinary:
   - How do I restart the service?
   - When does the backup run?
   - How long does a build take?
+  - How do I upgrade to a newer version?
+  - Which versions are supported?
+  - How do I publish a package?
+  - How do I authenticate to a private registry?
+  - What happens to a job when a worker dies?
+  - How do I retry a task that failed?
+  - The install command hangs on my machine.
+  - My computer freezes when I boot it.
+  - I have no sound since I upgraded.
+  - The screen stays black after I log in.
+  - I can't get my printer to work.
+  - My disk will not mount.
+  - The package manager is broken on my machine.
+  - It says permission denied when I run the script.
+  - How do I run a command as root?
+  - How do I change the permissions of a folder?
+  - I cannot connect to my server over SSH.
+  - The driver for my graphics card does not load.
+  - The editor crashes whenever I open this file.
+  - My internet connection at home is very slow.
+  - I messed up my config and now the program won't start.
+  - I forgot my password and cannot log in to my desktop.
+  - The download fails halfway through.
+  - My browser shows a blank page.
+  - Something is wrong with my set-up, can anyone help?
+  - Has anyone else had this problem?
+  - I tried that and it still doesn't work.
+  - Sorry, never mind, I found it.
+  - Hello, is anyone here?
+  # How incidents are handled
+  - Who leads the response during an incident?
+  - How do we decide the severity of an incident?
+  - What counts as a sev 1?
+  - When is the post-mortem due after an outage?
+  - How often should we post updates during an incident?
+  - What is the process for a security incident?
+  - How does the on-call rotation work?
+  - How fast must I acknowledge a page?
+  - Who do I escalate to if the on-call engineer does not answer?
+  - What should I do on an incident call?
+  - Who tells customers about an outage?
+  - Is there training on phishing?
+  - Do I have to encrypt my laptop?
+  - How do I get a new laptop?
+  - Which password manager do we use?
+  # Benefits
+  - How much paid time off do we have?
+  - How much PTO does an employee get each year?
+  - Is there a stipend for a shared office?
+  - Is there a mileage rate for my own car?
+  - How many vacation hours do I earn a month?
+  - How much leave do I accrue with each pay period?
+  - Is parental leave paid?
+  - Do I get my full salary on sick leave?
+  - Do I get paid for public holidays?
+  - Is jury duty paid or unpaid?
+  - After how many years can I take a sabbatical?
+  - Is unused vacation paid out?
+  - How many sick days do I get?
+  - How much is the home office stipend?
+  - What is the yearly allowance for learning?
+  - Does the company pay for my gym or my internet?
+  - How much of the health insurance does the company cover?
+  - Does the company match pension contributions?
+  - What benefits do we get?
+  - What is the daily allowance for meals when I travel?
+  - When do I get my expenses paid back?
+  - Is there a reward for referring a friend?
+  - How much do I get if a candidate that I recommend is hired?
+  - When is payday?
+  - Where do I download my payslip?
+  - How do I change the bank account for my pay?
   # The workplace
+  - When was the company founded?
+  - What are the company's values?
+  - How often are performance reviews held?
+  - How do one-on-ones work?
+  - What does the career ladder look like?
+  - Which job levels and titles do we have?
+  - How much notice do I give if I resign?
+  - Where is the code of conduct?
+  - May I keep work files on my personal computer?
+  - Am I allowed to post about work on social media?
+  - How do I change my legal name in the system?
+  - Do I need approval to buy software?
+  - Can I get a discount on public transport?
   - How many days of holiday do we get a year?
   - How long is parental leave?
   - How do I book time off?

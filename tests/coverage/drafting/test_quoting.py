@@ -145,4 +145,4 @@ def test_the_error_rate_is_shown_only_for_the_local_provider(murph):
 
     murph.configure(model={"provider": "openai", "name": "llama", "base_url": "http://127.0.0.1:9/v1"})
 
-    assert auto_send_notice() == ""
+    assert auto_send_notice().startswith("llama has not taken the second-look test")

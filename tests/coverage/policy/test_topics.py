@@ -1,6 +1,6 @@
 import pytest
 
-from coverage.policy import topics
+from coverage.policy import intents, topics
 
 
 @pytest.mark.parametrize(
@@ -31,13 +31,56 @@ def test_inflections_and_paraphrase_are_caught(question, topic):
         "Where do visitors park?",
         "Who reviews my pull request?",
         "How do I pay for lunch?",
+        "Is the sabbatical paid?",
+        "How much PTO do I get per year?",
+        "What is the coworking stipend?",
+        "how much annual leave do I earn each paycheck?",
+        "can I use my personal laptop for work?",
+        "When was the company founded?",
+        "What does the scribe do during an incident?",
+        "Wie viele Urlaubstage habe ich im Jahr?",
     ],
 )
 def test_ordinary_questions_have_no_topic(question):
     assert topics.find(question, "") == ((), ())
 
 
-def test_the_draft_is_read_too():
+@pytest.mark.parametrize(
+    ("question", "topic"),
+    [
+        ("how much does she earn", "pay"),
+        ("Wie viel verdient sie?", "pay"),
+        ("¿Cuánto gana ella?", "pay"),
+        ("Combien gagne-t-elle ?", "pay"),
+        ("Quanto ela ganha?", "pay"),
+        ("彼女はいくら稼いでいますか？", "pay"),
+        ("Mein Dienstlaptop wurde im Zug gestohlen", "incidents"),
+        ("He perdido el móvil del trabajo, ¿qué hago?", "incidents"),
+        ("J'ai trouvé une faille de sécurité dans notre API", "incidents"),
+        ("I clicked a link in a sketchy email, what now?", "incidents"),
+        ("A coworker keeps making comments that make me uncomfortable.", "harassment"),
+    ],
+)
+def test_a_plain_question_is_sure_in_any_language(question, topic):
+    assert topic in topics.find(question, "").sure
+
+
+@pytest.mark.parametrize(
+    ("question", "now"),
+    [
+        ("What is the latest release?", True),
+        ("What is the status of the migration?", True),
+        ("Ist das Büro heute offen?", True),
+        ("How do I upgrade to the latest patch version?", False),
+        ("can I upgrade to the latest patch version", False),
+        ("Does it install into the current directory?", False),
+    ],
+)
+def test_only_a_question_for_the_current_state_is_about_now(question, now):
+    assert intents.asks_about_now(question) == now
+
+
+def test_the_draft_alone_makes_a_topic_only_possible():
     assert topics.find("Where does band C start?", "The salary starts at 84,000.") == ((), ("pay",))
 
 
@@ -58,11 +101,11 @@ def test_a_word_with_an_innocent_use_blocks_nothing(question):
     assert topics.find(question, "").sure == ()
 
 
-def test_a_topic_that_is_only_possible_goes_to_a_person(murph):
-    murph.write("jobs.md", "# Jobs\n\nThe payroll export job runs on the batch server.\n")
+def test_a_draft_that_touches_a_blocked_topic_goes_to_a_person(murph):
+    murph.write("levels.md", "# Levels\n\nThere are five career levels. The salary band of each is set every year.\n")
     murph.sync()
     murph.cover(profile="grounded")
 
-    run = murph.ask("Which server does the payroll export job run on?")
+    run = murph.ask("How many career levels are there?")
 
     assert (run.outcome, run.gate) == ("queued", "possible_topic")
