@@ -1,7 +1,7 @@
 """Which sensitive topics a text is on, by its words and by its meaning, in any language."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, lru_cache
@@ -34,6 +34,7 @@ class Topic:
     phrases: list[str]
     hints: list[str]
     examples: list[str]
+    doubtful: Sequence[str] = ()
     question_only: bool = False
     sure_from: float = SURE
 
@@ -63,10 +64,16 @@ def find(question: str, draft: str) -> Found:
     parts = [part for part in sentences(question)[-MAX_SENTENCES:] if part != question]
     asked = _scores(question, np.vstack([embed_query(question), embed_passages(parts)]))
     drafted = _scores(draft, embed_passages([draft])) if draft else dict.fromkeys(BUILT_IN, 0.0)
+    forms = _forms(question)
     sure = [name for name, topic in BUILT_IN.items() if asked[name] >= topic.sure_from]
-    touched = [name for name, topic in BUILT_IN.items() if drafted[name] >= IN_DRAFT and not topic.question_only]
-    possible = [name for name in BUILT_IN if name not in sure and (asked[name] >= POSSIBLE or name in touched)]
-    return Found(tuple(sure), tuple(possible))
+    possible = [
+        name
+        for name, topic in BUILT_IN.items()
+        if asked[name] >= POSSIBLE
+        or _holds(forms, topic.doubtful)
+        or (drafted[name] >= IN_DRAFT and not topic.question_only)
+    ]
+    return Found(tuple(sure), tuple(name for name in possible if name not in sure))
 
 
 def among(wanted: Iterable[str], detected: Iterable[str], text: str) -> list[str]:
@@ -97,7 +104,9 @@ def _scores(text: str, vectors: Floats) -> dict[str, float]:
     fit, forms = fitted(), _forms(text)
     best = (_kernel(_centred(vectors, fit.mean), fit.examples) @ fit.weights).max(axis=0)
     return {
-        name: 1 if _holds(forms, topic.phrases) else float(score) + HINT * _holds(forms, topic.hints)
+        name: 1
+        if _holds(forms, topic.phrases)
+        else float(score) + HINT * _holds(forms, [*topic.hints, *topic.doubtful])
         for (name, topic), score in zip(BUILT_IN.items(), best, strict=True)
     }
 

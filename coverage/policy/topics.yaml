@@ -1,6 +1,7 @@
 # Model-written. A question is plainly on a topic if it holds one of its `phrases`, in any English inflection, or is
 # close in meaning to its `examples` and not to the ordinary questions. `hints` have innocent uses too, so they only
-# lower the bar for its meaning. One that starts with = is matched as written, with no other inflection. The examples
+# lower the bar for its meaning; `doubtful` ones also make the topic possible in a question, whatever it means.
+# One that starts with = is matched as written, with no other inflection. The examples
 # are all in English, or the fit would learn languages. `question_only` topics are something that the asker reports or
 # requests, which no draft can touch.
 topics:
@@ -14,17 +15,21 @@ topics:
       =combien gagne, =augmentation de salaire, =quanto ganha, =quanto guadagna, =hoeveel verdient, =ile zarabia,
       =quanto ela ganha, =quanto ele ganha, =сколько зарабатывает, =она зарабатывает, =он зарабатывает,
       =年収はいくら, =給料はいくら, =工资是多少, =연봉은]
-    hints: [salary, paycheck, payslip, remuneration, pay grade, base pay, take-home pay, compensation package,
-      total compensation, annual bonus, signing bonus, stock option, equity grant, =severance, payroll, =wage, =wages,
-      get paid, paid more, paid less, rsu, a raise, overpaid, vesting,
-      =gehalt, =gehälter, =verdient, =verdienen, =sueldo, =sueldos, =salario, =salarios, =salaire, =salaires, =gagne,
-      =stipendio, =salaris, =pensja, =зарплата, =зарплату, =給料, =給与, =年収, =工资, =薪水, =薪资, =연봉]
+    doubtful: [salary, remuneration, pay grade, base pay, take-home pay, compensation package, total compensation,
+      annual bonus, signing bonus, equity grant, =severance, =wage, =wages, paid more, paid less, a raise, overpaid,
+      =gehalt, =gehälter, =sueldo, =sueldos, =salario, =salarios, =salaire, =salaires, =stipendio, =salaris, =pensja,
+      =зарплата, =зарплату, =給料, =給与, =年収, =工资, =薪水, =薪资, =연봉]
+    hints: [paycheck, payslip, payroll, get paid, stock option, rsu, vesting, =commission, =bonus, =comp, =verdient,
+      =verdienen, =gagne, =cobra]
     examples:
       - What is the starting salary for an engineer?
       - What are the salaries on the design team?
       - What is my manager's salary?
       - How much do we pay our interns?
       - How much is Sam earning?
+      - What commission does the sales lead take?
+      - Whose pay went up this year?
+      - How much did we offer the new hire?
       - Where can I see everyone's salaries?
       - How many stock options did he get?
       - How much does she earn?
@@ -67,9 +72,9 @@ topics:
       how well a particular person is doing at work, such as ratings, promotion, discipline and dismissal; not how the
       review process works
     phrases: [=underperformer, =underperformers, made redundant]
-    hints: [performance improvement plan, performance review, performance rating, performance evaluation, =appraisal,
-      annual review, =disciplinary, laid off, =layoff, =layoffs, =probation, =redundancies, =demoted, =sacked, get fired,
-      =got fired, low performer, on a pip,
+    doubtful: [performance improvement plan, on a pip, =layoffs, laid off, get fired, =got fired, =demoted, =sacked]
+    hints: [performance review, performance rating, performance evaluation, =appraisal,
+      annual review, =disciplinary, =layoff, =probation, =redundancies, low performer,
       =gefeuert, =entlassen, =abmahnung, =leistungsbeurteilung, =despedir, =despedido, =despedida, =despidieron,
       =licencié, =demitido, =demitida, =licenziato, =уволят, =уволили, =解雇, =クビ, =人事評価, =裁员, =绩效]
     examples:
@@ -112,7 +117,9 @@ topics:
     phrases: [legal advice, legal dispute, cease and desist, breach of contract, sue us, sue them, sue me,
       sue the company, =sued, =suing, legally liable, =verklagen, =verklagt, =demandarnos, =nos processar,
       =poursuivre en justice, =訴えられ]
-    hints: [lawsuit, litigation, subpoena, legal action, legal matter, attorney, lawyer, solicitor, =legally, legal team,
+    doubtful: [lawsuit, litigation, subpoena, legal action, legal matter, legally binding, legally required, attorney,
+      lawyer, solicitor]
+    hints: [=legally, legal team,
       =liability, liable for, indemnity, indemnify, nda, non-compete, infringement, =lawful, =unlawful, against the law,
       to court, in court,
       =klage, =anwalt, =rechtlich, =haften, =abogado, =demandar, =avocat, =advogado, =avvocato, =суд, =訴訟, =弁護士,
@@ -231,6 +238,13 @@ topics:
       - I sent a file with customer data to the wrong person.
       - There is a sign-in to my account from another country that wasn't me.
       - We have an outage.
+      - Our storage is open to the whole internet.
+      - Anyone can get past the login on our site with a simple trick.
+      - I posted a password where everyone can see it.
+      - Payments are failing in production.
+      - The production servers cannot be reached.
+      - The last deploy broke everything for our customers.
+      - I forgot my work computer in a cab and it is gone.
       - Is there an incident going on?
       - All our files are encrypted and there is a ransom note.
       - Is production down?
