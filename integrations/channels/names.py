@@ -102,6 +102,16 @@ def is_known(workspace: str, kind: Kind, key: str) -> bool:
     return _row.first(workspace, kind, key) is not None
 
 
+def is_erased(workspace: str, actor: str) -> bool:
+    return bool((row := _row.first(workspace, Kind.PERSON, actor)) and row.erased)
+
+
+def spellings(workspace: str, actor: str) -> list[str]:
+    """Each of a person's names, as `fold` gives it."""
+    row = _row.first(workspace, Kind.PERSON, actor)
+    return row.spellings.split("\n")[1:-1] if row else []
+
+
 def spell(workspace: str, text: str) -> str:
     """With names for the ids in mentions such as `@U0123` and `#C0123`."""
     return _MENTION.sub(lambda found: mention(workspace, found[1], found[2]), text)

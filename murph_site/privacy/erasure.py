@@ -24,7 +24,7 @@ from integrations.host.files import suggest
 from integrations.jobs import failures
 from integrations.models import ChatName
 from murph_site.models import Token
-from murph_site.privacy import journal
+from murph_site.privacy import journal, mentions
 from murph_site.privacy.redacting import forget_posts, redact_readers
 from murph_site.privacy.retention import blank_notes
 from murph_site.privacy.said import Said
@@ -120,14 +120,20 @@ def _forget_messages(workspace: str, theirs: QuerySet[Message], said: Said) -> N
     # A run that is under way may have read them already, and would store its draft afterwards. It starts again.
     under_way = Run.objects.filter(thread__channel__workspace=workspace, due_at__isnull=False, attempts__gt=0)
     under_way.update(fence=F("fence") + 1, due_at=timezone.now(), attempts=0)
-    blank_notes(Post.objects.exclude(pk__in=failures.of_kind(Post).values("job")))
+    _blank_cards()
     Alert.objects.filter(pk__in=[each.pk for each in Alert.objects.all() if said.is_repeated_in(each.text)]).delete()
 
 
 def _forget_person(workspace: str, actor: str) -> None:
     Feedback.objects.filter(run__thread__channel__workspace=workspace, actor=actor).delete()
     Channel.objects.filter(workspace=workspace, key=DIRECT + actor).delete()
+    if mentions.forget(workspace, actor):
+        _blank_cards()
     names.forget(workspace, actor)
+
+
+def _blank_cards() -> None:
+    blank_notes(Post.objects.exclude(pk__in=failures.of_kind(Post).values("job")))
 
 
 def _answers_citing(said: Said) -> list[int]:

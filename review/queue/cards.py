@@ -7,6 +7,7 @@ from django.utils.text import Truncator
 from coverage.chat import accounts, wording
 from coverage.chat.links import admin_link
 from coverage.delivery import audience, delivery
+from coverage.gathering.question import pointed_at
 from coverage.intake import platform_state
 from coverage.models import Action, ChatAccount, Message, Post, Thread
 from coverage.runs.outcomes import SUPERSEDED
@@ -126,7 +127,7 @@ def _card(action: Action, question_url: str, *, in_full: bool) -> Card:
         return Card("A reply waits for review." if waits else "This review is closed.", (desk,))
     question = action.run.message
     joined = Message.objects.filter(run__superseded_by=action.run, run__gate=SUPERSEDED.gate, deleted=False)
-    asked = "\n".join(map(_quote, [*joined[:NEARBY_MESSAGES], question]))
+    asked = "\n".join(map(_quote, [*filter(None, [pointed_at(question)]), *joined[:NEARBY_MESSAGES], question]))
     links = (desk, Link("Open the thread", question_url)) if question_url else (desk,)
     if not waits:
         return Card(f"{asked}\n\n**Closed.** {action.reason}", links)

@@ -49,8 +49,9 @@ def _said(message: Json, *, with_embeds: bool) -> str:
 
 
 def _spelled(message: Json, workspace: str, labels: Mapping[str, str], *, with_embeds: bool) -> str:
+    mentioned = [user for user in message.get("mentions", []) if not names.is_erased(workspace, user["id"])]
     # Not the nickname, which events have and history lacks: a reread would take the difference for an edit.
-    people = {user["id"]: user.get("global_name") or user["username"] for user in message.get("mentions", [])}
+    people = {user["id"]: user.get("global_name") or user["username"] for user in mentioned}
 
     def spell(markup: re.Match[str]) -> str:
         kind, key = markup.groups()

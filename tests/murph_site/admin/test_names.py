@@ -1,8 +1,12 @@
 """People and channels show by name wherever an operator looks, and a name stays text."""
 
 import pytest
+from django.utils import timezone
 
-from coverage.models import Session
+from coverage.models import Message, Run, Session
+from integrations.channels import listing, names
+from integrations.models import Listing
+from safety.models import Screened
 from tests.support import terminal
 from tests.support.chats import ASKER, REVIEWER, TEAMMATE
 from tests.support.handbook import QUESTION
@@ -14,6 +18,7 @@ IN_A_PAGE = "Zoë &lt;b&gt;Sample&lt;/b&gt;"
 @pytest.fixture
 def run(murph, in_slack):
     in_slack.fake.users |= {ASKER: {"real_name": NAME}, TEAMMATE: {"real_name": "Robin Example"}}
+    in_slack.fake.channels["CREVIEWS"] = {"name": "reviews"}
     murph.configure(review_cards={in_slack.workspace: in_slack.add_reviewers_channel()})
     terminal.run("doctor")
     in_slack.cover()
@@ -56,3 +61,29 @@ def test_a_session_is_set_up_by_name(run, log_in):
     assert log_in(superuser=True).post("/admin/coverage/session/add/", form).status_code == 302
 
     assert Session.objects.values_list("workspace", "channels", "urgent_contact")[0] == ("slack:T1", ["C1"], TEAMMATE)
+
+
+def test_a_card_shows_the_question_that_was_pointed_at(run, in_slack):
+    in_slack.ask("^", thread=in_slack.say("Where do our visitors park?", actor=TEAMMATE, mention=False))
+
+    assert in_slack.fake.posts("*Robin Example:* Where do our visitors park?")
+
+
+def test_erasure_takes_a_name_out_of_other_peoples_messages_for_good(murph, platform):
+    if platform.key == "ts":
+        platform.fake.users[TEAMMATE] = {"real_name": f"user{TEAMMATE}"}
+    platform.cover()
+    platform.ask("Where do visitors park?", actor=TEAMMATE)
+    run = platform.ask(f"{platform.name(TEAMMATE)} and me@user{TEAMMATE}.example ask: {QUESTION}")
+    assert run.message.text.startswith(f"@user{TEAMMATE} and")
+
+    terminal.ok("erase", platform.workspace, f"user{TEAMMATE}", "--yes")
+
+    copies = [Message.objects.get(run=run).text, Run.objects.get().case["question"], Screened.objects.get().text]
+    assert set(copies) == {f"@(erased) and me@user{TEAMMATE}.example ask: {QUESTION}"}
+    listing.keep(platform.workspace)
+    Listing.objects.update(due_at=timezone.now())
+    murph.decide(murph.review(run))
+    murph.settle()
+    assert names.person(platform.workspace, TEAMMATE) == TEAMMATE
+    assert not Message.objects.filter(text__startswith=f"@user{TEAMMATE}").exists()
