@@ -1,6 +1,5 @@
 """What a run takes in besides evidence: skills and memory."""
 
-from coverage.gathering.corrected import uncorrected
 from coverage.gathering.gathering import Gathered
 from coverage.gathering.inquiry import Inquiry
 from coverage.memory.notes import recall
@@ -12,7 +11,6 @@ from coverage.skills.choosing import choose
 def add_context(inquiry: Inquiry, gathered: Gathered) -> None:
     run, place = inquiry.run, inquiry.place
     sources = inquiry.runtime.sources_for(place)
-    gathered.evidence[:] = uncorrected(gathered.evidence, sources, place)
     gathered.skills = choose(inquiry.question, sources, answering={each.source for each in gathered.evidence[:1]})
     notes = []
     # A quote cannot use memory, so only a language model is given any.

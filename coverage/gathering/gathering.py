@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from coverage.gathering.corrected import uncorrected
 from coverage.gathering.inquiry import Inquiry
 from coverage.gathering.search_terms import earlier_subject, searched_for
 from coverage.policy.intents import asks_about_now
@@ -110,7 +111,8 @@ def look_outside(inquiry: Inquiry, gathered: Gathered) -> bool:
 
 def take(inquiry: Inquiry, gathered: Gathered, found: Retrieval, sources: list[str]) -> list[Evidence]:
     """Record a retrieval on the run, and return what is new in it."""
-    new = [evidence for evidence in found.evidence if evidence not in gathered.evidence]
+    standing = uncorrected(found.evidence, inquiry.runtime.sources_for(inquiry.place), inquiry.place)
+    new = [evidence for evidence in standing if evidence not in gathered.evidence]
     gathered.evidence += new
     gathered.failures |= found.failures
     gathered.missed = gathered.missed or found.missed
