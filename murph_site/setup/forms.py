@@ -45,7 +45,10 @@ def secret_field(name: str, label: str, where: str = "") -> forms.CharField:
 class ModelForm(StepForm):
     provider = forms.ChoiceField(
         choices=lambda: [(name, name) for name in sorted(registered("register_providers"))],
-        help_text="local quotes the best passage and needs no key. The others write a reply.",
+        help_text=(
+            "local needs no key. It is a good finder, and gives an occasional answer by quoting a section. "
+            "A model, hosted or on your own machine (openai with an address), writes real answers."
+        ),
     )
     name = forms.CharField(label="Model", required=False, help_text="Empty: the default. openai needs one.")
     base_url = forms.CharField(label="Address", required=False, help_text="Only for a gateway or your own server.")

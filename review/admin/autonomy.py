@@ -6,7 +6,8 @@ from coverage.evaluation import playground
 from coverage.models import Mode, Profile, Run
 from integrations.admin.base import Menu
 from integrations.admin.pages import PageAdmin, as_id
-from review.learning import approval_rates, replay
+from integrations.runtime import runtime
+from review.learning import approval_rates, floor, replay
 from review.models import Decision
 
 REPLAYED = 1000
@@ -33,6 +34,9 @@ class AutonomyAdmin(PageAdmin):
             sessions=playground.real_sessions()[:SHOWN],
             session=session,
             replay=result,
+            proposal=floor.from_the_record(
+                by_model=runtime.current().config.model.chosen_for("draft").provider != "local"
+            ),
             # What reviewers would have stopped comes first.
             changes=sorted(result.changed, key=lambda change: change.reviewed not in ("rejected", "edited"))[:SHOWN],
             notice=auto_send_notice() if profile and profile.mode == Mode.AUTO_SEND_LOW_RISK else "",

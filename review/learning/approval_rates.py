@@ -4,7 +4,7 @@ import math
 from collections import defaultdict
 from dataclasses import dataclass
 
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, QuerySet
 
 from coverage.evaluation import playground
 from coverage.models import Channel, Run
@@ -37,15 +37,20 @@ class Share:
         return max((share + weight / 2 - spread) / (1 + weight), 0)
 
 
-def by_channel_and_topic() -> tuple[list[Share], list[Share]]:
-    """The approval rates of each channel and of each topic over the newest reviews, the largest sample first."""
+def first_decisions() -> QuerySet[Decision]:
+    """The reviews of Murph's own drafts, newest first."""
     # A reply that comes back to the queue holds its reviewer's words, so only the first decision judges Murph's.
     earlier = Decision.objects.filter(action=OuterRef("action"), pk__lt=OuterRef("pk"))
     judged = Decision.objects.filter(~Exists(earlier), verb__in=[Verb.APPROVED, Verb.EDITED, Verb.REJECTED])
     judged = judged.filter(Exists(playground.real_runs(Run.objects.filter(action=OuterRef("action"))))).exclude(
         draft=""
     )
-    rows = judged.order_by("-pk").values_list("verb", "action__run__thread__channel", "action__run__case__topics")
+    return judged.order_by("-pk")
+
+
+def by_channel_and_topic() -> tuple[list[Share], list[Share]]:
+    """The approval rates of each channel and of each topic over the newest reviews, the largest sample first."""
+    rows = first_decisions().values_list("verb", "action__run__thread__channel", "action__run__case__topics")
     channels, topics = defaultdict(list), defaultdict(list)
     for verb, channel, found in rows[:NEWEST]:
         channels[channel].append(verb)
