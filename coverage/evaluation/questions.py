@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from integrations.channels.base import MAX_MESSAGE_CHARACTERS
+from integrations.documents.decoding import decode
 from integrations.errors import MurphError
-from integrations.host.files import read_text
 
 MAX_BYTES = 10_000_000
 # The names that each field goes by.
@@ -61,8 +61,10 @@ class QuestionFile:
 def read(path: Path) -> QuestionFile:
     if path.is_file() and path.stat().st_size > MAX_BYTES:
         raise MurphError(f"{path} is over {MAX_BYTES // 1_000_000} MB. Split it.")
-    if "\0" in (text := read_text(path)):
-        raise MurphError(f"{path} is not UTF-8 text. Save it as UTF-8.")
+    try:
+        text = decode(path.read_bytes(), str(path))
+    except OSError as error:
+        raise MurphError(f"Cannot read {path}: {error.strerror}.") from error
     # A file that was copied from a chat may still have its code fences.
     text = re.sub(r"(?m)^```\w*$", "", text)
     is_json = path.suffix.lower() in (".json", ".jsonl") or re.match(r"\s*(\[\s*)?\{", text)

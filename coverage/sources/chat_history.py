@@ -55,7 +55,7 @@ class ChatHistory:
         found = self._usable().filter(channel__workspace=workspace, channel__key=channel, key=message).first()
         if not found:
             raise NotFound("The message was deleted.")
-        return Document(key, "", "", found.text)
+        return Document(key, "", "", found.text, converted=True)
 
     def allows(self, key: str, place: Place) -> bool:
         """A message leaves its channel only while that is open to the whole team."""

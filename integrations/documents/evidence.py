@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 
 from integrations.documents import excerpts
+from integrations.documents.converting import cleaned
 from integrations.documents.model import link
 from integrations.documents.passages import Piece, split
 from integrations.sources.base import Document, Evidence
@@ -18,7 +19,8 @@ def quote_documents(
 ) -> list[Evidence]:
     """The passages of a tool's results that are nearest to a query."""
     quote = partial(as_evidence, source, public=public, live=live, trusted=trusted)
-    return [each for one in documents[:DOCUMENTS_PER_TOOL_CALL] for each in quote(one, best_pieces(split(one), query))]
+    read = map(cleaned, documents[:DOCUMENTS_PER_TOOL_CALL])
+    return [each for one in read for each in quote(one, best_pieces(split(one), query))]
 
 
 def best_pieces(pieces: Sequence[Piece], query: str) -> list[Piece]:

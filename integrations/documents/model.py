@@ -13,7 +13,7 @@ from urllib.parse import quote
 
 from markdown_it import MarkdownIt
 
-from integrations.documents.markup import without_comments
+from integrations.documents.markup import plain, without_comments
 from integrations.text.secrets import mask
 from integrations.text.words import storable
 
@@ -79,9 +79,12 @@ class Section:
 def sections(markdown: str, title: str = "") -> list[Section]:
     """Those that hold something. Secrets are masked here, since a key that is cut in two is no longer recognised."""
     found: list[Section] = []
-    headings = {0: mask(storable(title))}
+    parsed, title = list(blocks(mask(storable(markdown)))), mask(storable(title))
+    # A title that is only the first heading says nothing of the sections beside that one.
+    first = next((block for block in parsed if block.kind is Kind.HEADING), None)
+    headings = {first.level if first and plain(first.text) == plain(title) else 0: title}
     held: list[Block] = []
-    for block in [*blocks(mask(storable(markdown))), Block(Kind.HEADING, "", level=1)]:
+    for block in [*parsed, Block(Kind.HEADING, "", level=1)]:
         if block.kind is not Kind.HEADING:
             held.append(block)
             continue

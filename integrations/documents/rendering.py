@@ -1,6 +1,8 @@
 """A part of a document as Markdown that reads well in a chat."""
 
-from integrations.documents.markup import tidy
+import re
+
+from integrations.documents.markup import plain, tidy
 from integrations.documents.model import Block, Kind, blocks
 
 # Neither Slack nor Discord draws tables, so a row is read by counting its cells.
@@ -16,6 +18,8 @@ def for_chat(markdown: str) -> str:
 def _render(block: Block) -> str:
     if block.kind is Kind.CODE:
         return block.text
+    if block.kind is Kind.NOTE:  # It will stand in a quote, and chats cannot nest those.
+        return for_chat(re.sub(r"(?m)^ {0,3}(?:> ?)+", "", block.text))
     if block.kind is Kind.HEADING:
         return f"**{tidy(block.text)}**"
     if block.kind is Kind.TABLE and len(rows := block.rows) > 1 and _is_wide(rows):
@@ -24,10 +28,15 @@ def _render(block: Block) -> str:
 
 
 def _is_wide(rows: list[list[str]]) -> bool:
-    return len(rows[0]) > NARROW_COLUMNS or any(len(tidy("".join(row))) > NARROW_CHARACTERS for row in rows)
+    """Two columns are often a name and its value, with no head."""
+    is_long = any(len(plain("".join(row))) > NARROW_CHARACTERS for row in rows)
+    return len(rows[0]) > NARROW_COLUMNS or (len(rows[0]) > 2 and is_long)
 
 
 def _pairs(head: list[str], row: list[str]) -> str:
+    # A row that spans the table belongs to no column.
+    if not any(row[1:]):
+        return tidy(row[0])
     cells = ((tidy(column), tidy(value)) for column, value in zip(head, row, strict=False))
     pairs = (f"{column}: {value}" if column else value for column, value in cells if value)
     return "; ".join(pairs).replace("\\|", "|")

@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from integrations.audit import audit
 from integrations.db.database import write
+from integrations.documents.formats import PASSED_OVER
 from integrations.errors import MurphError, NotFound
 from integrations.jobs.pending import Pending
 from integrations.models import SourceStatus
@@ -39,10 +40,15 @@ def describe(source: SourceStatus) -> Health:
         return Health("bad", "Read failed", source.failure)
     if source.due_at and (source.attempts or not source.synced_at):
         return Health("warn", "Syncing")
-    if source.unreadable:
-        more = len(source.unreadable) - 1
-        return Health("warn", "Partly read", source.unreadable[0] + (f" And {more} more." if more else ""))
+    if problems := unread_documents(source):
+        more = len(problems) - 1
+        return Health("warn", "Partly read", problems[0] + (f" And {more} more." if more else ""))
     return Health("good", "Working") if source.synced_at or source.found else Health("warn", "Not tested")
+
+
+def unread_documents(source: SourceStatus) -> list[str]:
+    """What the last sync skipped, without the images and other files that are no documents."""
+    return [problem for problem in source.unreadable if not problem.startswith(PASSED_OVER)]
 
 
 def synced() -> set[str]:

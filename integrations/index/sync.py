@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from integrations import http
 from integrations.db.database import write
+from integrations.documents.converting import cleaned
 from integrations.documents.passages import as_searched, split
 from integrations.encoders.multilingual import embed_passages
 from integrations.errors import MurphError, NotFound, ServiceError
@@ -17,13 +18,13 @@ from integrations.jobs import jobs
 from integrations.jobs.pending import explained
 from integrations.models import IndexedDocument, Passage, SourceStatus
 from integrations.runtime import runtime
-from integrations.sources.base import ConnectedSource, Document, Incomplete, Indexed
+from integrations.sources.base import ConnectedSource, Document, Incomplete, Indexed, Selective
 from integrations.text.secrets import mask
 from integrations.text.words import storable, terms
 
 # Raise it when documents are read or cut in a new way. Each source is then reread in the background, while its old
 # passages go on answering. A new embedder also needs a migration that clears the vectors.
-FORMAT = 2
+FORMAT = 3
 REST_AFTER_A_CRASH = 300
 MAX_FAILURES_IN_A_ROW = 5
 NO_BEARING_ON_THE_INDEX = {"public", "channels", "trusted", "timeout"}
@@ -128,7 +129,7 @@ def _catalogue(name: str, source: Indexed, progress: Progress) -> list[str]:
             problems.append(str(error))
             _replace(name, storable(key), None)
         progress("Reading", done, len(changed))
-    return problems
+    return problems + (source.passed_over() if isinstance(source, Selective) else [])
 
 
 def _list(source: Indexed) -> tuple[dict[str, str], Incomplete]:
@@ -144,7 +145,8 @@ def _read(source: Indexed, key: str) -> Document | None:
     if key != storable(key):
         raise MurphError(f"The name {key!a} is not UTF-8. Rename it.")
     try:
-        return source.read(key)
+        document = source.read(key)
+        return document and cleaned(document)
     except NotFound:
         return None
     except MurphError:

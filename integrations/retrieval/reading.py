@@ -7,6 +7,7 @@ from functools import partial
 from typing import TypeVar, cast
 
 from integrations.documents import excerpts
+from integrations.documents.converting import cleaned
 from integrations.documents.evidence import as_evidence, best_pieces, quote_documents
 from integrations.documents.passages import Piece, split
 from integrations.errors import MurphError, NotFound
@@ -97,8 +98,10 @@ def call_tool(name: str, tool: ReadTool, arguments: object, place: Place, query:
 
 
 def _read(source: Keyed, key: str, unless_version: str) -> _Read | None:
-    document = source.read(key, unless_version)
-    return _Read(document, split(document)) if document else None
+    if not (document := source.read(key, unless_version)):
+        return None
+    document = cleaned(document)
+    return _Read(document, split(document))
 
 
 def _evidence(connection: ConnectedSource, document: Document, pieces: Iterable[Piece]) -> list[Evidence]:

@@ -58,6 +58,10 @@ class Document:
     ticket: bool = False
     # It is marked deprecated, archived or draft.
     outdated: bool = False
+    # `markdown` is in the dialect of `documents.model` already. Any other is converted before it is cut.
+    converted: bool = False
+    # The paths of the files that it includes, or would if they were there.
+    includes: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -147,6 +151,14 @@ class Indexed(Keyed, Protocol):
 
     def listing(self) -> Iterator[tuple[str, str]]:
         """The key and version of every document. Raise rather than end early: what is left out is forgotten."""
+
+
+@runtime_checkable
+class Selective(Protocol):
+    """A source that holds things of kinds that Murph does not read."""
+
+    def passed_over(self) -> list[str]:
+        """A sentence for each kind."""
 
 
 @runtime_checkable

@@ -15,7 +15,10 @@ _SECRET = re.compile(
     | \b(?:AKIA|ASIA)[0-9A-Z]{16}\b
     | \b(?:(?<!-)eyJ[\w-]{10,}\.[\w-]{10,}|[MNO][\w-]{23,27}\.[\w-]{6})\.[\w-]{20,}
     | (?<=hooks\.slack\.com/)[\w/]{20,} | (?<=discord\.com/api/webhooks/)[\w/-]{20,}
-    | -----BEGIN[A-Z ]*PRIVATE\ KEY-----(?s:.*?)(?:-----END[A-Z ]*PRIVATE\ KEY-----|\Z)
+    | -----BEGIN[A-Z ]{0,30}PRIVATE\ KEY(?:\ BLOCK)?-----
+      (?: (?s:(?!-----BEGIN).){0,20000}?-----END[A-Z ]{0,30}PRIVATE\ KEY(?:\ BLOCK)?-----
+        # With no end in sight it is cut short, or only spoken of. The rest of the text is no secret.
+        | (?:\W{0,40}?[\w+/=]{16,})*(?:[\w\s+/=]{0,80}\Z)? )
     | (?<=://)[^\s/:@]{0,200}:[^\s/@]{1,200}(?=@)""",
     re.VERBOSE,
 )

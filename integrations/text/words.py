@@ -20,13 +20,19 @@ STOP_WORDS = frozenset(
 UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(f"([{UNSPACED}]+)|([^\\W_{UNSPACED}]+)")
 _ACCENT = re.compile("[\u0300-\u036f\u00ad\u200b-\u200d\ufeff]")
+# Each would become plain digits, and join the number before it.
+_RAISED = re.compile("(?<=[0-9])(?=[\u00b2\u00b3\u00b9\u2070\u2074-\u207b])")
+_FRACTION = re.compile("(?<=[0-9])(?=[\u00bc-\u00be\u2150-\u215e\u2080-\u2089])")
 _SENTENCE_END = re.compile(r"(?<!\be\.g\.)(?<!\bi\.e\.)(?<=[.!?])\s+(?=[^a-z\s])|(?<=[\u3002\uff01\uff1f])|\n\s*\n")
 _local = threading.local()
 
 
 def fold(text: str) -> str:
     """Without case, accents or invisible characters."""
-    return text.lower() if text.isascii() else _ACCENT.sub("", unicodedata.normalize("NFKD", text).casefold())
+    if text.isascii():
+        return text.lower()
+    apart = _FRACTION.sub(" ", _RAISED.sub("^", text))
+    return _ACCENT.sub("", unicodedata.normalize("NFKD", apart).casefold())
 
 
 def words(text: str) -> list[str]:

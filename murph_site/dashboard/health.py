@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from coverage.models import Connection
-from integrations.index.status import describe
+from integrations.index.status import describe, unread_documents
 from integrations.models import SourceStatus
 from integrations.runtime import runtime
 
@@ -44,6 +44,6 @@ def _source(name: str, status: SourceStatus | None) -> Part:
         return Part(name, "good", "Read when asked")
     if not (status and status.synced_at):
         return Part(name, "warn", "Not indexed yet")
-    unreadable = f", {len(status.unreadable)} unreadable" if status.unreadable else ""
+    unreadable = f", {len(problems)} unreadable" if (problems := unread_documents(status)) else ""
     documents = f"{status.documents:,} document{'s' * (status.documents != 1)}{unreadable}, synced"
     return Part(name, "warn" if unreadable or not status.documents else "good", documents, status.synced_at)

@@ -10,6 +10,7 @@ from django.utils.timesince import timesince
 from coverage.models import Connection, Outcome, Run, Schedule, Session
 from coverage.sessions import sessions
 from integrations.errors import MurphError
+from integrations.index.status import unread_documents
 from integrations.models import FailedJob, IndexedDocument, SourceStatus
 from integrations.runtime.runtime import Runtime
 from integrations.sources.base import ConnectedSource, Indexed
@@ -67,8 +68,8 @@ def _index(connection: ConnectedSource, source: SourceStatus | None, *, working:
     behind = _changed(connection, source) if connection.local else overdue
     if behind:
         return CheckResult("note" if working and not overdue else "fault", subject, f"It is stale: {age}. {mend}")
-    if source.unreadable:
-        return CheckResult("note", subject, f"{len(source.unreadable)} skipped, such as: {source.unreadable[0]}")
+    if problems := unread_documents(source):
+        return CheckResult("note", subject, f"{len(problems)} skipped, such as: {problems[0]}")
     return CheckResult("ok", subject, f"{source.documents:,} documents, {age}.")
 
 
@@ -77,10 +78,13 @@ def _changed(connection: ConnectedSource, source: SourceStatus) -> bool:
     stored = dict(IndexedDocument.objects.filter(source=source.name).values_list("key", "version"))
     try:
         listed = dict(connection.source.listing())
+        differing = (key for key, version in stored.items() if listed.get(key) != version)
+        # A file's version also covers those that it includes, which only a read finds.
+        edited = any(key not in listed or connection.source.read(key, stored[key]) for key in differing)
     except MurphError:
         return False  # The source's own test reports it.
     added = len(listed.keys() - stored.keys())
-    return added > len(source.unreadable) or any(listed.get(key) != version for key, version in stored.items())
+    return added > len(unread_documents(source)) or edited
 
 
 def _coverage() -> Iterator[CheckResult]:

@@ -13,10 +13,11 @@ from integrations.plugins.registry import registered
 from integrations.runtime import configuring
 from integrations.runtime.configuring import Proposal
 from integrations.sources.base import SourceKind, SourceOptions
+from integrations.sources.folder import Folder, FolderOptions
 from murph_site.doctor.connections import start_source_test
 
 # Beside those that a kind requires.
-WORTH_ASKING = {"web": ("search",), "mcp": ("url",)}
+WORTH_ASKING = {"web": ("search",), "mcp": ("url",), "folder": ("url", "links")}
 HINTS = {
     "path": "A folder on Murph's host",
     "repos": "owner/name, with commas between",
@@ -39,7 +40,8 @@ def kind_named(name: str) -> SourceKind:
 def questions(kind: str) -> dict[str, FieldInfo]:
     fields = kind_named(kind).options.model_fields
     own = {name: field for name, field in fields.items() if name not in SourceOptions.model_fields}
-    return {name: field for name, field in own.items() if field.is_required() or name in WORTH_ASKING.get(kind, ())}
+    required = {name: field for name, field in own.items() if field.is_required()}
+    return required | {name: own[name] for name in WORTH_ASKING.get(kind, ())}
 
 
 def hint(name: str, field: FieldInfo) -> str:
@@ -61,7 +63,11 @@ def propose(name: str, options: Mapping[str, Any], secrets: Mapping[str, str]) -
     if any("." in key or not key for key in options):
         raise MurphError("An option's name has no dots.")
     changes = {f"sources.{name}.{key}": value for key, value in options.items()}
-    return configuring.propose(changes, {key: secret for key, secret in secrets.items() if secret})
+    secrets = {key: secret for key, secret in secrets.items() if secret}
+    proposal = configuring.propose(changes, secrets)
+    if options.get("url") and (style := _likely_links(proposal, name)):
+        return configuring.propose(changes | {f"sources.{name}.links": style}, secrets)
+    return proposal
 
 
 def save(name: str, proposal: Proposal, *, by: str) -> str:
@@ -77,6 +83,15 @@ def remove(name: str, *, by: str) -> None:
         raise NotFound(f"There is no source named '{name}'. {suggest(name, known)}")
     configuring.change({f"sources.{name}": None}, by=by)
     _follow()
+
+
+def _likely_links(proposal: Proposal, name: str) -> str | None:
+    """Only for a folder. Nothing may be sent anywhere until the proposal has been checked."""
+    connection = proposal.runtime().sources.get(name)
+    is_open = connection and isinstance(connection.options, FolderOptions) and not connection.options.links
+    return (
+        connection.source.likely_links() if is_open and connection and isinstance(connection.source, Folder) else None
+    )
 
 
 def _follow() -> None:

@@ -54,7 +54,7 @@ class SavedAnswers:
         answer = SavedAnswer.objects.filter(pk=key, expires_at__gt=timezone.now()).first()
         if not answer or staleness.recheck(answer):
             raise NotFound(f"Saved answer {key} was deleted, has expired or is stale.")
-        return Document(key, answer.changed_at.isoformat(), "Saved answer", answer.text)
+        return Document(key, answer.changed_at.isoformat(), "Saved answer", answer.text, converted=True)
 
     def allows(self, key: str, place: Place) -> bool:
         """Whether a saved answer may be used in a place. A deleted one has no limits; its drafts are stale."""

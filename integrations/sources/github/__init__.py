@@ -12,14 +12,16 @@ from itertools import islice
 from typing import Annotated
 from urllib.parse import quote, unquote, urlsplit
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, Field, model_validator
 
+from integrations.documents.publishing import Site, Style
 from integrations.errors import NotFound, ServiceError
 from integrations.host.config import Url
 from integrations.host.credentials import Credentials
 from integrations.http import Json, Refused
 from integrations.plugins import hookimpl
-from integrations.sources.base import Document, Incomplete, SecretName, SourceKind, SourceOptions
+from integrations.sources import published
+from integrations.sources.base import Document, Incomplete, SecretName, SourceKind
 from integrations.sources.github.api import PAGE_SIZE, Api
 from integrations.sources.github.files import is_visible, read_file
 from integrations.sources.github.issues import read_issue
@@ -47,13 +49,26 @@ def _repository(given: str) -> str:
     return name
 
 
-class GitHubOptions(SourceOptions):
+class GitHubOptions(published.PublishedOptions):
     repos: list[Annotated[str, AfterValidator(_repository)]] = Field(min_length=1)
     issues: bool = True
     paths: list[str] = ["*.md", "*.markdown", "*.mdx", "*.rst"]
     code: bool = True
     credential: SecretName = "GITHUB_TOKEN"
     api_url: Url = "https://api.github.com"
+    # The folder that the site at `url` is built from.
+    docs: str | None = None
+
+    @model_validator(mode="after")
+    def _one_site(self) -> "GitHubOptions":
+        if self.url and len(self.repos) > 1:
+            raise ValueError("url is the site of one repository. Give that repository a source of its own")
+        return self
+
+    @property
+    def site(self) -> Site | None:
+        folder = published.USUAL_FOLDERS.get(self.links or "", "") if self.docs is None else self.docs.strip("/")
+        return Site(self.url, self.links, folder) if self.url and self.links else None
 
 
 class GitHub:
@@ -67,7 +82,21 @@ class GitHub:
 
     def check(self) -> str:
         self._known.clear()
-        return f"Can read {', '.join(self._repository(name)['full_name'] for name in self._options.repos)}"
+        found = f"Can read {', '.join(self._repository(name)['full_name'] for name in self._options.repos)}"
+        if site := self._options.site:
+            [name] = self._options.repos
+            keys = [key for key, _ in self._list_files(name) if site.address(key.removeprefix(f"{name}/"))]
+            return f"{found}. {published.try_links(self, keys, self._options)}"
+        if self._options.url and (style := self._likely_links()):
+            return f"{found}. Its links lead to GitHub: the files suggest setting links to {style}."
+        return found
+
+    def _likely_links(self) -> Style | None:
+        paths = (
+            entry["path"]
+            for entry in self._api.json("GET", self._tree(self._options.repos[0]), params={"recursive": 1})["tree"]
+        )
+        return published.suggest((path.rpartition("/")[2] for path in paths), self._options.url or "")
 
     def listing(self) -> Iterator[tuple[str, str]]:
         self._known.clear()
@@ -115,7 +144,7 @@ class GitHub:
         if found["number"]:
             # Checks and reviews change without a new version, so an issue is always read whole.
             return read_issue(self._api, repo, key, found["number"])
-        return read_file(self._api, repo, key, found["path"], found["ref"] or "", unless_version)
+        return read_file(self._api, repo, key, found["path"], found["ref"] or "", unless_version, self._options.site)
 
     def _find_code(self, words: str) -> list[str]:
         scope = " ".join(f"repo:{name}" for name in self._options.repos)
@@ -161,6 +190,10 @@ class GitHub:
             self._known[name] = time.time(), repo
         return repo
 
+    def _tree(self, name: str) -> str:
+        repo = self._repository(name)
+        return f"/repos/{repo['full_name']}/git/trees/{quote(repo['default_branch'], safe='')}"
+
     def _list_files(self, name: str) -> Iterator[tuple[str, str]]:
         def digest(tree: Json) -> list[tuple[dict[str, str], bool]]:
             files = [entry for entry in tree["tree"] if entry["type"] == "blob" and self._is_indexed(entry["path"])]
@@ -168,10 +201,8 @@ class GitHub:
 
         if not self._options.paths:
             return
-        repo = self._repository(name)
-        route = f"/repos/{repo['full_name']}/git/trees/{quote(repo['default_branch'], safe='')}"
         try:
-            [(versions, truncated)] = self._api.poll(route, digest, recursive=1)
+            [(versions, truncated)] = self._api.poll(self._tree(name), digest, recursive=1)
         except Refused as error:
             if error.status == 409:  # It has no commits yet.
                 return

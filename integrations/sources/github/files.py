@@ -1,15 +1,20 @@
 """A file in a repository as a document."""
 
 from base64 import b64decode
-from pathlib import PurePosixPath
+from dataclasses import replace
 from urllib.parse import quote
 
+from integrations.documents.converting import convert
+from integrations.documents.decoding import decode
+from integrations.documents.formats import is_readable
+from integrations.documents.formats.files import Origin
 from integrations.documents.passages import pack
+from integrations.documents.publishing import Site
 from integrations.errors import MurphError, NotFound
 from integrations.http import Json
 from integrations.sources.base import Document
-from integrations.sources.formats import MARKUP
 from integrations.sources.github.api import Api
+from integrations.text.secrets import mask
 
 # GitHub's contents route gives no more.
 MAX_BYTES = 1_000_000
@@ -23,7 +28,9 @@ def is_visible(path: str) -> bool:
     )
 
 
-def read_file(api: Api, repo: Json, key: str, path: str, ref: str, unless_version: str) -> Document | None:
+def read_file(
+    api: Api, repo: Json, key: str, path: str, ref: str, unless_version: str, site: Site | None
+) -> Document | None:
     elsewhere = ref not in ("", "HEAD", repo["default_branch"])
     route = f"/repos/{repo['full_name']}/contents/{quote(path)}"
     file = api.json("GET", route, params={"ref": ref} if elsewhere else None)
@@ -33,14 +40,16 @@ def read_file(api: Api, repo: Json, key: str, path: str, ref: str, unless_versio
         return None
     if file["size"] > MAX_BYTES:
         raise MurphError(f"{key} is over {MAX_BYTES // 1_000_000} MB.")
-    try:
-        text = b64decode(file["content"]).decode("utf-8-sig").replace("\r\n", "\n")
-    except UnicodeError as error:
-        raise MurphError(f"{key} is not UTF-8 text.") from error
-    convert = MARKUP.get(PurePosixPath(path).suffix.lower())
-    title, markdown = convert(text) if convert else ("", _fenced(text))
+    data, url = b64decode(file["content"]), file["html_url"]
+    if is_readable(path):
+        if elsewhere or not (site and site.builds(path) and site.address(path)):
+            site = Site(url.rsplit("/", path.count("/") + 1)[0], "github")
+        document = convert(data, path, Origin(site=site))
+    else:
+        document = Document(key, "", "", _fenced(mask(decode(data, key))), url, converted=True)
     # A commit from anyone's fork can be reached through a public repository's own address.
-    return Document(key, file["sha"], title or key, markdown, file["html_url"], elsewhere and not repo["private"])
+    untrusted = elsewhere and not repo["private"]
+    return replace(document, key=key, version=file["sha"], title=document.title or key, untrusted=untrusted)
 
 
 def _fenced(code: str) -> str:

@@ -7,6 +7,7 @@ from ipaddress import IPv4Address, ip_address, ip_network
 
 import httpx2
 
+from integrations.documents.decoding import decode
 from integrations.errors import MurphError, NotFound, ServiceError
 from integrations.http import tls
 
@@ -24,13 +25,21 @@ _HOST_AGENT = ip_address("168.63.129.16")
 class Download:
     url: str
     media_type: str
-    text: str
+    data: bytes
+    charset: str
+
+    @property
+    def text(self) -> str:
+        return decode(self.data, charset=self.charset, is_html=True)
 
 
-def download(url: str) -> Download:
+def download(url: str, *, intranet: bool = False) -> Download:
+    """With `intranet`, the address's own host may be a private one. No other that it redirects to may."""
     deadline = time.monotonic() + SECONDS
     try:
-        with httpx2.Client(transport=_Guard(), timeout=SECONDS, headers={"User-Agent": "Murph"}) as client:
+        with httpx2.Client(
+            transport=_Guard(httpx2.URL(url) if intranet else None), timeout=SECONDS, headers={"User-Agent": "Murph"}
+        ) as client:
             request = client.build_request("GET", url)
             for _ in range(MAX_REDIRECTS + 1):
                 # The client's own way of following would read each redirect's body, whatever its size.
@@ -70,11 +79,13 @@ def network() -> httpx2.BaseTransport:
 class _Guard(httpx2.BaseTransport):
     """Connects to the very address that it checked, so a second look-up cannot lead elsewhere."""
 
-    def __init__(self) -> None:
-        self._network = network()
+    def __init__(self, allowed: httpx2.URL | None) -> None:
+        self._network, self._allowed = network(), allowed
 
     def handle_request(self, request: httpx2.Request) -> httpx2.Response:
         url = request.url
+        if self._allowed and url.netloc == self._allowed.netloc:
+            return self._network.handle_request(request)
         if url.scheme not in ("http", "https") or url.port not in (None, 80, 443) or url.userinfo or not url.host:
             raise MurphError("Murph fetches only http and https addresses on their usual ports, with no password.")
         host = url.raw_host.decode()
@@ -101,4 +112,4 @@ def _read(response: httpx2.Response, deadline: float) -> Download:
         if len(body) > MAX_BYTES or time.monotonic() > deadline:
             raise MurphError(f"The page on {host} is over {MAX_BYTES // 1_000_000} MB or takes over {SECONDS} s.")
     media_type = response.headers.get("content-type", "").partition(";")[0].strip().lower()
-    return Download(str(response.url), media_type, body.decode(response.encoding or "utf-8", "replace"))
+    return Download(str(response.url), media_type, bytes(body), response.charset_encoding or "")

@@ -119,6 +119,8 @@ def sources(
     name = asking.text("Name", usual) if ask else name or usual
     answers = {key: value for key, _, value in (each.partition("=") for each in option or [])}
     for key, field in sources_step.questions(kind).items() if ask else ():
+        if key == "links" and not answers["url"]:
+            continue
         answers[key] = asking.text(
             f"{key.title()} ({hint})" if (hint := sources_step.hint(key, field)) else key.title()
         )

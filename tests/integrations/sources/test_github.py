@@ -93,12 +93,12 @@ def test_a_private_members_approval_counts_and_a_strangers_does_not(github, priv
 
 def test_docs_are_indexed_and_code_is_searched(murph, github):
     github.add_file("docs/on call #1.md", DEPLOYS.replace("\n", "\r\n"))
-    github.add_file("docs/latin.md", "Café".encode("latin-1"))
+    github.add_file("docs/binary.md", b"\0\1")
     github.add_file(".private/notes.md", DEPLOYS)
     github.add_file("app/limits.py", "# The largest upload that the API accepts.\nMAX_UPLOAD_MB = 25\n")
     github.add_file("app/limits.py", "MAX_UPLOAD_MB = 99\n", repo="acme/secret")
 
-    assert "docs/latin.md is not UTF-8" in murph.sync("github").unreadable[0]
+    assert "docs/binary.md is not text" in murph.sync("github").unreadable[0]
     assert indexed("github") == {"acme/api/docs/on call #1.md"}
     assert "14:00" in murph.ask("When are production deploys frozen?").action.text
     assert "MAX_UPLOAD_MB = 25" in murph.ask("What is MAX_UPLOAD_MB set to?").action.text

@@ -103,7 +103,7 @@ def test_an_unreadable_subfolder_is_reported_and_not_forgotten(murph, monkeypatc
 
 
 def test_a_file_that_breaks_its_parser_does_not_stop_the_sync(murph):
-    murph.write("deep.html", "<div>" * 5000)
+    murph.write("deep.html", "<div>" * 5000 + FACT)
     murph.write("later.md", FACT)
 
     status = murph.sync()

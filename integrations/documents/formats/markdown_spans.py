@@ -1,0 +1,116 @@
+"""What site generators add inside a line of Markdown, and text that only looks like a tag."""
+
+import re
+from collections.abc import Sequence
+from html import escape
+from typing import Any
+
+from lxml.html import defs
+from markdown_it import MarkdownIt
+from markdown_it.rules_inline import StateInline
+from markdown_it.token import Token
+
+from integrations.documents.formats.files import gap
+
+# A line this long was wrapped by an editor. After a shorter one, the writer probably meant a new line.
+WRAPPED = 50
+
+_TAG = re.compile(r"<(/?)([A-Za-z][\w.:-]*)((?:\s[^<>]*)?/?)>")
+_NEVER_CLOSED = {"br", "hr", "img", "p", "li", "td", "th", "tr", "wbr", "dd", "dt"}
+_HUGO_REFERENCE = re.compile(r"""\{\{[<%]\s*(?:rel)?ref\s+"?([^"\s]+)"?\s*[>%]\}\}""")
+_ATTRIBUTES = re.compile(
+    r"""\{(?::|(?= ?(?:\.[a-z]|[a-z-]+=)))(?:\s*(?:[.#][\w-]+|[\w-]+=(?:"[^"]*"|'[^']*'|[^\s}]+)))+\s*\}"""
+)
+_COMMENT = re.compile(r"\{/\*.*?\*/\}|\{#\s.*?\s#\}", re.DOTALL)
+_SHORTCODE = re.compile(r"\{\{[<%]\s*(/?)([\w./-]+)(.*?)[>%]\}\}|\{%-?\s*(?:end)?raw\s*-?%\}", re.DOTALL)
+_ROLE = re.compile(r"\{[a-z:]+\}`([^`<]+?)(?:\s*<[^`]*>)?`")
+_ICON = re.compile(r":(?:material|fontawesome|octicons|simple)-[\w-]+:")
+_KEYS = re.compile(r"(?<![\w+])\+\+(\w+(?:[+-]\w+)*)\+\+")
+
+
+def plugin(parser: MarkdownIt) -> None:
+    parser.inline.ruler.push("braces", _braces)
+    parser.core.ruler.after("block", "hugo_references", _hugo_references)
+    parser.add_render_rule("html_inline", _tags)
+    parser.add_render_rule("html_block", _tags)
+    parser.add_render_rule("text", _text)
+    for rule in ("strong_open", "strong_close"):
+        parser.add_render_rule(rule, _strong)
+
+
+def line_end(self: Any, tokens: Sequence[Token], at: int, options: Any, context: Any) -> str:
+    length = 0
+    while at and tokens[at - 1].type not in ("softbreak", "hardbreak"):
+        at -= 1
+        length += len(tokens[at].content) + len(str(tokens[at].attrs.get("href", ""))) + len(tokens[at].markup)
+    return " " if length >= WRAPPED and not context["keeps_lines"] else "<br>"
+
+
+def is_markup(name: str, attributes: str, context: Any) -> bool:
+    """False of a placeholder such as `<name>`, which a browser would swallow."""
+    is_html = name.lower() in defs.tags
+    return (
+        name in context["closed"]
+        or name.lower() in _NEVER_CLOSED
+        or "=" in attributes
+        or (attributes.endswith("/") and (is_html or name[0].isupper()))
+    )
+
+
+def _tags(self: Any, tokens: Sequence[Token], at: int, options: Any, context: Any) -> str:
+    def written(tag: re.Match[str]) -> str:
+        if not is_markup(tag[2], tag[3], context):
+            return escape(tag[0])
+        # To an HTML parser, `<Link>` and `<Button />` would be its own elements.
+        return "" if tag[2][0].isupper() and not tag[2].isupper() else tag[0]
+
+    return tokens[at].content if tokens[at].meta.get("ours") else _TAG.sub(written, tokens[at].content)
+
+
+def _text(self: Any, tokens: Sequence[Token], at: int, options: Any, context: Any) -> str:
+    return _KEYS.sub(r"<kbd>\1</kbd>", escape(_ICON.sub("", tokens[at].content), quote=False))
+
+
+def _strong(self: Any, tokens: Sequence[Token], at: int, options: Any, context: Any) -> str:
+    """Among engineers, `__init__` is a name."""
+    token = tokens[at]
+    inner = tokens[at + token.nesting].content
+    other = tokens[at + 2 * token.nesting : at + 2 * token.nesting + 1]
+    if token.markup == "__" and re.fullmatch("[a-z_]+", inner) and other and other[0].markup == "__":
+        return "__"
+    return "<strong>" if token.nesting > 0 else "</strong>"
+
+
+def _braces(state: StateInline, silent: bool) -> bool:
+    if state.src[state.pos] != "{":
+        return False
+    after_markup = not state.pending.strip() or state.src[state.pos + 1 : state.pos + 2] == ":"
+    for pattern in (_COMMENT, _SHORTCODE, _ROLE, *([_ATTRIBUTES] if after_markup else [])):
+        # A heading's anchor is read later.
+        if (found := pattern.match(state.src, state.pos, state.posMax)) and not (
+            pattern is _ATTRIBUTES and "#" in found[0] and found.end() == len(state.src)
+        ):
+            if not silent:
+                state.pending += _shown(found, state.src)
+            state.pos = found.end()
+            return True
+    return False
+
+
+def _shown(found: re.Match[str], paragraph: str) -> str:
+    if found.re is _ROLE:
+        return found[1]
+    if (
+        found.re is _SHORTCODE
+        and found[2]
+        and not found[1]
+        and not re.search(rf"/\s*{re.escape(found[2])}\b", paragraph)
+    ):
+        return gap(f"{found[2]} {found[3]}")
+    return ""
+
+
+def _hugo_references(state: Any) -> None:
+    for token in state.tokens:
+        if token.type == "inline" and "{{" in token.content:
+            token.content = _HUGO_REFERENCE.sub(r"\1", token.content)

@@ -1,0 +1,92 @@
+"""Takes out of a page what its readers do not see, or see struck out."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+import tinycss2
+from cssselect import HTMLTranslator, SelectorError, parse
+from lxml.html import HtmlElement
+
+_NOT_CONTENT = {"head", "title", "script", "style", "template", "noscript", "svg", "button", "select", "iframe"}
+_STRUCK = {"s", "del", "strike"}
+_CLUTTER = {"headerlink", "hash-link", "linenos", "lineno", "viewcode-link", "footnote-backref", "backrefs", "sr-only"}
+_HIDING = {
+    "display": "none",
+    "visibility": "hidden|collapse",
+    "opacity": r"0(\.0*)?",
+    "font-size": r"0(\.0*)?[a-z%]*",
+    "mso-hide": "all",
+}
+_DECORATIONS = ("text-decoration", "text-decoration-line")
+_PROPERTIES = {*_HIDING, *_DECORATIONS, "vertical-align"}
+
+Style = dict[str, str]
+
+
+def prune(body: HtmlElement) -> None:
+    styles = _styles(body.getroottree().getroot())
+    for node in list(body.iterdescendants()):
+        style = styles.get(node, {})
+        if _is_hidden(node, style):
+            # A cell that is not displayed gives up its place, but one that is only blank keeps it.
+            _remove(node, keep_place=style.get("display") != "none" and "hidden" not in node.attrib)
+        elif node.tag in _STRUCK or any("line-through" in style.get(name, "") for name in _DECORATIONS):
+            _remove(node, keep_place=True)
+        elif node.tag == "span" and (shift := style.get("vertical-align")) in ("super", "sub"):
+            node.tag = shift[:3]
+
+
+def _is_hidden(node: HtmlElement, style: Style) -> bool:
+    # A tab that is not the open one is a click away.
+    if node.get("role") == "tabpanel":
+        return False
+    return (
+        node.tag in _NOT_CONTENT
+        or node.get("hidden") not in (None, "until-found")
+        or not _CLUTTER.isdisjoint(node.get("class", "").split())
+        or any(re.fullmatch(_HIDING[name], value) for name, value in style.items() if name in _HIDING)
+    )
+
+
+def _remove(node: HtmlElement, *, keep_place: bool) -> None:
+    """An empty cell holds its column, and an empty item its number."""
+    if keep_place and node.tag in ("tr", "tbody"):
+        for part in node:
+            _remove(part, keep_place=True)
+    elif keep_place and node.tag in ("td", "th", "li"):
+        node.text, node[:] = None, []
+    elif node.getparent() is not None:
+        node.drop_tree()
+
+
+def _styles(root: HtmlElement) -> dict[HtmlElement, Style]:
+    styles: dict[HtmlElement, Style] = defaultdict(dict)
+    for _, path, style in sorted(_rules(root), key=lambda rule: rule[0]):
+        for node in root.xpath(path):
+            styles[node].update(style)
+    for node in root.iterfind(".//*[@style]"):
+        styles[node].update(_declared(node.get("style")))
+    return styles
+
+
+def _rules(root: HtmlElement) -> Iterator[tuple[tuple[int, int, int], str, Style]]:
+    """The page's own rules, as a specificity, an XPath and a style. Those for print or for phones do not count."""
+    sheets = (sheet.text or "" for sheet in root.iter("style") if sheet.get("media", "all") in ("all", "screen"))
+    for rule in tinycss2.parse_stylesheet("\n".join(sheets)):
+        if rule.type == "qualified-rule" and (style := _declared(rule.content)):
+            with suppress(SelectorError):
+                for selector in parse(tinycss2.serialize(rule.prelude)):
+                    if not selector.pseudo_element:
+                        yield selector.specificity(), HTMLTranslator().selector_to_xpath(selector), style
+
+
+def _declared(declarations: Any) -> Style:
+    found = (each for each in tinycss2.parse_blocks_contents(declarations) if each.type == "declaration")
+    return {
+        each.lower_name: tinycss2.serialize(each.value).strip().lower()
+        for each in found
+        if each.lower_name in _PROPERTIES
+    }

@@ -1,0 +1,105 @@
+"""Word files. Mammoth reads them, once what it would miss is written out: numbers, and what styles hide or raise."""
+
+import re
+from io import BytesIO
+from pathlib import PurePosixPath
+from zipfile import ZipFile
+
+import mammoth
+from lxml import etree
+from lxml.html import Element, HtmlElement
+
+from integrations.documents.formats.files import File
+from integrations.documents.formats.page import HEADINGS, Page, parse, unpacked
+from integrations.documents.formats.word_styles import Node, Numbering, Styles, W, value
+
+_TEXT_PARTS = re.compile(r"word/(?:document\d*|footnotes|endnotes)\.xml")
+# Carries a paragraph's level and number through Mammoth, between characters for private use.
+_NUMBER = re.compile("\uf8f0(\\d)(.*?)\uf8f1")
+_STYLE_MAP = "p[style-name='Title'] => h1:fresh\np[style-name='Quote'] => blockquote > p:fresh"
+
+
+def read(file: File) -> Page:
+    archive, prepared = unpacked(file.data), BytesIO()
+    styles = Styles(_part(archive, "word/styles.xml"))
+    numbering = Numbering(_part(archive, "word/numbering.xml"), styles)
+    with ZipFile(prepared, "w") as copy:
+        for name in archive.namelist():
+            if _TEXT_PARTS.fullmatch(name):
+                copy.writestr(name, etree.tostring(_spelled_out(_part(archive, name), styles, numbering)))
+            elif name.endswith((".xml", ".rels")) and "numbering" not in name:
+                copy.writestr(name, archive.read(name))
+    html = mammoth.convert_to_html(prepared, style_map=_STYLE_MAP, convert_image=lambda _: []).value
+    body = parse(f"<body>{html}")
+    _build_lists(body)
+    for bookmark in body.iterfind(".//a[@id]"):
+        del bookmark.attrib["id"]
+    return Page(body, "" if next(body.iter(*HEADINGS), None) is not None else PurePosixPath(file.name).stem)
+
+
+def _part(archive: ZipFile, name: str) -> Node:
+    xml = archive.read(name) if name in archive.namelist() else b"<none/>"
+    # Word's "strict" form differs in little but this name.
+    xml = xml.replace(b"http://purl.oclc.org/ooxml/wordprocessingml/main", W.strip("{}").encode())
+    return etree.fromstring(xml, etree.XMLParser(resolve_entities=False, huge_tree=True))
+
+
+def _spelled_out(part: Node, styles: Styles, numbering: Numbering) -> Node:
+    # Word stores a text box twice, and Mammoth reads the fallback.
+    etree.strip_elements(part, f"{W}moveFrom", "{*}Choice")
+    for paragraph in part.iter(f"{W}p"):
+        if not len(paragraph):
+            continue
+        style = value(paragraph, "pPr/pStyle")
+        for run in list(paragraph.iter(f"{W}r")):
+            _mark_run(run, styles, "toc" if styles.name(style).startswith("toc ") else style)
+        if paragraph.find(f"{W}pPr/{W}rPr/{W}del") is None and (number := numbering.next(paragraph)):
+            run = etree.Element(f"{W}r")
+            etree.SubElement(run, f"{W}t").text = "\uf8f0{}{}\uf8f1".format(*number)
+            paragraph.insert(1, run)
+        if (level := styles.outline_level(paragraph)) and (named := paragraph.find(f"{W}pPr/{W}pStyle")) is not None:
+            named.set(f"{W}val", f"Heading{level}")
+    etree.strip_elements(part, f"{W}numPr")
+    for row in part.iter(f"{W}tr"):
+        for _ in range(min(int(value(row, "trPr/gridBefore") or 0), 63)):
+            row.insert(0, etree.Element(f"{W}tc"))
+    return part
+
+
+def _mark_run(run: Node, styles: Styles, paragraph_style: str) -> None:
+    if paragraph_style == "toc" or any(
+        styles.is_on(run, paragraph_style, mark) for mark in ("vanish", "strike", "dstrike")
+    ):
+        # The marks that open and close a field stay in pairs.
+        run[:] = run.findall(f"{W}fldChar")
+        return
+    shift = styles.of_run(run, paragraph_style, "vertAlign")
+    if not shift and (position := styles.of_run(run, paragraph_style, "position")) and position.lstrip("-").isdigit():
+        shift = "superscript" if int(position) > 3 else "subscript" if int(position) < -3 else ""
+    if shift and run.find(f"{W}t") is not None:
+        if (marks := run.find(f"{W}rPr")) is None:
+            run.insert(0, marks := etree.Element(f"{W}rPr"))
+        marks.insert(0, etree.Element(f"{W}vertAlign", {f"{W}val": shift}))
+
+
+def _build_lists(body: HtmlElement) -> None:
+    """Paragraphs that carry a number become items, each under the last one of a higher level."""
+    opened: list[tuple[int, HtmlElement]] = []
+    for block in list(body.iter("p", *HEADINGS)):
+        if not (found := _NUMBER.match(block.text or "")):
+            continue
+        level, label, rest = int(found[1]), found[2], (block.text or "")[found.end() :]
+        if block.tag != "p" or next(block.iterancestors("td", "th"), None) is not None:
+            block.text = f"{label} {rest}" if rest or len(block) or block.tag == "p" else ""
+            continue
+        if not opened or block.getprevious() is not opened[0][1]:
+            opened = [(level, Element("ul"))]
+            block.addprevious(opened[0][1])
+        while len(opened) > 1 and opened[-1][0] > level:
+            opened.pop()
+        if level > opened[-1][0]:
+            opened[-1][1][-1].append(inner := Element("ul"))
+            opened.append((level, inner))
+        block.tag, block.text = "li", rest
+        block.set("data-label", label)
+        opened[-1][1].append(block)
