@@ -83,9 +83,10 @@ def _above(call: Message, history: list[Message]) -> Message | None:
     """The message that a call answers, or else the last before it that says something, unless Murph answered that."""
     earlier = [message for message in reversed(history) if message.sent_at <= call.sent_at]
     for message in [each for each in earlier if each.key == call.replies_to] or earlier:
-        if message.from_murph:
+        # Only a reply is signed. A note is no answer.
+        if message.signature:
             return None
-        if message.files or not pointing.only_calls(message.text):
+        if not message.from_murph and (message.files or not pointing.only_calls(message.text)):
             return message
     return None
 

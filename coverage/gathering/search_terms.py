@@ -9,9 +9,10 @@ from coverage.intake import pointing
 from coverage.models import Message
 from integrations.text import pasted
 from integrations.text.emoji import without_emoji
-from integrations.text.words import terms
+from integrations.text.words import terms, words
 
 EARLIER_MESSAGES, EARLIER_CHARACTERS = 2, 200
+FORM_FIELDS, ANSWER_WORDS = 2, 3
 
 _OPENING = re.compile(
     r"""^(?:(?:
@@ -23,7 +24,7 @@ _OPENING = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 # The name of a field in a workflow's form.
-_LABEL = re.compile(r"\*{1,2}[^*?]{1,40}\*{1,2}:?")
+_LABEL = re.compile(r"\*{1,2}[^*]{1,80}\*{1,2}:?")
 _CLOSING = re.compile(
     r"(?<=[?.!,\n])\s{0,3}(?:thanks?(?: you)?(?: in advance| a lot)?|thx|tia|cheers)\W{0,9}\Z", re.IGNORECASE
 )
@@ -33,11 +34,17 @@ def searched_for(message: str) -> str:
     """Its question, with the line that matters of a pasted log, and without "can you answer this?"."""
     parted = pasted.part(without_emoji(message))
     lines = [line for line in parted.prose.splitlines() if not pointing.points_above(line)]
-    if sum(bool(_LABEL.fullmatch(line)) for line in lines) > 1:
-        lines = [line for line in lines if not _LABEL.fullmatch(line)]
-    prose = without_courtesies("\n".join(lines))
+    prose = without_courtesies("\n".join(_filled_in(lines)))
     gist = "" if parted.is_routine and not leans_on_more(prose) else parted.gist
     return f"{prose}\n{gist}".strip() or message
+
+
+def _filled_in(lines: list[str]) -> list[str]:
+    """Of a form, only the answers that are more than a name or a choice."""
+    answers = [line for line in lines if not _LABEL.fullmatch(line)]
+    if len(lines) - len(answers) < FORM_FIELDS:
+        return lines
+    return [line for line in answers if len(words(line)) >= ANSWER_WORDS] or answers
 
 
 def without_courtesies(question: str) -> str:

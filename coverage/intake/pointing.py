@@ -15,6 +15,8 @@ _ASKING = frozenset(
         """can could would will do does you u murph someone anyone anybody any please pls plz help answer take have look
         see check handle know idea ideas thoughts a an the at with on about for out one question message post thread
         here it them him her us me maybe perhaps cc fyi ping bump same is in 1
+        sounds seems looks like mind having go try give shot stab weigh chime reply respond chance able be to i
+        think should might good quick if now
         kannst du bitte beantworten helfen dabei siehe puedes responder ayudar con por favor pode voce ajudar com
         peux pouvez tu vous repondre aider avec stp svp ci"""
     )

@@ -3,6 +3,8 @@
 import re
 from enum import StrEnum
 
+from integrations.text import pasted
+
 
 class Intent(StrEnum):
     INFORMATION = "information"
@@ -55,8 +57,8 @@ _NEWEST = re.compile(
 
 
 def asks_about_now(question: str) -> bool:
-    """By its phrases, for when no model has read it."""
-    question = question.replace("\u2019", "'")
+    """By its phrases, for when no model has read it. Those of a pasted log do not count."""
+    question = pasted.part(question).prose.replace("\u2019", "'")
     return bool(_NOW.search(question) or (_NEWEST.search(question) and Intent.HOW_TO not in detect(question)))
 
 

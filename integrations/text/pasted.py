@@ -1,9 +1,13 @@
 """Telling what someone wrote from the log or stack trace that they pasted beside it."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import groupby
 
 LINE_CHARACTERS, SHORT_LINES = 200, 3
+# This many such lines in a row are a log.
+RECORDS = 8
 
 _FENCED = re.compile(r"```(?:\w+\n)?(.*?)(?:```|\Z)", re.DOTALL)
 _TIME = r"\[?(?:\d{4}[-/]\d\d[-/]\d\d[T ]|[A-Z][a-z]{2} [ \d]\d )?\d\d:\d\d:\d\d[\d.,:+Z-]*\]?"
@@ -17,6 +21,8 @@ _FRAME = re.compile(
 _EXCEPTION = re.compile(
     r"\s*(?:Exception in thread |[\w.$]*(?:Error|Exception)\b(?::|$)|panic: |\{\"\w+\":|\w+=\S+ \w+=)"
 )
+# A line of a log in no known format: it holds a figure, and is no sentence, list item or table row.
+_RECORD = re.compile(r"(?![-*\u2022]\s|\d+[.)]\s|.* \| )(?=.*\d).*(?<![.?!:\u3002\uff1f])")
 _TROUBLE = re.compile(r"error|exception|fatal|critical|panic|fail|denied|refused|ERR!", re.IGNORECASE)
 
 
@@ -36,17 +42,25 @@ def part(text: str) -> Parted:
         if number % 2:
             pasted += piece.splitlines()
             continue
-        in_paste = False
-        for line in piece.splitlines():
-            line = line.removeprefix("> ")
-            # A trace indents the source under each frame.
-            in_paste = _is_machines(line[:LINE_CHARACTERS]) or (in_paste and line[:1].isspace())
-            (pasted if in_paste else prose).append(line)
+        for is_pasted, line in _sorted_out([line.removeprefix("> ") for line in piece.splitlines()]):
+            (pasted if is_pasted else prose).append(line)
     lines = [line for line in pasted if line.strip("> \t") and not _FRAME.match(line[:LINE_CHARACTERS])]
     troubles = [line for line in lines if _TROUBLE.search(line)]
     is_long = sum(bool(line.strip()) for line in pasted) > SHORT_LINES
     gist = "\n".join(map(_bare, (troubles or lines)[-1:] if is_long else lines))
     return Parted("\n".join(filter(str.strip, prose)), gist, is_long and not troubles)
+
+
+def _sorted_out(lines: list[str]) -> Iterator[tuple[bool, str]]:
+    """Each line outside a code block, and whether a machine wrote it."""
+    in_paste = False
+    for is_record, group in groupby(lines, lambda line: bool(_RECORD.fullmatch(line))):
+        alike = list(group)
+        for line in alike:
+            # A trace indents the source under each frame.
+            continues = in_paste and line[:1].isspace()
+            in_paste = continues or (is_record and len(alike) >= RECORDS) or _is_machines(line[:LINE_CHARACTERS])
+            yield in_paste, line
 
 
 def _bare(line: str) -> str:

@@ -3,6 +3,7 @@
 import pytest
 
 from coverage.gathering.search_terms import searched_for
+from coverage.policy.intents import asks_about_now
 
 ASKED = "What does this mean?"
 PYTHON = 'Traceback (most recent call last):\n  File "/srv/a.py", line 3, in run\n    upload(error)\n    ^^^^^^\n'
@@ -38,7 +39,9 @@ def test_the_question_is_found_on_either_side_of_a_paste(paste, gist, fence):
         ("What does ```kubectl drain``` do?", "What does \n do?\nkubectl drain"),
         ("can you answer this?\n\n> Where do visitors park?", "Where do visitors park?"),
         ("Where do visitors park?\n\nsee title", "Where do visitors park?"),
-        ("*Team*\nSales\n*Question*\nWhere do visitors park?", "Sales\nWhere do visitors park?"),
+        ("*From*\n@Kim Sample\n*What do you need?*\nWhere do visitors park?", "Where do visitors park?"),
+        ("[worker 1] compiled in 3ms\n" * 9 + "Where do visitors park?", "Where do visitors park?"),
+        ("sounds like this is one for you, mind having a go?\n> Where do visitors park?", "Where do visitors park?"),
         (":wave::skin-tone-3: Where do :sparkles: visitors park? :+1:", "Where do visitors park?"),
         (
             "\U0001f469\u200d\U0001f4bb Where do visitors park?\u2764\ufe0f\U0001f64f\U0001f3fd",
@@ -59,7 +62,13 @@ def test_only_what_asks_is_searched_for(written, searched):
         "ERROR 500 on checkout, who do I tell?",
         "*VPN on Linux*\nHow do I set it up?",
         "Who are you?",
+        "Is this the order?" + "\n1. Drain node 1" * 9,
     ],
 )
 def test_what_only_looks_like_noise_stays(written):
     assert searched_for(written) == written
+
+
+def test_a_log_does_not_make_a_question_one_about_now():
+    assert asks_about_now(f"What is the status of the build?\n{LOG}")
+    assert not asks_about_now(f"How long are build logs kept?\n{LOG}")

@@ -226,3 +226,12 @@ def test_a_mention_through_an_app_is_listed_with_its_reason(in_slack, in_text):
     assert [(each["question"], each["reason"]) for each in terminal.data("runs", "skipped")] == [
         (PARKING, "Bots do not start runs.")
     ]
+
+
+def test_a_call_passes_over_a_note_and_stops_at_a_reply(in_slack):
+    thread = in_slack.say(PARKING)
+    in_slack.murph.settle()
+    assert in_slack.fake.posts("not covering")
+    in_slack.cover(profile="grounded")
+
+    assert [in_slack.ask("^", thread=thread).case["question"] for _ in range(2)] == [PARKING, "^"]
