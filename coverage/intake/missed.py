@@ -2,13 +2,17 @@
 
 from dataclasses import replace
 
+from django.utils import timezone
+
 from coverage.intake import addressing, gateway, keeping, markers, pointing
 from coverage.models import Message, Thread
 from integrations.channels.base import ChatMessage, MessageChanged, Platform, Readable
 from integrations.db.database import write
 from integrations.jobs import outbox
+from integrations.runtime import runtime
 
 UNDECIDED = "Murph found it in its thread, and is about to decide on it."
+EXPIRED = "It is older than the retention limit, so Murph may have answered it and forgotten."
 
 
 def reread(thread: Thread, platform: Platform) -> list[ChatMessage]:
@@ -90,4 +94,7 @@ def _store(thread: Thread, found: list[ChatMessage]) -> bool:
 def _skip_reason(message: ChatMessage, askers: set[str]) -> str:
     if message.from_bot:
         return gateway.FROM_A_BOT
-    return UNDECIDED if message.actor in askers else addressing.CONTEXT
+    if message.actor not in askers:
+        return addressing.CONTEXT
+    days = runtime.current().config.retention.messages
+    return EXPIRED if days and (timezone.now() - message.sent_at).days >= days else UNDECIDED

@@ -13,6 +13,7 @@ from integrations.documents.passages import as_searched, split
 from integrations.encoders.multilingual import embed_passages
 from integrations.errors import MurphError, NotFound, ServiceError
 from integrations.host import home
+from integrations.index.status import LISTS_NOTHING
 from integrations.index.vectors import packed
 from integrations.jobs import jobs
 from integrations.jobs.pending import explained
@@ -110,6 +111,8 @@ def _catalogue(name: str, source: Indexed, progress: Progress) -> list[str]:
     """Returns what could not be read."""
     listed, gaps = _list(source)
     stored = dict(IndexedDocument.objects.filter(source=name).values_list("key", "version"))
+    if stored and not (listed or gaps.problems):
+        raise MurphError(LISTS_NOTHING)
     changed = [key for key, version in listed.items() if stored.get(key) != version]
     for key in stored.keys() - listed.keys():
         if not key.startswith(gaps.unlisted):

@@ -66,7 +66,8 @@ def _take(failed: QuerySet[FailedJob], by: str, verb: str) -> list[FailedJob]:
     """Of two people who click at once, only one gets each."""
     taken = [each for each in failed.all() if FailedJob.objects.filter(pk=each.pk).delete()[0]]
     for each in taken:
-        audit.record(by, verb, each)
+        # Without its description, which may name a person: erasure leaves the audit log.
+        audit.record(by, verb, f"a failed job ({each.kind} {each.job})")
     return taken
 
 

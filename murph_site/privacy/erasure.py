@@ -126,7 +126,9 @@ def _forget_messages(workspace: str, theirs: QuerySet[Message], said: Said) -> N
 
 def _forget_person(workspace: str, actor: str) -> None:
     Feedback.objects.filter(run__thread__channel__workspace=workspace, actor=actor).delete()
-    Channel.objects.filter(workspace=workspace, key=DIRECT + actor).delete()
+    for direct in Channel.objects.filter(workspace=workspace, key=DIRECT + actor):
+        Alert.objects.filter(text__startswith=f"A message for {direct} ").delete()
+        direct.delete()
     if mentions.forget(workspace, actor):
         _blank_cards()
     names.forget(workspace, actor)

@@ -11,7 +11,7 @@ from coverage.loop import patience
 from coverage.models import Message, Run, RunEvent
 from tests.fakes.anthropic import classification
 from tests.fakes.slack import CHANNEL, WORKSPACE
-from tests.support.handbook import FACT, QUESTION
+from tests.support.handbook import FACT, HANDBOOK, QUESTION
 
 
 def test_a_rate_limit_on_the_audience_check_only_delays_the_answer(murph, in_slack):
@@ -41,6 +41,8 @@ def test_an_unmounted_folder_is_not_an_empty_one(murph, mount_point):
     away = shutil.move(murph.folder, murph.folder.with_name("away"))
     if mount_point:
         murph.folder.mkdir()
+    status = murph.sync()
+    assert status.error and status.documents == len(HANDBOOK)
     failed = murph.ask(QUESTION)
     assert failed.outcome == "failed" and "could not read handbook" in failed.reason and "mounted" in failed.reason
 

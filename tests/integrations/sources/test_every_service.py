@@ -43,13 +43,15 @@ def test_it_answers_with_a_citation(murph, service):
     assert service.requests
 
 
-def test_a_deleted_document_is_never_quoted_and_is_then_forgotten(murph, service):
+def test_a_deleted_document_is_never_quoted_and_a_source_that_lists_nothing_keeps_its_index(murph, service):
     service.delete()
 
     run = murph.ask(QUESTION)
 
     assert (run.outcome, failures(run)) == ("abstained", {})
-    assert murph.sync(service.name).documents == 0
+    assert "lists no documents" in murph.sync(service.name).error
+    assert indexed(service.name) == {service.key}
+    assert f"could not read {service.name}" in murph.ask(QUESTION).reason
 
 
 def test_a_revoked_key_stops_the_answers_and_keeps_the_index(murph, service):
