@@ -14,8 +14,7 @@ from coverage.drafting.draft import Draft
 from coverage.gathering.gathering import Gathered
 from coverage.gathering.inquiry import Inquiry
 from coverage.memory.notes import recall
-from coverage.models import ActionKind
-from coverage.models.memory import Reach
+from coverage.models import ActionKind, Reach
 from coverage.sessions.scheduling import zones
 from coverage.sessions.scheduling.times import show
 from integrations.encoders.embedding import embed, embed_question

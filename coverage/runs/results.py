@@ -1,9 +1,19 @@
 """What finally became of a question. A run's outcome is only what the loop decided, before any review."""
 
+from typing import TYPE_CHECKING, TypedDict
+
 from django.db.models import Case, CharField, F, OuterRef, Q, QuerySet, Subquery, TextChoices, Value, When
 from django.db.models.lookups import Exact, IsNull
 
 from coverage.models import Action, Outcome, Post, Run
+
+if TYPE_CHECKING:
+    from django_stubs_ext import WithAnnotations
+
+    class _HasResult(TypedDict):
+        result: str
+
+    RunWithResult = WithAnnotations[Run, _HasResult]
 
 
 class Result(TextChoices):
@@ -36,12 +46,12 @@ _ONLY_AMONG = {
 LASTING = [each.value for each in Result if each not in (Result.WORKING, Result.SENDING)]
 
 
-def having_result(runs: QuerySet[Run], result: Result) -> QuerySet[Run]:
+def having_result(runs: QuerySet[Run], result: Result) -> "QuerySet[RunWithResult]":
     """Narrows by an index first, since working out the result of every run is slow."""
-    return with_result(runs.filter(_ONLY_AMONG[result])).filter(Q(result=result))
+    return with_result(runs.filter(_ONLY_AMONG[result])).filter(result=result)
 
 
-def with_result(runs: QuerySet[Run]) -> QuerySet[Run]:
+def with_result(runs: QuerySet[Run]) -> "QuerySet[RunWithResult]":
     """The runs, each with its `result`, which can also be filtered and counted by."""
     last_change = Post.objects.filter(amends__action=OuterRef("action")).order_by("-pk").values("state")[:1]
     # A reply that is being retracted stands until the platform has deleted it.

@@ -9,7 +9,6 @@ from integrations.channels.base import Audience
 from integrations.errors import MurphError
 from integrations.host.credentials import Credentials
 from integrations.host.files import Strict
-from integrations.text.words import holds
 
 READ_SECONDS = 8
 
@@ -65,19 +64,6 @@ class Document:
 
 
 @dataclass(frozen=True)
-class Corrected:
-    """Words of a document that a person has since put right."""
-
-    source: str
-    document: str
-    quote: str
-
-    def overlaps(self, source: str, document: str, text: str) -> bool:
-        same_document = (source, document) == (self.source, self.document)
-        return same_document and (holds(text, self.quote) or holds(self.quote, text))
-
-
-@dataclass(frozen=True)
 class Evidence:
     """A passage that was read from its source during this run."""
 
@@ -97,8 +83,6 @@ class Evidence:
     preferred: bool = False
     # Someone outside the team could have written it.
     untrusted: bool = False
-    # A passage that holds one of these is left out when this is found.
-    corrects: tuple[Corrected, ...] = ()
     # It is about one issue, pull request or project.
     ticket: bool = False
     # Its document is marked deprecated, archived or draft.

@@ -1,8 +1,8 @@
 """Runs as plain values, for the CLI and Murph Agent, and the filters that they share with the API."""
 
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from ninja import FilterLookup, FilterSchema
 
 from coverage.models import Message, Outcome, Run
@@ -13,6 +13,9 @@ from coverage.runs import searching
 from coverage.runs.results import Result, with_result
 from integrations.errors import NotFound
 from murph_site.api.fields import Id, Key, Moment
+
+if TYPE_CHECKING:
+    from coverage.runs.results import RunWithResult
 
 
 class RunFilter(FilterSchema):
@@ -30,7 +33,9 @@ class RunFilter(FilterSchema):
 
 def runs(filters: RunFilter, limit: int, *, asker: str = "", channel: str = "") -> list[dict[str, Any]]:
     """`asker` and `channel` are names or ids."""
-    found = filters.filter(with_result(Run.objects.select_related("message", "thread__channel")).defer("case"))
+    found: QuerySet[Any] = filters.filter(
+        with_result(Run.objects.select_related("message", "thread__channel")).defer("case")
+    )
     if asker:
         found = found.filter(message__in=Message.objects.filter(searching.by_writer(asker)))
     if channel:
@@ -73,7 +78,7 @@ def skipped(search: str, limit: int) -> list[dict[str, Any]]:
     ]
 
 
-def _summary(found: Run) -> dict[str, Any]:
+def _summary(found: "RunWithResult") -> dict[str, Any]:
     where = {"id": found.pk, "at": found.created_at, "channel": str(found.thread.channel)}
     return where | {
         "from": found.message.author,

@@ -1,11 +1,12 @@
 """Saving an answer for the next asker, with what it rests on, what it corrects and where it may be used."""
 
+import re
 from dataclasses import asdict
 
 from django.contrib.auth.models import User
 
 from coverage.delivery.audience import Provenance
-from coverage.drafting.quoting import LEAD_IN
+from coverage.drafting.quoting import ELLIPSIS, LEAD_IN
 from coverage.models import Action, Channel, Citation, Reach
 from coverage.sessions.web_channel import WORKSPACE
 from integrations.audit import audit
@@ -73,7 +74,7 @@ def derive(answer: SavedAnswer, action: Action) -> None:
     quoted = [each for each in saved if any((one.source, one.document) == (SOURCE, str(each.pk)) for one in cited)]
     # A correction of a correction still outranks the first document, and rests on it.
     cited += [citation for each in quoted for citation in each.rests_on]
-    corrected = superseding.corrected_by(answer.text, answer.question, cited)
+    corrected = superseding.corrected_by(answer.text, answer.question, cited, _first_draft(action))
     inherited = [superseding.Statement(**statement) for each in quoted for statement in each.corrects]
     answer.corrects = [asdict(each) for each in dict.fromkeys([*corrected, *inherited])]
     answer.rests_on = [each for each in dict.fromkeys(cited) if each.source != SOURCE]
@@ -86,7 +87,7 @@ def derive(answer: SavedAnswer, action: Action) -> None:
 def tie_to_rejected(answer: SavedAnswer, action: Action) -> None:
     """An answer written in place of a rejected draft rests on that draft's evidence only where it corrects it."""
     cited = _drafted_from(action)
-    if superseding.corrected_by(answer.text, answer.question, cited):
+    if superseding.corrected_by(answer.text, answer.question, cited, _first_draft(action)):
         derive(answer, action)
 
 
@@ -115,6 +116,12 @@ def _drafted_from(action: Action) -> list[Citation]:
     return [each for each in dict.fromkeys(cited) if each.quote not in stale]
 
 
+def _first_draft(action: Action) -> str:
+    """The reply as Murph wrote it from its evidence, before any edit."""
+    drafts = (each.draft for each in action.decisions.order_by("pk") if each.citations)
+    return _without_framing(next(drafts, action.text))
+
+
 def _inherit(answer: SavedAnswer, earlier: SavedAnswer) -> None:
     """Give an amended answer the limits that a person set. It is not for outsiders until chosen so again."""
     answer.owner, answer.expires_at, answer.all_workspaces = earlier.owner, earlier.expires_at, earlier.all_workspaces
@@ -124,9 +131,8 @@ def _inherit(answer: SavedAnswer, earlier: SavedAnswer) -> None:
 
 
 def _without_framing(text: str) -> str:
-    """A reply without the local provider's lead-in and quote marks, which it adds again when it quotes."""
+    """A reply without the local provider's lead-in, heading and quote marks, which it adds again when it quotes."""
     if not text.startswith(LEAD_IN):
         return text
-    return "\n".join(
-        line.removeprefix(">").removeprefix(" ") for line in text.removeprefix(LEAD_IN).splitlines()
-    ).strip()
+    lines = (line.removeprefix(">").removeprefix(" ") for line in text.removeprefix(LEAD_IN).splitlines())
+    return re.sub(r"\A\*\*[^\n*]+\*\*\n\n", "", "\n".join(line for line in lines if line != ELLIPSIS).strip()).strip()

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from coverage.gathering.corrected import statements
 from coverage.models import Citation
+from integrations.documents.markup import plain
 from integrations.text.words import holds, terms, words
 
 # From this share of their terms in common, a new sentence is an edit of an old one.
@@ -21,14 +22,14 @@ class Statement:
     quote: str
 
 
-def corrected_by(text: str, question: str, cited: Sequence[Citation]) -> list[Statement]:
+def corrected_by(text: str, question: str, cited: Sequence[Citation], drafted: str = "") -> list[Statement]:
+    """The quoted sentences that `text` corrects. What it keeps of `drafted`, Murph's own words, corrects nothing."""
     old = [Statement(each.source, each.document, said) for each in cited for said in statements(each.quote)]
-    quoted = [each.quote for each in old]
-    new = [said for said in statements(text) if not any(words(said) == words(each) for each in quoted)]
-    replaced = [
-        words(found) for said in new if (found := _replaced_by(said, question, quoted)) and not holds(text, found)
-    ]
-    return [each for each in dict.fromkeys(old) if words(each.quote) in replaced]
+    quoted, shown = [plain(each.quote) for each in old], plain(text)
+    known = [*map(words, quoted), *(words(plain(each)) for each in statements(drafted))]
+    new = [said for said in map(plain, statements(text)) if words(said) not in known]
+    replaced = [found for said in new if (found := _replaced_by(said, question, quoted)) and not holds(shown, found)]
+    return [each for each in dict.fromkeys(old) if words(plain(each.quote)) in map(words, replaced)]
 
 
 def _replaced_by(new: str, question: str, quoted: list[str]) -> str:
@@ -36,7 +37,7 @@ def _replaced_by(new: str, question: str, quoted: list[str]) -> str:
 
     def closeness(old: str) -> tuple[float, int]:
         held = set(terms(old))
-        share = len(held & said) / len(held | said)
+        share = len(held & said) / (len(held | said) or 1)
         return share if share >= EDIT else 0, len(held & (said | asked))
 
     if not (old := max(quoted, key=closeness, default="")) or closeness(old) < (0, ON_SUBJECT):

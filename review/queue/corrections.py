@@ -55,7 +55,7 @@ def roll_back(change: Post) -> None:
             before = (each for each in action.decisions.order_by("-pk") if each.draft == shown.text)
             action.text, action.citations = shown.text, next((each.citations for each in before), action.citations)
         action.state, action.revision = Action.State.SENT, action.revision + 1
-        action.reason = f"The {'amendment' if change.note else 'retraction'} did not go through. {change.error}"
+        action.reason = f"The {'amendment' if change.note else 'retraction'} did not go through."
         action.save()
         live.announce()
 

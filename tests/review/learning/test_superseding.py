@@ -26,6 +26,7 @@ RUNNER = "Each CI runner has 16 GB of memory and is rebuilt every Sunday."
             ["- Interns get a tablet"],
         ),
         ("What does Pro cost?", "| Basic | 5 euros |\n| Pro | 9 euros |", "Pro costs 12 euros.", ["| Pro | 9 euros |"]),
+        ("Where is the form?", "The form is in [the wiki](https://w.example/f).", "The form is in the wiki. Bye!", []),
         ("May I deploy on Fridays?", "Never deploy on Fridays.", "Deploy on Fridays.", ["Never deploy on Fridays."]),
         ("How much memory has a runner?", RUNNER, "Each CI runner has 16 GB of memory.", []),
         ("How long are audit logs kept?", LOGS, "Audit logs are kept for 90 days.", []),
