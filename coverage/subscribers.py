@@ -1,24 +1,59 @@
-from coverage.chat import alerts, feedback, interactions, notes, notices, slash_command
+from datetime import timedelta
+from functools import partial
+
+from coverage.chat import alerts, feedback, interactions, notices, slash_command
 from coverage.intake import missed, naming
-from coverage.models import Alert, Feedback, Outcome, Post, Run
+from coverage.models import Action, Alert, Calendar, Feedback, Outcome, Post, Run, Schedule
 from coverage.models.chat import KEY_LENGTH
+from coverage.sessions.scheduling import schedules
+from coverage.teammates import commands, follow_through, handoffs, offers
 from integrations.channels.base import COMMAND
 from integrations.jobs import failures
 from integrations.jobs.outbox import Payload, subscribe
 from integrations.models import FailedJob
 
-interactions.register(COMMAND, slash_command.run)
+interactions.register(COMMAND, partial(slash_command.run, more=commands.VERBS))
+interactions.register(offers.TAKE, handoffs.on_click)
+interactions.register(offers.DECLINE, handoffs.on_click)
 for kind in Feedback.Kind:
     interactions.register(f"feedback.{kind}", feedback.on_click)
 
 
 @subscribe("run.ended", when=lambda news: news["outcome"] not in (Outcome.SENT, Outcome.BLOCKED))
+@subscribe("run.urgent")
 def tell_who_waits(news: Payload) -> None:
-    if run := notes.load(news["run"]):
-        if run.outcome == Outcome.QUEUED:
-            alerts.tell_urgent_contacts(run.pk)
-        if note := notes.on_outcome(run):
-            note.post()
+    follow_through.after_outcome(news["run"])
+
+
+@subscribe("action.retired")
+@subscribe("action.sent", when=lambda news: news["reviewed"])
+def follow_review(news: Payload) -> None:
+    for run_id in Action.objects.filter(pk=news["action"]).values_list("run", flat=True):
+        follow_through.after_review(run_id)
+
+
+@subscribe("thread.changed", when=lambda news: handoffs.open_ones().filter(run__thread=news["thread"]).exists())
+def settle_handoffs(news: Payload) -> None:
+    handoffs.settle(news["thread"])
+
+
+@subscribe("post.failed")
+def skip_unreachable_teammate(news: Payload) -> None:
+    handoffs.skip_unreachable(news["post"])
+
+
+@subscribe("calendar.changed")
+def follow_calendar(news: Payload) -> None:
+    handoffs.reconsider()
+    for schedule in Schedule.objects.filter(holidays=news["calendar"]):
+        schedules.replan(schedule)
+
+
+@subscribe("calendar.failed")
+def report_failing_calendar(news: Payload) -> None:
+    for calendar in Calendar.objects.filter(pk=news["calendar"]).exclude(error=""):
+        text = f"The calendar {calendar} is failing, so Murph goes by its last good copy. {calendar.error}"
+        alerts.tell_operators(f"calendar:{calendar.pk}", text, quiet=timedelta(days=1))
 
 
 @subscribe("message.skipped")

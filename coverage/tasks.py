@@ -1,12 +1,14 @@
 from celery import shared_task
 
+from coverage.calendars import feeds
 from coverage.chat import alerts
 from coverage.connections import catch_up, health
 from coverage.delivery import delivery, reminders
-from coverage.intake import keeping
+from coverage.intake import keeping, overhearing
 from coverage.loop import loop
 from coverage.memory import export
 from coverage.sessions.scheduling import schedules
+from coverage.teammates import handoffs
 from integrations.jobs import jobs
 
 
@@ -23,6 +25,21 @@ def deliver_post(post_id: int) -> None:
 @shared_task
 def open_session(schedule_id: int) -> None:
     schedules.open_due(schedule_id)
+
+
+@shared_task
+def take_up_question(overheard_id: int) -> None:
+    overhearing.fire(overheard_id)
+
+
+@shared_task
+def move_handoff(handoff_id: int) -> None:
+    handoffs.move(handoff_id)
+
+
+@shared_task
+def refresh_calendar(calendar_id: int) -> None:
+    feeds.refresh(calendar_id)
 
 
 @shared_task

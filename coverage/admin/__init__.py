@@ -1,3 +1,23 @@
-from coverage.admin import activity, connections, memory, playground, profiles, schedules, sessions
+from coverage.admin import (
+    activity,
+    calendars,
+    connections,
+    memory,
+    playground,
+    profiles,
+    schedules,
+    sessions,
+    teammates,
+)
 
-__all__ = ["activity", "connections", "memory", "playground", "profiles", "schedules", "sessions"]
+__all__ = [
+    "activity",
+    "calendars",
+    "connections",
+    "memory",
+    "playground",
+    "profiles",
+    "schedules",
+    "sessions",
+    "teammates",
+]

@@ -9,7 +9,7 @@ from django.utils import timezone
 from django.utils.html import format_html_join
 from unfold.widgets import UnfoldAdminTextInputWidget
 
-from coverage.admin.scope import HANDOVER, HOW, WHERE, WHO, ScopeForm, as_form_error, channel_list
+from coverage.admin.scope import HANDOVER, HOW, WAYS_IN, WHERE, WHO, ScopeForm, as_form_error, channel_list
 from coverage.models import Schedule
 from coverage.sessions.scheduling import schedules
 from coverage.sessions.scheduling.times import show
@@ -56,8 +56,8 @@ class ScheduleAdmin(ModelAdmin):
     readonly_fields = ["windows"]
 
     def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> Any:
-        when = ["when", "days_off", "skipped_days", *(["windows"] if obj else [])]
-        return [(None, {"fields": ["name", "enabled"]}), ("When", {"fields": when}), HANDOVER, WHERE, WHO, HOW]
+        when = ["when", "days_off", "holidays", "skipped_days", *(["windows"] if obj else [])]
+        return [(None, {"fields": ["name", "enabled"]}), ("When", {"fields": when}), HANDOVER, WHERE, WHO, WAYS_IN, HOW]
 
     def save_model(self, request: HttpRequest, obj: Schedule, form: Any, change: bool) -> None:
         schedules.save(obj, by=who(request), reviewers=form.cleaned_data["reviewers"])

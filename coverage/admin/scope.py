@@ -18,7 +18,8 @@ from integrations.runtime import runtime
 
 WHERE = ("Where", {"fields": ["workspace", "channels"]})
 HANDOVER = ("Handover", {"fields": ["handover", "handover_public"]})
-WHO = ("Who", {"fields": ["away", "away_actor", "urgent_contact", "reviewers"]})
+WHO = ("Who", {"fields": ["away", "away_actor", "urgent_contact", "rota", "reviewers"]})
+WAYS_IN = ("Without a mention of Murph", {"fields": ["answers_for_away", "unanswered_minutes"]})
 HOW = ("Policy", {"fields": ["profile", "mode"]})
 
 

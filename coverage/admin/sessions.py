@@ -12,14 +12,15 @@ from django.utils import timezone
 from django.views.decorators.http import require_POST
 from unfold.widgets import UnfoldAdminTextInputWidget
 
-from coverage.admin.scope import HANDOVER, HOW, WHERE, WHO, ScopeForm, as_form_error, channel_list
+from coverage.admin.scope import HANDOVER, HOW, WAYS_IN, WHERE, WHO, ScopeForm, as_form_error, channel_list
 from coverage.models import Session
-from coverage.sessions import sessions
+from coverage.sessions import reviewers, sessions
 from coverage.sessions.scheduling.times import parse_end, parse_time, show
 from integrations.admin.base import Menu, ModelAdmin, who
 from integrations.admin.names import workspace_name
 from integrations.runtime import runtime
 
+CONTACTS = ["urgent_contact", "rota", "reviewers"]
 FIXED: list[Any] = [
     "status",
     workspace_name,
@@ -27,7 +28,8 @@ FIXED: list[Any] = [
     "starts",
     "ends",
     "away",
-    "reviewers",
+    "answers_for_away",
+    "unanswered_minutes",
     "profile",
     "mode",
     "started_by",
@@ -61,6 +63,16 @@ class SessionForm(ScopeForm):
                 sessions.check(Session(**self.scope_fields(), **times))
 
 
+class OpenSessionForm(forms.ModelForm[Session]):
+    urgent_contact = ScopeForm.declared_fields["urgent_contact"]
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        if isinstance(field := self.fields.get("reviewers"), forms.ModelMultipleChoiceField):
+            field.queryset = reviewers.eligible()
+            self.fields["urgent_contact"].widget.workspace = self.instance.workspace
+
+
 @admin.register(Session)
 class SessionAdmin(ModelAdmin):
     menu = Menu("Cover", "Sessions", "schedule", 30)
@@ -71,25 +83,27 @@ class SessionAdmin(ModelAdmin):
     actions = ["stop"]
 
     def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        """Only the note of an open session can change: its runs were decided under the rest."""
+        """Only the note and the contacts of an open session can change: its runs were decided under the rest."""
         return (obj is None or obj.status in ("active", "upcoming")) and super().has_change_permission(request)
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False
 
     def get_form(self, request: HttpRequest, obj: Any = None, change: bool = False, **options: Any) -> Any:
-        return super().get_form(request, obj, change, **options | ({} if obj else {"form": SessionForm}))
+        return super().get_form(request, obj, change, **options | {"form": OpenSessionForm if obj else SessionForm})
 
     def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> Any:
         if obj:
-            return [HANDOVER, ("Session", {"fields": FIXED})]
-        return [WHERE, ("When", {"fields": ["start", "end"]}), HANDOVER, WHO, HOW]
+            return [HANDOVER, ("Contacts", {"fields": CONTACTS}), ("Session", {"fields": FIXED})]
+        return [WHERE, ("When", {"fields": ["start", "end"]}), HANDOVER, WHO, WAYS_IN, HOW]
 
     def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
         return FIXED if obj else []
 
     def save_model(self, request: HttpRequest, obj: Session, form: Any, change: bool) -> None:
         if change:
+            if set(CONTACTS).intersection(form.changed_data):
+                sessions.set_contacts(obj, by=who(request), reviewers=form.cleaned_data["reviewers"])
             sessions.set_handover(obj, obj.handover, by=who(request), public=obj.handover_public)
         else:
             sessions.start(obj, by=who(request))

@@ -1,4 +1,4 @@
-"""Bad news for the operators, and an incident for a session's urgent contact."""
+"""Bad news for the operators."""
 
 import logging
 from datetime import timedelta
@@ -11,11 +11,7 @@ from django.utils import timezone
 
 from coverage.chat.links import admin_link
 from coverage.delivery import delivery
-from coverage.intake import platform_state
-from coverage.models import Alert, Connection, Post, Run
-from coverage.policy.case import Case
-from coverage.sessions import sessions
-from integrations.channels.base import Link
+from coverage.models import Alert, Connection, Post
 from integrations.db import database
 from integrations.errors import ServiceError
 from integrations.jobs import jobs
@@ -25,7 +21,6 @@ from integrations.text.secrets import mask
 logger = logging.getLogger(__name__)
 
 MODEL_BACKEND = "django.contrib.auth.backends.ModelBackend"
-INCIDENTS = "incidents"
 # After this long without the chat message, the email goes.
 CHAT_PATIENCE = timedelta(minutes=2)
 SMTP_TIMEOUT = 15
@@ -45,29 +40,6 @@ def send(alert_id: int) -> None:
     jobs.work(
         Alert.objects.all, alert_id, _attempt, lambda lease, error: lease.finish(result=f"Not delivered. {mask(error)}")
     )
-
-
-def tell_urgent_contacts(run_id: int) -> None:
-    """Once for each thread. The contact may not be in the channel, so the message holds only links."""
-    run = Run.objects.select_related("message", "thread__channel", "session").filter(pk=run_id).first()
-    if not (run and run.case and _is_incident(Case.model_validate(run.case))):
-        return
-    channel = run.thread.channel
-    covering = sessions.covering(channel.workspace, channel.key) or [run.session]
-    for contact in {session.urgent_contact for session in covering} - {""}:
-        delivery.post_note(
-            delivery.direct(channel.workspace, contact),
-            "You are the urgent contact, and a question that looks like an incident is waiting for a person.",
-            links=[
-                Link("Open the question", platform_state.link(run.message)),
-                admin_link("Review it", "admin:coverage_run_change", run.pk),
-            ],
-            once=f"incident:{run.thread_id}",
-        )
-
-
-def _is_incident(case: Case) -> bool:
-    return INCIDENTS in case.topics + (case.second_look.topics if case.second_look else ())
 
 
 def _attempt(lease: jobs.Lease[Alert]) -> None:

@@ -6,19 +6,45 @@ from datetime import datetime
 from django.utils.translation import gettext as _
 
 from coverage.chat import wording
-from coverage.delivery import delivery, outgoing
+from coverage.delivery import delivery, outgoing, suggestions
+from coverage.delivery.suggestions import HOLDING
 from coverage.intake import addressing
-from coverage.models import Action, Gate, Mode, Outcome, Run, Session
+from coverage.models import Action, Gate, Handoff, Mode, Outcome, Post, Run, Session, Teammate, WayIn
 from coverage.policy.profiles import policy_for
 from coverage.sessions import sessions
 from coverage.sessions.scheduling import outlook
+from coverage.sessions.web_channel import WORKSPACE
 from integrations.channels.base import Link
 
 # After these, nobody waits for Murph.
 SETTLED = (Gate.SUPERSEDED, Gate.DELETED, Gate.ERASED, Gate.DRY_RUN, Gate.SAFETY_BLOCK, Gate.OFF_TOPIC)
 # After these, the reply itself may be there, or Murph was told to be quiet.
 UNSPOKEN = (Gate.UNSURE_POST, Gate.PAUSED)
+ASKED_FOR_A_PERSON = (Gate.FEEDBACK, Gate.PERSON_WANTED)
 WAITS, UNANSWERED, FAILED = "waits", "unanswered", "failed"
+
+
+@dataclass(frozen=True)
+class Helper:
+    """The teammate who has the question, or with `starts_at` the wait for one."""
+
+    name: str = ""
+    taken: bool = False
+    starts_at: datetime | None = None
+
+    @classmethod
+    def of(cls, handoff: Handoff | None) -> "Helper | None":
+        if not handoff or handoff.closed_at:
+            return None
+        if handoff.teammate:
+            return cls.named(handoff.teammate, handoff, taken=handoff.state == Handoff.State.TAKEN)
+        return cls(starts_at=handoff.next_start) if handoff.next_start else None
+
+    @classmethod
+    def named(cls, teammate: Teammate, handoff: Handoff, *, taken: bool = False) -> "Helper":
+        """Who gets a sensitive question would reveal its topic. A platform's bare id tells the asker nothing."""
+        readable = teammate.name != teammate.actor or teammate.workspace == WORKSPACE
+        return cls(wording.plain(teammate.name) if readable and not handoff.topics else "", taken)
 
 
 @dataclass(frozen=True)
@@ -27,22 +53,27 @@ class Note:
 
     run: Run
     text: str
-    once: str
+    # A run has one note of each name.
+    name: str
     links: tuple[Link, ...] = ()
 
-    def post(self) -> None:
-        delivery.post_note(self.run.thread, self.text, links=self.links, once=self.once, about=self.run)
+
+def post(note: Note | None) -> None:
+    if note:
+        run, once = note.run, f"{HOLDING}{note.run.pk}:{note.name}"
+        drawn_from = suggestions.provenance(run) if note.links else delivery.OWN_WORDS
+        delivery.post_note(run.thread, note.text, links=note.links, once=once, about=run, provenance=drawn_from)
 
 
 def load(run_id: int) -> Run | None:
     return Run.objects.select_related("message", "thread__channel", "session", "action").filter(pk=run_id).first()
 
 
-def on_outcome(run: Run) -> Note | None:
+def on_outcome(run: Run, helper: Helper | None, *, alerted: bool) -> Note | None:
     """For a run that ended with no reply. A blocked topic reads as no answer does, and so reveals nothing."""
     if run.gate in SETTLED + UNSPOKEN or not may_tell(run) or addressing.teammates_after(run.message).exists():
         return None
-    if (kind := _kind(run)) is None or (kind == WAITS and _told_to_wait(run)):
+    if (kind := _kind(run)) is None or (kind == WAITS and not (run.suggested or alerted) and _told_to_wait(run)):
         return None
     with wording.for_writer_of(run.message):
         said = {
@@ -50,13 +81,48 @@ def on_outcome(run: Run) -> Note | None:
             UNANSWERED: _("I can't answer this one, so I have left it for the team."),
             FAILED: _("I couldn't work on this just now, so I have left it for the team."),
         }
-        text = wording.line(_introduction(run), _unread_files(run), said[kind], _return_time(run))
-    return Note(run, text, f"holding:{run.pk}:{kind}")
+        urgent = _("I have alerted the urgent contact.") if alerted else ""
+        text = wording.line(_introduction(run), _unread_files(run), said[kind], urgent, _next_step(run, helper))
+        links = suggestions.links(run)
+    return Note(run, text, kind, links)
+
+
+def on_dropped_draft(run: Run, helper: Helper | None) -> Note | None:
+    """For a draft that waited, and was rejected or retired."""
+    action = Action.objects.filter(run=run, state__in=[Action.State.REJECTED, Action.State.RETIRED]).first()
+    waited = (
+        run.outcome in (Outcome.QUEUED, Outcome.FAILED) and not Post.objects.filter(action=action, key__gt="").exists()
+    )
+    if not (action and waited and may_tell(run)) or run.message.deleted:
+        return None
+    later = run.thread.runs.filter(pk__gt=run.pk, message__actor=run.message.actor)
+    going = [Action.State.QUEUED, Action.State.RELEASED, Action.State.SENT]
+    if action.state == Action.State.RETIRED and later.filter(action__state__in=going).exists():
+        return None  # It made way for the reply to their later message.
+    still_open = action.state == Action.State.REJECTED and run.gate not in ASKED_FOR_A_PERSON
+    with wording.for_writer_of(run.message):
+        if still_open and not addressing.teammates_after(run.message).exists():
+            said = _("A person looked at my draft and did not approve it, so I have left your question for the team.")
+            text = wording.line(said, _next_step(run, helper))
+        else:
+            text = _(
+                "This was closed without a reply from me. If you still need help, mention me and ask for a person."
+            )
+    return Note(run, text, "dropped")
+
+
+def on_news(run: Run, helper: Helper | None, name: str) -> Note | None:
+    """For a turn in its hand-over. With no helper, everyone has been asked."""
+    if not may_tell(run):
+        return None
+    with wording.for_writer_of(run.message):
+        nobody = "" if helper else _("Nobody has taken this yet, so I have left it for the team.")
+        return Note(run, wording.line(nobody, _next_step(run, helper)), name)
 
 
 def may_tell(run: Run) -> bool:
     channel = run.thread.channel
-    return are_on([run.session, *sessions.covering(channel.workspace, channel.key)])
+    return run.way_in != WayIn.OVERHEARD and are_on([run.session, *sessions.covering(channel.workspace, channel.key)])
 
 
 def are_on(covering: list[Session]) -> bool:
@@ -88,6 +154,18 @@ def _unread_files(run: Run) -> str:
     if not (admitted := outgoing.unread_files(run)):
         return ""
     return wording.line(admitted, _("If it holds text, please paste that."))
+
+
+def _next_step(run: Run, helper: Helper | None) -> str:
+    if not helper:
+        return _return_time(run)
+    if helper.starts_at:
+        waits = _("Nobody is free for this now. I will ask the next teammate who starts work, on %(time)s.")
+        return waits % {"time": _time(run, helper.starts_at)}
+    if not helper.name:
+        return _("A teammate has taken this.") if helper.taken else _("I have asked a teammate who is at work now.")
+    has_it = _("%(name)s has taken this.") if helper.taken else _("I have asked %(name)s, who is at work now.")
+    return has_it % {"name": helper.name}
 
 
 def _return_time(run: Run) -> str:

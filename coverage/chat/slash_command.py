@@ -1,6 +1,7 @@
 """`/murph`, with the permissions of the admin's session pages."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Mapping
 from functools import partial
 
 from django.utils import timezone
@@ -17,13 +18,24 @@ from integrations.runtime import runtime
 
 HELP = """\
 - `/murph start until 9am tomorrow`, or `/murph start for 2h`, covers this channel
+- add `+mentions` to have Murph answer mentions of you, or `+questions` for questions that nobody answers in 10 minutes
 - `/murph stop` ends the sessions that cover it
 - `/murph status` shows its coverage now and next
+- `/murph hours weekdays 09:00 to 17:00` makes you a teammate, who gets what Murph cannot answer during those hours
+- `/murph subjects Kafka, billing` and `/murph off 24-26 Dec` say what you know, and when you are away
+- `/murph team` shows who is at work, and `/murph leave` takes you off the team
 - `/murph whoami` shows the ids that link you to a Murph account"""
+UNANSWERED_MINUTES = 10
+
+_MENTIONS = re.compile(r"\+mentions\b", re.IGNORECASE)
+_QUESTIONS = re.compile(r"\+questions(?:=(\d{1,4}))?\b", re.IGNORECASE)
 
 
-def run(command: Interaction) -> Answer:
+def run(command: Interaction, more: Mapping[str, Callable[[Interaction, str], str]]) -> Answer:
+    """`more` has further verbs, each of which is also given the words after it."""
     verb, *rest = command.text.split() or ["status"]
+    if verb.lower() in more:
+        return Answer(more[verb.lower()](command, " ".join(rest)))
     verbs: dict[str, Callable[[Interaction], str]] = {
         "start": partial(_start, when=" ".join(rest)),
         "stop": _stop,
@@ -39,7 +51,7 @@ def _start(command: Interaction, when: str) -> str:
         return HELP
     platform = runtime.current().platform(command.workspace)
     zone = platform.time_zone(command.workspace, command.actor) if isinstance(platform, Personal) else None
-    window = parse_span(when, zone)
+    window, questions = parse_span(_QUESTIONS.sub("", _MENTIONS.sub("", when)), zone), _QUESTIONS.search(when)
     if isinstance(platform, Replayable):  # The command works in channels that Murph cannot read.
         platform.read_since(command.workspace, command.channel, timezone.now())
     session = Session(
@@ -49,6 +61,8 @@ def _start(command: Interaction, when: str) -> str:
         ends_at=window.end,
         away=user.get_full_name() or user.get_username(),
         away_actor=command.actor,
+        answers_for_away=bool(_MENTIONS.search(when)),
+        unanswered_minutes=int(questions[1] or UNANSWERED_MINUTES) if questions else None,
     )
     sessions.start(session, by=user.get_username())
     mode = policy_for([session]).mode

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable
 from dataclasses import asdict
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any
 
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
-from coverage.delivery import audience, outgoing, recheck, reminders
+from coverage.delivery import audience, outgoing, recheck, reminders, suggestions
 from coverage.intake import markers, missed
 from coverage.models import Action, ActionKind, Alert, Channel, Gate, Message, Outcome, Post, Run, Thread
 from coverage.policy.gates import Ruling
@@ -46,10 +46,16 @@ def post_note(
     buttons: Iterable[Button] = (),
     once: str = "",
     about: Run | None = None,
+    expires_at: datetime | None = None,
     provenance: audience.Provenance = OWN_WORDS,
 ) -> Post:
     """Say something of Murph's own. A key in `once` is used once. It goes only where its `provenance` may."""
-    fields = {"private_to": private_to, "about": about, **_content(text, links, buttons, provenance)}
+    fields = {
+        "private_to": private_to,
+        "about": about,
+        "expires_at": expires_at,
+        **_content(text, links, buttons, provenance),
+    }
     if not once:
         return _queue(thread=thread, **fields)
     with write():
@@ -173,6 +179,9 @@ def _is_late(post: Post) -> bool:
 def _objection(post: Post, platform: Platform) -> Ruling | None:
     if post.action:
         return recheck.objection(post.action, platform)
+    if post.expires_at and post.expires_at <= timezone.now():
+        return Ruling(Outcome.ABSTAINED, "Its time had passed before it could be posted.", Gate.EXPIRED)
+    suggestions.drop_if_barred(post, platform, afresh=_is_late(post))
     provenance = audience.Provenance.of_post(post)
     if ruling := audience.objection(provenance, post.thread.channel, platform, afresh=_is_late(post)):
         return ruling
@@ -218,7 +227,7 @@ def _action(action_id: int) -> QuerySet[Action]:
 
 def _record_sent(post: Post, key: str) -> None:
     action, thread = post.action, post.thread
-    text = action.text if action else post.note
+    text = action.text if action else suggestions.as_text(post)
     if thread.key:
         said = Message(channel_id=thread.channel_id, thread=thread, key=key, actor=MURPH, text=text, from_murph=True)
         said.signature = outgoing.signature(action) if action else ""

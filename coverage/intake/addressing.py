@@ -7,7 +7,7 @@ from datetime import timedelta
 from django.db.models import F, Q, QuerySet
 
 from coverage.intake import pointing
-from coverage.models import Message, Run, Session, Thread
+from coverage.models import Action, Gate, Message, Run, Session, Thread, WayIn
 from integrations.channels.base import ChatMessage
 
 AFTERTHOUGHT = timedelta(minutes=1)
@@ -28,15 +28,21 @@ _PLEASANTRY = re.compile(
 def reason_to_keep_quiet(incoming: ChatMessage, thread: Thread) -> str:
     """For a message that does not mention Murph."""
     asked = thread.runs.filter(message__actor=incoming.actor, message__sent_at__lte=incoming.sent_at)
+    # An overheard question opens a conversation only if Murph answered it.
+    asked = asked.filter(~Q(way_in=WayIn.OVERHEARD) | Q(action__state=Action.State.SENT))
     if not (last := asked.select_related("message").defer("case").order_by("-pk").first()):
         return CONTEXT
-    if _mentions_another(incoming):
+    if mentions_another(incoming):
         return "It is for someone else."
-    if last.message.origin == Message.Origin.BUTTON:
+    if last.message.origin == Message.Origin.BUTTON or last.gate == Gate.PERSON_WANTED:
         return "Its writer is waiting for a person."
     if teammates_after(last.message).exists():
         return "A teammate has taken over."
-    return "It asks nothing." if _PLEASANTRY.fullmatch(incoming.text) else ""
+    return "It asks nothing." if is_pleasantry(incoming.text) else ""
+
+
+def is_pleasantry(text: str) -> bool:
+    return bool(_PLEASANTRY.fullmatch(text))
 
 
 def teammates_after(question: Message) -> QuerySet[Message]:
@@ -55,7 +61,7 @@ def filed(incoming: ChatMessage, covering: list[Session]) -> ChatMessage:
             channel__workspace=address.workspace, channel__key=address.channel, key=incoming.replies_to
         )
         thread = answered.values_list("thread__key", flat=True).first() or incoming.replies_to
-    elif incoming.mentions_murph or incoming.from_bot or _mentions_another(incoming):
+    elif incoming.mentions_murph or incoming.from_bot or mentions_another(incoming):
         return incoming
     else:
         in_hand = Run.objects.filter(
@@ -87,7 +93,7 @@ def _called_to(incoming: ChatMessage, covering: list[Session]) -> str:
     return above.key if is_own or pointing.points_above(incoming.text) else ""
 
 
-def _mentions_another(incoming: ChatMessage) -> bool:
+def mentions_another(incoming: ChatMessage) -> bool:
     if incoming.mentioned is not None:
         return bool(incoming.mentioned)
     return bool(_HANDLE.search(_CODE.sub(" ", incoming.text)))

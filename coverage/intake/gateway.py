@@ -1,13 +1,14 @@
 """Intake. An event is stored, with its run, before anyone acknowledges it."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from datetime import timedelta
 
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
-from coverage.intake import addressing, keeping, limits, naming
-from coverage.models import Channel, Message, Run, Session, Thread
+from coverage.intake import addressing, keeping, limits, naming, ways_in
+from coverage.models import Channel, Message, Run, Session, Thread, WayIn
 from coverage.models.chat import AUDIENCE_LIFETIME
 from coverage.sessions import sessions
 from coverage.sessions.web_channel import WORKSPACE
@@ -41,6 +42,9 @@ class _Decision:
     session: Session | None = None
     delay: timedelta = timedelta()
     limited: bool = False
+    way_in: WayIn = WayIn.MENTION
+    # For a message that is only context, the sessions that may take it up later.
+    listeners: Sequence[Session] = ()
 
 
 def receive(event: ChatEvent) -> None:
@@ -76,6 +80,7 @@ def accept(incoming: ChatMessage, covering: list[Session] | None = None, *, thro
         naming.note_writer(incoming, message)
         if not (is_new or message.from_bot or message.from_murph):
             note_change(thread.pk)
+        ways_in.overhear(incoming, message, decision.listeners)
         return _receipt(_follow_through(message, decision, is_new=is_new), decision.refusal)
 
 
@@ -108,20 +113,27 @@ def _add_mention(edited: ChatMessage) -> Receipt | None:
         return _receipt(_follow_through(message, decision, is_new=False), decision.refusal)
 
 
+def start_overheard(message: Message, session: Session) -> None:
+    """The caller holds its thread's lock."""
+    _start(message, session, timedelta(), WayIn.OVERHEARD, is_new=True)
+
+
 def _decide(incoming: ChatMessage, thread: Thread, covering: list[Session], *, throttled: bool) -> _Decision:
     asked_at = (incoming.mentions_murph and incoming.edited_at) or incoming.sent_at
     covering = [session for session in covering if session.starts_at - CLOCK_SKEW <= asked_at]
-    if reason := _reason_to_skip(incoming, thread, covering):
-        return _Decision(reason)
+    for_away = None if incoming.mentions_murph else ways_in.covering_for_mentioned(incoming, thread, covering)
+    if reason := _reason_to_skip(incoming, thread, covering, addressed=incoming.mentions_murph or bool(for_away)):
+        return _Decision(reason, listeners=covering if reason == addressing.CONTEXT else [])
+    start = _Decision(session=for_away, way_in=WayIn.AWAY) if for_away else _Decision(session=covering[0])
     if not throttled:
-        return _Decision(session=covering[0])
+        return start
     allowed = limits.admit(incoming, thread.channel_id, thread.pk, runtime.current().config.limits)
-    return _Decision(allowed.refusal, limited=True) if allowed.refusal else _Decision("", covering[0], allowed.delay)
+    return _Decision(allowed.refusal, limited=True) if allowed.refusal else replace(start, delay=allowed.delay)
 
 
 def _follow_through(message: Message, decision: _Decision, *, is_new: bool) -> int | None:
     if decision.session:
-        return _start(message, decision.session, decision.delay, is_new=is_new)
+        return _start(message, decision.session, decision.delay, decision.way_in, is_new=is_new)
     if message.skip_reason == DIRECT:
         outbox.publish("message.direct", message=message.pk)
     elif _leaves_asker_waiting(message, limited=decision.limited):
@@ -200,8 +212,10 @@ def _leaves_asker_waiting(message: Message, *, limited: bool) -> bool:
     return (limited or uncovered) and timezone.now() - message.sent_at < STILL_WAITING
 
 
-def _start(message: Message, session: Session, delay: timedelta, *, is_new: bool) -> int:
-    run = insert(Run(message=message, thread=message.thread, session=session, due_at=timezone.now() + delay))
+def _start(message: Message, session: Session, delay: timedelta, way_in: WayIn, *, is_new: bool) -> int:
+    run = insert(
+        Run(message=message, thread=message.thread, session=session, way_in=way_in, due_at=timezone.now() + delay)
+    )
     if not is_new:
         # The new run also takes over whatever the one that it supersedes was to answer.
         in_hand = message.thread.runs.filter(outcome="", message__actor=message.actor).exclude(pk=run.pk)
@@ -211,7 +225,7 @@ def _start(message: Message, session: Session, delay: timedelta, *, is_new: bool
     return run.pk
 
 
-def _reason_to_skip(incoming: ChatMessage, thread: Thread, covering: list[Session]) -> str:
+def _reason_to_skip(incoming: ChatMessage, thread: Thread, covering: list[Session], *, addressed: bool) -> str:
     if incoming.from_bot or incoming.from_murph:
         return FROM_A_BOT
     if incoming.direct:
@@ -220,7 +234,7 @@ def _reason_to_skip(incoming: ChatMessage, thread: Thread, covering: list[Sessio
         return NOT_COVERED
     if (days := runtime.current().config.retention.messages) and (timezone.now() - incoming.sent_at).days >= days:
         return "It is older than the retention limit, so Murph may have answered it and forgotten."
-    if not incoming.mentions_murph and (reason := addressing.reason_to_keep_quiet(incoming, thread)):
+    if not addressed and (reason := addressing.reason_to_keep_quiet(incoming, thread)):
         return reason
     return "Murph is paused." if sessions.is_paused() else ""
 

@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from coverage.delivery import delivery
 from coverage.delivery.recheck import is_gone
 from coverage.loop import screening
-from coverage.models import Action, ActionKind, Citation, Mode, Outcome, Run, Thread
+from coverage.models import Action, ActionKind, Citation, Mode, Outcome, Run, Thread, WayIn
 from coverage.policy.case import Case
 from coverage.policy.gates import Ruling
 from coverage.policy.profiles import policy_for
@@ -34,6 +34,7 @@ class Proposal:
     citations: list[Citation] = field(default_factory=list)
     retrieved: list[dict[str, str]] = field(default_factory=list)
     internal: bool = False
+    suggested: list[dict[str, object]] = field(default_factory=list)
 
 
 def act(lease: Lease[Run], proposal: Proposal, timeline: Timeline) -> None:
@@ -50,6 +51,7 @@ def act(lease: Lease[Run], proposal: Proposal, timeline: Timeline) -> None:
         lease.finish(
             verdict=case.safety.verdict,
             retrieved=proposal.retrieved,
+            suggested=proposal.suggested if ruling is proposal.ruling else [],
             case=case.model_dump(mode="json"),
             **record(run, timeline),
         )
@@ -59,6 +61,8 @@ def act(lease: Lease[Run], proposal: Proposal, timeline: Timeline) -> None:
             superseding.give_back(run)
         if not ruling.sends:
             outcomes.end(run, ruling)
+        elif case.urgent:
+            outbox.publish("run.urgent", run=run.pk)
 
 
 def account(lease: Lease[Run], timeline: Timeline) -> None:
@@ -106,7 +110,7 @@ def _locked_revision(thread_id: int) -> QuerySet[Thread, int]:
 
 
 def _give_notice(run: Run, notice: str) -> None:
-    if notice and not _is_dry_run(run):
+    if notice and run.way_in != WayIn.OVERHEARD and not _is_dry_run(run):
         delivery.post_note(
             run.thread, notice, private_to=run.message.actor, once=f"notice:{run.pk}:{crc32(notice.encode())}"
         )

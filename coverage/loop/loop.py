@@ -17,9 +17,11 @@ from coverage.intake import missed
 from coverage.loop import acting, patience, unread
 from coverage.loop.screening import Screening
 from coverage.loop.subject import subject_of
-from coverage.models import ActionKind, Gate, Message, Outcome, Run
+from coverage.loop.suggesting import suggest
+from coverage.models import ActionKind, Gate, Message, Outcome, Run, WayIn
 from coverage.policy.case import Case, Safety
 from coverage.policy.gates import decide
+from coverage.policy.person_requests import asks_for_a_person
 from coverage.policy.profiles import policy_for
 from coverage.runs import superseding
 from coverage.runs.timeline import Timeline
@@ -82,7 +84,8 @@ def consider(inquiry: Inquiry) -> acting.Proposal:
         timeline.note("second_look", objection=look.objection)
         case = case.model_copy(update={"second_look": look})
         ruling = decide(case, inquiry.policy)
-    return acting.Proposal(case, ruling, grounding.citations, gathered.documents(), gathered.internal)
+    suggested = suggest(gathered.nearby, case, ruling, inquiry.policy)
+    return acting.Proposal(case, ruling, grounding.citations, gathered.documents(), gathered.internal, suggested)
 
 
 def _attempt(lease: jobs.Lease[Run]) -> None:
@@ -145,6 +148,8 @@ def _newest(thread_id: int) -> QuerySet[Message]:
 
 
 def _draft(inquiry: Inquiry, gathered: Gathered, screening: Screening) -> Draft:
+    if asks_for_a_person(inquiry.question):
+        return Draft.abstain("")
     if model := inquiry.runtime.model("draft"):
         return compose(model, inquiry, gathered, may_use_tools=lambda: not screening.verdict().stops_drafting)
     draft = local_reminder(inquiry) or quote_best_passage(gathered, inquiry.timeline)
@@ -178,6 +183,7 @@ def _case(
         channel=(inquiry.place.channel, inquiry.run.thread.channel.name),
         unnamed=inquiry.place.audience == Audience.UNKNOWN and not inquiry.run.thread.channel.name,
         safety=safety,
+        overheard=inquiry.run.way_in == WayIn.OVERHEARD,
         kind=draft.action,
         text=mask(storable(draft.text)),
         remind_at=scripted.remind_at if scripted else None,

@@ -8,7 +8,7 @@ from django.utils.functional import cached_property  # On Python 3.11, functools
 
 from coverage.drafting.draft import Draft
 from coverage.gathering.inquiry import Inquiry
-from coverage.models import ActionKind, Mode, Run
+from coverage.models import ActionKind, Mode, Run, WayIn
 from coverage.policy.case import Safety
 from integrations.errors import ServiceError
 from safety.classifiers.base import SELF_HARM
@@ -81,8 +81,9 @@ class Screening:
         judgement = self._screen.judgement
         if self._inquiry.run.pk is None:  # A rehearsal leaves no trace.
             return judgement.entry()
-        # Pointing at what someone else wrote earns no strike.
-        if self._inquiry.policy.mode == Mode.DRY_RUN or self._inquiry.extras.borrowed:
+        # Only a person's own words, put to Murph, can earn a strike.
+        to_murph = self._inquiry.run.way_in == WayIn.MENTION and not self._inquiry.extras.borrowed
+        if self._inquiry.policy.mode == Mode.DRY_RUN or not to_murph:
             return log.record_only(judgement)
         return log.record(judgement, replacing=self._earlier)
 

@@ -76,6 +76,7 @@ class Post(Job):
     drawn_from = models.JSONField(default=list, blank=True, help_text="The source and key of what the note draws on.")
     once = models.CharField(max_length=2 * KEY_LENGTH, blank=True, help_text="Names a note that must not be repeated.")
     created_at = models.DateTimeField(default=timezone.now)
+    expires_at = models.DateTimeField(null=True, blank=True, help_text="After this it is no longer posted.")
     private_to = models.CharField(max_length=KEY_LENGTH, blank=True)
     marker = models.UUIDField(default=uuid4, editable=False)
     state = models.CharField(max_length=16, choices=State, default=State.PENDING)

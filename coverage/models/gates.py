@@ -14,6 +14,7 @@ class Gate(StrEnum):
     BLOCKED_ACTION = auto()
     BLOCKING_RULE = auto()
     SAFETY_FLAG = auto()
+    PERSON_WANTED = auto()
     QUEUED_TOPIC = auto()
     NO_ANSWER = auto()
     POSSIBLE_TOPIC = auto()
@@ -30,6 +31,7 @@ class Gate(StrEnum):
     REVIEW_RULE = auto()
     MANUAL_REVIEW = auto()
     SECOND_LOOK = auto()
+    OVERHEARD = auto()
     DRY_RUN = auto()
 
     # Delivery, which checks again just before it posts.
@@ -41,6 +43,7 @@ class Gate(StrEnum):
     SOURCE = auto()
     PAUSED = auto()
     UNSURE_POST = auto()
+    EXPIRED = auto()
 
     # What happened to the question or its run.
     DELETED = auto()

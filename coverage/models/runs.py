@@ -17,6 +17,12 @@ class Outcome(models.TextChoices):
     FAILED = "failed"
 
 
+class WayIn(models.TextChoices):
+    MENTION = "mention", "It was put to Murph"
+    AWAY = "away", "It mentions the person who is away"
+    OVERHEARD = "overheard", "Nobody had answered it"
+
+
 class Run(Job):
     """The handling of one message."""
 
@@ -33,6 +39,8 @@ class Run(Job):
     reason = models.TextField(blank=True)
     verdict = models.CharField(max_length=32, blank=True)
     retrieved = models.JSONField(default=list, blank=True)
+    suggested = models.JSONField(default=list, blank=True, help_text="The sections that the asker's note links.")
+    way_in = models.CharField(max_length=16, choices=WayIn, default=WayIn.MENTION)
     # All that the gates read, so that a send can be rechecked and a policy replayed.
     case = models.JSONField(null=True, blank=True)
     input_tokens = models.PositiveIntegerField(default=0)

@@ -1,10 +1,11 @@
 from datetime import datetime
 
 from django.conf import settings
-from django.core.validators import MaxLengthValidator
+from django.core.validators import MaxLengthValidator, MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils import timezone
 
+from coverage.models.calendars import Calendar
 from coverage.models.chat import KEY_LENGTH
 from coverage.models.profiles import Mode, Profile
 
@@ -32,6 +33,26 @@ class Scope(models.Model):
     away_actor = models.CharField("their chat user id", max_length=KEY_LENGTH, blank=True)
     urgent_contact = models.CharField(
         max_length=KEY_LENGTH, blank=True, help_text="The chat user id of someone who can be reached."
+    )
+    rota = models.ForeignKey(
+        Calendar,
+        models.SET_NULL,
+        null=True,
+        blank=True,
+        limit_choices_to={"kind": Calendar.Kind.ON_CALL},
+        related_name="+",
+        verbose_name="on-call rota",
+        help_text="Whoever it has on call is the urgent contact. The one above fills its holes.",
+    )
+    answers_for_away = models.BooleanField(
+        "answer mentions of the person who is away", default=False, help_text="As if they had mentioned Murph."
+    )
+    unanswered_minutes = models.PositiveSmallIntegerField(
+        "take up unanswered questions after",
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(1), MaxValueValidator(1440)],
+        help_text="Minutes. Murph then speaks only with a confident answer. Empty: it waits for a mention.",
     )
     handover = models.TextField(
         "handover note",

@@ -67,3 +67,9 @@ class Case(Frozen):
     skill_hold: str = ""
     over_cap: bool = False
     second_look: SecondLook | None = None
+    # The question was not put to Murph, or to anyone that it covers for.
+    overheard: bool = False
+
+    @property
+    def urgent(self) -> bool:
+        return "incidents" in self.topics + (self.second_look.topics if self.second_look else ())

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from coverage.models import ActionKind, Gate, Mode, Outcome
 from coverage.policy import intents, topics
 from coverage.policy.case import Case
+from coverage.policy.person_requests import asks_for_a_person
 from coverage.policy.profiles import Policy
 from coverage.policy.terms import Effect, Rule
 
@@ -55,6 +56,12 @@ def blocking_rule(case: Case, policy: Policy) -> Ruling | None:
 
 def safety_flag(case: Case, policy: Policy) -> Ruling | None:
     return hold(case.safety.hold) if case.safety.hold else None
+
+
+def person_wanted(case: Case, policy: Policy) -> Ruling | None:
+    if not asks_for_a_person(case.question):
+        return None
+    return hold("The asker wants a person. Write the reply, or reject this to close it.")
 
 
 def queued_topic(case: Case, policy: Policy) -> Ruling | None:
@@ -147,6 +154,7 @@ GATES: dict[Gate, Callable[[Case, Policy], Ruling | None]] = {
     Gate.BLOCKED_ACTION: blocked_action,
     Gate.BLOCKING_RULE: blocking_rule,
     Gate.SAFETY_FLAG: safety_flag,
+    Gate.PERSON_WANTED: person_wanted,
     Gate.QUEUED_TOPIC: queued_topic,
     Gate.POSSIBLE_TOPIC: possible_topic,
     Gate.NO_ANSWER: no_answer,
@@ -169,6 +177,8 @@ GATES: dict[Gate, Callable[[Case, Policy], Ruling | None]] = {
 def decide(case: Case, policy: Policy) -> Ruling:
     objections = (replace(ruling, gate=gate) for gate, check in GATES.items() if (ruling := check(case, policy)))
     ruling = next(objections, Ruling(Outcome.SENT, "The reply passed every check."))
+    if case.overheard and ruling.outcome in (Outcome.SENT, Outcome.QUEUED) and not _is_confident_answer(case, ruling):
+        ruling = Ruling(Outcome.ABSTAINED, f"Nobody asked Murph, so it keeps quiet. {ruling.reason}", Gate.OVERHEARD)
     if policy.mode == Mode.DRY_RUN and ruling.outcome in (Outcome.SENT, Outcome.QUEUED):
         return Ruling(
             Outcome.ABSTAINED, f"Dry run: this would have been {ruling.outcome}. {ruling.reason}", Gate.DRY_RUN
@@ -178,6 +188,10 @@ def decide(case: Case, policy: Policy) -> Ruling:
 
 def _unread_files(case: Case) -> str:
     return " ".join(f"Murph could not read {each}" for each in case.unread_files)
+
+
+def _is_confident_answer(case: Case, ruling: Ruling) -> bool:
+    return case.kind == ActionKind.REPLY and ruling.gate in (Gate.NONE, Gate.MANUAL_REVIEW)
 
 
 def _rule(case: Case, policy: Policy, effects: set[Effect], *, surely: bool) -> Rule | None:

@@ -45,18 +45,36 @@ def check(session: Session) -> None:
 
 def check_scope(scope: Scope, unchecked: Collection[str] = ()) -> None:
     scope.handover = storable(scope.handover).strip()
-    platforms = registered("register_channels")
-    platform, _, team = scope.workspace.partition(":")
-    well_formed = scope.workspace == WORKSPACE if platform == WORKSPACE else team and team == team.strip()
-    if platform not in platforms or not well_formed:
-        forms = ", ".join(name if name == WORKSPACE else f"{name}:ID" for name in sorted(platforms))
-        raise MurphError(f"'{scope.workspace}' is not a workspace. Write one of: {forms}.")
-    if team and (name := next((each for each in scope.channels if each.startswith("#")), None)):
+    check_workspace(scope.workspace)
+    if scope.answers_for_away and not scope.away_actor:
+        raise MurphError("To answer mentions of the person who is away, say who they are in chat.")
+    if scope.workspace != WORKSPACE and (name := next((each for each in scope.channels if each.startswith("#")), None)):
         raise MurphError(f"'{name}' is a channel's name, and would cover nothing. Write its id.")
     try:
         scope.full_clean(exclude=unchecked)
     except ValidationError as error:
         raise MurphError(" ".join(error.messages)) from error
+
+
+def check_workspace(workspace: str) -> None:
+    platforms = registered("register_channels")
+    platform, _, team = workspace.partition(":")
+    well_formed = workspace == WORKSPACE if platform == WORKSPACE else team and team == team.strip()
+    if platform not in platforms or not well_formed:
+        forms = ", ".join(name if name == WORKSPACE else f"{name}:ID" for name in sorted(platforms))
+        raise MurphError(f"'{workspace}' is not a workspace. Write one of: {forms}.")
+
+
+def set_contacts(session: Session, *, by: str, reviewers: Iterable[User] | None = None) -> None:
+    """Stores the urgent contact and the rota that are on the session. No run was decided under these."""
+    check_scope(session, unchecked=["started_by"])
+    with write(durable=True):
+        contacts = {"urgent_contact": session.urgent_contact, "rota": session.rota}
+        if not Session.objects.unended().filter(pk=session.pk).update(**contacts):
+            raise Conflict("The session is over.")
+        if reviewers is not None:
+            session.reviewers.set(reviewers)
+        audit.record(by, "changed the contacts of", session)
 
 
 def set_handover(session: Session, text: str, *, by: str, public: bool | None = None) -> None:

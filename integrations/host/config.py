@@ -157,6 +157,11 @@ class LimitsConfig(Strict):
     waiting_per_channel: int = Field(default=500, ge=1)
 
 
+class HandoffConfig(Strict):
+    # How long a teammate has before the question goes to the next.
+    minutes: int = Field(default=15, ge=1, le=1440)
+
+
 class Config(Strict):
     model: ModelsConfig = ModelsConfig()
     memory: MemoryConfig = MemoryConfig()
@@ -164,6 +169,7 @@ class Config(Strict):
     timezone: Annotated[str, AfterValidator(_zone_name)] = Field(default_factory=_host_zone)
     policy: PolicyConfig = PolicyConfig()
     limits: LimitsConfig = LimitsConfig()
+    handoff: HandoffConfig = HandoffConfig()
     safety: SafetyConfig = SafetyConfig()
     watch: dict[str, list[str]] = {}
     slack: SlackConfig = SlackConfig()

@@ -3,10 +3,12 @@
 from datetime import datetime
 from typing import Annotated
 
+from django.utils import timezone
 from ninja import FilterLookup, FilterSchema, Schema
 
-from coverage.models import Schedule, Session
+from coverage.models import Calendar, Schedule, Session, Teammate
 from coverage.sessions import sessions
+from coverage.teammates import hours
 from integrations.index import status
 from integrations.models import SourceStatus
 from murph_site.api.fields import Key, Moment
@@ -28,6 +30,10 @@ class ScopeOut(Schema):
     away: str
     away_actor: str
     urgent_contact: str
+    rota: str | None
+    reviewers: list[str]
+    answers_for_away: bool
+    unanswered_minutes: int | None
     handover: str
     handover_public: bool
 
@@ -38,6 +44,14 @@ class ScopeOut(Schema):
     @staticmethod
     def resolve_profile(scope: Session | Schedule) -> str | None:
         return scope.profile.name if scope.profile else None
+
+    @staticmethod
+    def resolve_rota(scope: Session | Schedule) -> str | None:
+        return scope.rota.name if scope.rota else None
+
+    @staticmethod
+    def resolve_reviewers(scope: Session | Schedule) -> list[str]:
+        return [user.get_username() for user in scope.reviewers.all()]
 
     @staticmethod
     def resolve_mode(scope: Session | Schedule) -> str | None:
@@ -53,6 +67,41 @@ class SessionOut(ScopeOut):
     @staticmethod
     def resolve_schedule(session: Session) -> int | None:
         return session.schedule_id
+
+
+class TeammateOut(Schema):
+    id: int
+    workspace: str
+    actor: str
+    name: str
+    hours: str
+    subjects: list[str]
+    days_off: list[str]
+    calendars: list[str]
+    calendar_names: list[str]
+    enabled: bool
+    at_work: bool
+
+    @staticmethod
+    def resolve_calendars(teammate: Teammate) -> list[str]:
+        return [calendar.name for calendar in teammate.calendars.all()]
+
+    @staticmethod
+    def resolve_at_work(teammate: Teammate) -> bool:
+        return (shift := hours.next_shift(teammate)) is not None and shift.start <= timezone.now()
+
+
+class CalendarOut(Schema):
+    name: str
+    kind: str
+    status: str
+    events: int
+    read_at: datetime | None
+    error: str
+
+    @staticmethod
+    def resolve_events(calendar: Calendar) -> int:
+        return len(calendar.events)
 
 
 class SourceOut(Schema):

@@ -31,6 +31,8 @@ COMMANDS = {
     },
     "running": {"stop": "Stop Murph.", "logs": "Show the log.", "open": "Open the admin in a browser."},
     "sessions": {"sessions": "Start, stop and pause coverage."},
+    "teammates": {"teammates": "Say who gets what Murph cannot answer, and when."},
+    "calendars": {"calendars": "Read time off, holidays and on-call rotas."},
     "review": {"review": "Approve, edit and reject the replies that wait."},
     "runs": {"runs": "See what became of each message, and why."},
     "failed": {"failed": "See and retry the jobs that ran out of tries."},

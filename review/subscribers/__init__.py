@@ -1,3 +1,3 @@
-from review.subscribers import chat, corrections, learning
+from review.subscribers import askers, chat, corrections, learning
 
-__all__ = ["chat", "corrections", "learning"]
+__all__ = ["askers", "chat", "corrections", "learning"]

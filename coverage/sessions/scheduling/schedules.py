@@ -6,7 +6,8 @@ from datetime import datetime, timedelta
 from django.contrib.auth.models import User
 from django.utils import timezone
 
-from coverage.models import Schedule, Session
+from coverage.calendars import events
+from coverage.models import Calendar, Schedule, Session
 from coverage.sessions import sessions
 from coverage.sessions.scheduling.times import Window
 from coverage.sessions.scheduling.timetable import Timetable, dates_in, parse_days
@@ -18,9 +19,11 @@ from integrations.jobs import jobs
 # A session is opened this long before its start, so that a slow sweep leaves no gap.
 LEAD = timedelta(minutes=1)
 RETRY_SECONDS = 60
-SCOPE = ("workspace", "channels", "profile_id", "mode", "away", "away_actor", "urgent_contact")
+WAYS_IN = ("answers_for_away", "unanswered_minutes")
+SCOPE = ("workspace", "channels", "profile_id", "mode", "away", "away_actor", "urgent_contact", "rota_id", *WAYS_IN)
+DAYS_OFF = (Calendar.Kind.HOLIDAYS, Calendar.Kind.TIME_OFF)
 NOTE = ("handover", "handover_public")
-TERMS = (*SCOPE, "when", "days_off", "skipped_days", "enabled")
+TERMS = (*SCOPE, "when", "days_off", "holidays_id", "skipped_days", "enabled")
 
 
 def check(schedule: Schedule, unchecked: Collection[str] = ()) -> None:
@@ -45,15 +48,19 @@ def save(schedule: Schedule, *, by: str, reviewers: Iterable[User] | None = None
         if reviewers is not None:
             schedule.reviewers.set(reviewers)
         audit.record(by, "changed" if stored else "added", schedule, when=schedule.when, enabled=schedule.enabled)
-        replaced = _stop_misfits(schedule, by) if stored and _terms(stored, TERMS) != _terms(schedule, TERMS) else []
-        opened = _advance(jobs.Lease(schedule))
-        for old in replaced:
-            if opened and old.handover and (old.workspace, old.channels) == (opened.workspace, opened.channels):
-                public = old.handover_public and (opened.handover_public or not opened.handover)
-                sessions.set_handover(opened, f"{old.handover}\n\n{opened.handover}", by=by, public=public)
+        _plan(schedule, by, changed=bool(stored and _terms(stored, TERMS) != _terms(schedule, TERMS)))
         for session in schedule.sessions.unended():
             session.reviewers.set(schedule.reviewers.all())
     return schedule
+
+
+def replan(schedule: Schedule) -> None:
+    """After its calendar has changed."""
+    with write(durable=True):
+        if stored := Schedule.objects.select_for_update(no_key=True).filter(pk=schedule.pk).first():
+            # A session whose window still holds stays, with whatever was changed on it.
+            moved = not all(_has_its_window(stored, each) for each in stored.sessions.unended())
+            _plan(stored, f"calendar:{stored.holidays}", changed=moved)
 
 
 def delete(schedule: Schedule, *, by: str) -> None:
@@ -80,6 +87,15 @@ def unopened(schedule: Schedule) -> Iterator[Window]:
 
 def open_due(schedule_id: int) -> None:
     jobs.work(Schedule.objects.all, schedule_id, _attempt, _try_later)
+
+
+def _plan(schedule: Schedule, by: str, *, changed: bool) -> None:
+    replaced = _stop_misfits(schedule, by) if changed else []
+    opened = _advance(jobs.Lease(schedule))
+    for old in replaced:
+        if opened and old.handover and (old.workspace, old.channels) == (opened.workspace, opened.channels):
+            public = old.handover_public and (opened.handover_public or not opened.handover)
+            sessions.set_handover(opened, f"{old.handover}\n\n{opened.handover}", by=by, public=public)
 
 
 def _attempt(lease: jobs.Lease[Schedule]) -> None:
@@ -119,8 +135,7 @@ def _stop_misfits(schedule: Schedule, by: str) -> list[Session]:
     if open_sessions or next(_timetable(schedule).windows(timezone.now())).end != schedule.opened_until:
         schedule.opened_until = None
     for session in open_sessions:
-        start = max(timezone.now(), session.starts_at)
-        same_window = next(_timetable(schedule).windows(start)) == (start, session.ends_at)
+        same_window = _has_its_window(schedule, session)
         if schedule.enabled and same_window and not misfits and _terms(session, SCOPE) == _terms(schedule, SCOPE):
             schedule.opened_until = session.ends_at
         else:
@@ -130,8 +145,16 @@ def _stop_misfits(schedule: Schedule, by: str) -> list[Session]:
     return misfits
 
 
+def _has_its_window(schedule: Schedule, session: Session) -> bool:
+    """Unbroken cover is cut a week after its start, so the cut moves with the moment that it is counted from."""
+    starts = {session.starts_at, max(timezone.now(), session.starts_at)}
+    return any(next(_timetable(schedule).windows(start)) == (start, session.ends_at) for start in starts)
+
+
 def _timetable(schedule: Schedule) -> Timetable:
-    return Timetable(parse_week(schedule.when), dates_in(schedule.days_off), dates_in(schedule.skipped_days))
+    week = parse_week(schedule.when)
+    holidays = events.whole_days(events.of(schedule.holidays), week.zone) if schedule.holidays else frozenset()
+    return Timetable(week, dates_in(schedule.days_off) | holidays, dates_in(schedule.skipped_days))
 
 
 def _terms(row: Schedule | Session, names: Iterable[str]) -> dict[str, object]:

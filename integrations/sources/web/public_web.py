@@ -33,7 +33,7 @@ class Download:
         return decode(self.data, charset=self.charset, is_html=True)
 
 
-def download(url: str, *, intranet: bool = False) -> Download:
+def download(url: str, *, intranet: bool = False, max_bytes: int = MAX_BYTES) -> Download:
     """With `intranet`, the address's own host may be a private one. No other that it redirects to may."""
     deadline = time.monotonic() + SECONDS
     try:
@@ -45,7 +45,7 @@ def download(url: str, *, intranet: bool = False) -> Download:
                 # The client's own way of following would read each redirect's body, whatever its size.
                 response = client.send(request, stream=True)
                 if not response.next_request:
-                    return _read(response, deadline)
+                    return _read(response, deadline, max_bytes)
                 response.close()
                 request = response.next_request
     except (httpx2.InvalidURL, UnicodeError) as error:
@@ -100,7 +100,7 @@ class _Guard(httpx2.BaseTransport):
         self._network.close()
 
 
-def _read(response: httpx2.Response, deadline: float) -> Download:
+def _read(response: httpx2.Response, deadline: float, max_bytes: int) -> Download:
     host = response.url.host
     if response.status_code in (404, 410):
         raise NotFound(f"{host} has no such page.")
@@ -109,7 +109,7 @@ def _read(response: httpx2.Response, deadline: float) -> Download:
     body = bytearray()
     for chunk in response.iter_bytes():
         body += chunk
-        if len(body) > MAX_BYTES or time.monotonic() > deadline:
-            raise MurphError(f"The page on {host} is over {MAX_BYTES // 1_000_000} MB or takes over {SECONDS} s.")
+        if len(body) > max_bytes or time.monotonic() > deadline:
+            raise MurphError(f"The page on {host} is over {max_bytes // 1_000_000} MB or takes over {SECONDS} s.")
     media_type = response.headers.get("content-type", "").partition(";")[0].strip().lower()
     return Download(str(response.url), media_type, bytes(body), response.charset_encoding or "")

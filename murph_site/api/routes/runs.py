@@ -8,7 +8,7 @@ from ninja import Query, Router
 from ninja.pagination import paginate
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
-from coverage.models import Outcome, Run
+from coverage.models import Outcome, Run, WayIn
 from coverage.runs.results import Result, with_result
 from murph_site.api.activity import RunFilter
 from murph_site.api.auth import Needs
@@ -30,6 +30,11 @@ class CitationOut(DocumentOut):
     title: str
     claim: str
     quote: str
+    url: str | None
+
+
+class SuggestionOut(DocumentOut):
+    title: str
     url: str | None
 
 
@@ -56,7 +61,10 @@ class RunOut(Row):
     gate: str
     reason: str
     verdict: str | None
+    way_in: WayIn
     retrieved: list[DocumentOut]
+    suggested: list[SuggestionOut] = Field(description="The sections that the note to the asker links.")
+    handed_to: str | None = Field(validation_alias="handoffs", description="The teammate who has the question now.")
     action: ActionOut | None = None
     events: list[EventOut]
     input_tokens: int
@@ -68,6 +76,12 @@ class RunOut(Row):
     def _null_until_known(cls, value: str) -> str | None:
         return value or None
 
+    @field_validator("handed_to", mode="before")
+    @classmethod
+    def _holder(cls, related: Any) -> str | None:
+        newest = max(related if isinstance(related, list) else related.all(), key=lambda each: each.pk, default=None)
+        return newest.teammate.actor if newest and newest.teammate else None
+
     @field_validator("events", mode="before")
     @classmethod
     def _listed(cls, events: Any) -> Any:
@@ -75,7 +89,9 @@ class RunOut(Row):
 
 
 def _runs() -> QuerySet[Run]:
-    return with_result(Run.objects.select_related("action")).prefetch_related("events").defer("case")
+    return (
+        with_result(Run.objects.select_related("action")).prefetch_related("events", "handoffs__teammate").defer("case")
+    )
 
 
 @router.get("/runs", response=list[RunOut])

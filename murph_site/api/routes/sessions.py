@@ -8,9 +8,10 @@ from ninja import Router, Status
 from ninja.pagination import paginate
 from pydantic import Field
 
-from coverage.models import Mode, Session
+from coverage.calendars import feeds
+from coverage.models import Calendar, Mode, Session
 from coverage.policy import profiles
-from coverage.sessions import sessions
+from coverage.sessions import reviewers, sessions
 from integrations.errors import MurphError, NotFound
 from murph_site.api.auth import Needs, who
 from murph_site.api.fields import Body, Key, Moment, Text
@@ -21,6 +22,14 @@ router = Router(tags=["sessions"], auth=Needs(Scope.SESSIONS))
 readers = Needs(Scope.SESSIONS, Scope.READ)
 
 
+def calendar_named(name: str, *kinds: Calendar.Kind) -> Calendar:
+    """For a name in a request's body, where a wrong one is no missing page."""
+    try:
+        return feeds.named(name, *kinds)
+    except NotFound as error:
+        raise MurphError(str(error)) from error
+
+
 class ScopeIn(Body):
     workspace: Key
     channels: list[Key] = []
@@ -29,6 +38,10 @@ class ScopeIn(Body):
     away: Key | None = None
     away_actor: Key | None = None
     urgent_contact: Key | None = None
+    rota: Key | None = Field(None, description="The name of an on-call calendar.")
+    reviewers: list[Key] | None = Field(None, max_length=100, description="Usernames.")
+    answers_for_away: bool = Field(False, description="A mention of `away_actor` starts a run.")
+    unanswered_minutes: int | None = Field(None, ge=1, le=1440, description="Then a plain question starts a run.")
     handover: Text = ""
     handover_public: bool = False
 
@@ -38,12 +51,20 @@ class ScopeIn(Body):
             profile = profiles.named(self.profile) if self.profile else None
         except NotFound as error:
             raise MurphError(str(error)) from error
-        return {name: "" if value is None else value for name, value in self} | {"profile": profile}
+        rota = calendar_named(self.rota, Calendar.Kind.ON_CALL) if self.rota else None
+        given = {name: "" if value is None else value for name, value in self if name != "reviewers"}
+        return given | {"profile": profile, "rota": rota, "unanswered_minutes": self.unanswered_minutes}
 
 
 class NewSession(ScopeIn):
     starts_at: Moment = Field(default_factory=lambda: timezone.now())
     ends_at: Moment
+
+
+class Contacts(Body):
+    urgent_contact: Key | None = None
+    rota: Key | None = None
+    reviewers: list[Key] | None = Field(None, max_length=100)
 
 
 class Handover(Body):
@@ -53,7 +74,9 @@ class Handover(Body):
 
 @router.post("/sessions", response={201: SessionOut})
 def start_session(request: HttpRequest, body: NewSession) -> Status[Session]:
-    return Status(201, sessions.start(Session(**body.fields()), by=who(request)))
+    return Status(
+        201, sessions.start(Session(**body.fields()), by=who(request), reviewers=reviewers.named(body.reviewers or []))
+    )
 
 
 @router.get("/sessions", response=list[SessionOut], auth=readers)
@@ -73,6 +96,19 @@ def get_session(request: HttpRequest, session_id: int) -> Session:
 def set_handover(request: HttpRequest, session_id: int, body: Handover) -> Session:
     session = get_object_or_404(Session, pk=session_id)
     sessions.set_handover(session, body.text, by=who(request), public=body.public)
+    return session
+
+
+@router.patch("/sessions/{int:session_id}/contacts", response=SessionOut)
+def set_contacts(request: HttpRequest, session_id: int, body: Contacts) -> Session:
+    """A field that is left out stays as it is, and null empties it."""
+    session, given = get_object_or_404(Session, pk=session_id), body.model_fields_set
+    if "urgent_contact" in given:
+        session.urgent_contact = body.urgent_contact or ""
+    if "rota" in given:
+        session.rota = calendar_named(body.rota, Calendar.Kind.ON_CALL) if body.rota else None
+    chosen = reviewers.named(body.reviewers or []) if "reviewers" in given else None
+    sessions.set_contacts(session, by=who(request), reviewers=chosen)
     return session
 
 

@@ -1,0 +1,1 @@
+"""iCalendar feeds: time off, public holidays and on-call rotas."""

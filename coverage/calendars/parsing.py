@@ -1,0 +1,86 @@
+"""From a feed's text to the events that count, with their recurrences spelt out."""
+
+import threading
+from datetime import date, datetime, time, timedelta
+from typing import Any
+
+from coverage.calendars.events import Event
+from coverage.models import Calendar
+from integrations.errors import MurphError
+from integrations.text.words import fold, storable
+
+BEHIND, AHEAD = timedelta(days=2), timedelta(days=370)
+MAX_EVENTS = 10_000
+ABOUT_CHARACTERS = 500
+# Google's holiday feeds also list working days, and say so only in a translated description.
+OBSERVANCES = tuple(
+    map(fold, ("observance", "gedenktag", "celebración", "comemoração", "data comemorativa", "journée d'obs", "祭日"))
+)
+
+# icalendar keeps a feed's own time zones by name, for the whole process, and Outlook gives many the same name.
+_zones = threading.Lock()
+
+
+def parse(text: str, kind: str, now: datetime) -> list[Event]:
+    found = [_event(each, kind, now) for each in _occurrences(text, now) if _counts(each, kind)]
+    if len(found) > MAX_EVENTS:
+        raise MurphError(f"The feed has more than {MAX_EVENTS:,} events in the coming year.")
+    return sorted(set(found), key=lambda event: (event.start.isoformat(), event.end.isoformat(), event.about))
+
+
+def _occurrences(text: str, now: datetime) -> list[Any]:
+    import icalendar
+    import recurring_ical_events
+
+    text = text.lstrip("\N{BYTE ORDER MARK}").strip()
+    if not text.upper().startswith("BEGIN:VCALENDAR"):
+        raise MurphError(
+            "The address gives no iCalendar feed. If it asks to sign in, copy the calendar's secret address."
+        )
+    with _zones:
+        icalendar.timezone.tzp.use_zoneinfo()
+        try:
+            feed = icalendar.Calendar.from_ical(text.encode())
+            if any(map(_repeats_within_an_hour, feed.walk("VEVENT"))):
+                raise MurphError("The feed has an event that repeats more than once an hour.")
+            return list(recurring_ical_events.of(feed, skip_bad_series=True).between(now - BEHIND, now + AHEAD))
+        except (ValueError, LookupError, TypeError, OverflowError) as error:
+            raise MurphError("The feed is damaged, or was cut short.") from error
+
+
+def _repeats_within_an_hour(event: Any) -> bool:
+    """Spelling out such a series could take hours."""
+    rules = (rule for rule in _listed(event.get("RRULE")) if isinstance(rule, dict))
+    return any(
+        {"SECONDLY", "MINUTELY"} & {str(each).upper() for each in rule.get("FREQ", [])}
+        or len(rule.get("BYMINUTE", [0])) * len(rule.get("BYSECOND", [0])) > 1
+        for rule in rules
+    )
+
+
+def _counts(event: Any, kind: str) -> bool:
+    if str(event.get("STATUS", "")).upper() == "CANCELLED":
+        return False
+    if kind == Calendar.Kind.HOLIDAYS:
+        return not fold(str(event.get("DESCRIPTION", ""))).startswith(OBSERVANCES)
+    # Outlook tells a meeting from an absence.
+    is_meeting = isinstance(event.start, datetime) and event.get("X-MICROSOFT-CDO-BUSYSTATUS", "OOF") != "OOF"
+    return kind == Calendar.Kind.ON_CALL or not is_meeting
+
+
+def _event(event: Any, kind: str, now: datetime) -> Event:
+    people = [f"{each} {each.params.get('CN', '')}" for each in _listed(event.get("ATTENDEE"))]
+    named = kind in (Calendar.Kind.TEAM_TIME_OFF, Calendar.Kind.ON_CALL)
+    about = storable("\n".join([str(event.get("SUMMARY", "")), *people]))[:ABOUT_CHARACTERS] if named else ""
+    return Event(start=_moment(event.start, now), end=_moment(event.end, now), about=about)
+
+
+def _moment(when: date, now: datetime) -> datetime:
+    """An event may run from long ago, or until the year 9999."""
+    if not now.year - 2 <= when.year <= now.year + 2:
+        when = date(min(max(when.year, now.year - 2), now.year + 3), 1, 1)
+    return when if isinstance(when, datetime) else datetime.combine(when, time())
+
+
+def _listed(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [] if value is None else [value]

@@ -1,0 +1,45 @@
+"""The sections that a note may link, where Murph has no answer or is unsure of one."""
+
+from coverage.models import ActionKind, Gate
+from coverage.policy import topics
+from coverage.policy.case import Case
+from coverage.policy.gates import Ruling, decide
+from coverage.policy.profiles import Policy
+from integrations.sources.base import Evidence
+from integrations.text.secrets import mask
+
+MOST = 3
+
+
+def suggest(nearby: list[Evidence], case: Case, ruling: Ruling, policy: Policy) -> list[dict[str, object]]:
+    if ruling.gate not in (Gate.NO_ANSWER, Gate.LOW_CONFIDENCE) or not policy.holding_note or case.overheard:
+        return []
+    allowed = (each for each in nearby if not each.outdated and decide(_as_reply(each, case), policy).sends)
+    sections = {(each.source, each.document, each.url or each.heading): _section(each) for each in allowed}
+    return list(sections.values())[:MOST]
+
+
+def _as_reply(passage: Evidence, case: Case) -> Case:
+    """A link passes the gates that a sure quote of its passage would. It claims nothing, not even about now."""
+    text = f"{passage.title}\n{passage.heading}\n{passage.text}"
+    return Case(
+        question=case.question,
+        channel=case.channel,
+        unnamed=case.unnamed,
+        safety=case.safety,
+        kind=ActionKind.REPLY,
+        text=text,
+        confidence=1,
+        topics=case.topics,
+        possible_topics=case.possible_topics + topics.find(case.question, text).possible,
+        about_now=False,
+        rests_on_chat=passage.from_chat,
+        rests_on_outsiders=passage.untrusted,
+    )
+
+
+def _section(passage: Evidence) -> dict[str, object]:
+    heading = passage.heading.rpartition(" > ")[2]
+    title = ": ".join(dict.fromkeys(filter(None, [passage.title or passage.document, heading])))
+    where = {"source": passage.source, "document": passage.document, "url": passage.url}
+    return {**where, "title": mask(title), "public": passage.public}

@@ -1,0 +1,70 @@
+import pytest
+
+from coverage.policy.person_requests import asks_for_a_person
+from tests.support.handbook import QUESTION
+
+ASKING = [
+    "I need a human please",
+    "can I talk to a real person?",
+    "That didn’t help. Let me speak to someone.",
+    "human pls",
+    "Is there a human around?",
+    "could a human take a look",
+    "Ich möchte mit einem Menschen sprechen",
+    "Kann ich mit jemandem sprechen?",
+    "Quiero hablar con una persona",
+    "preciso falar com um humano",
+    "Je voudrais parler à un humain",
+    "担当者と話したいです",
+    "人間に代わってください",
+]
+NOT_ASKING = [
+    "I need a human-readable export of the logs",
+    "I want to talk to human resources about my address",
+    "I don't need a human, just the link",
+    "Do I need a person to sign my expense form?",
+    "I need a person to countersign the lease",
+    "When should I talk to someone about burnout?",
+    "Does every release need a human review?",
+    "Muss jeder Mensch im Büro einen Ausweis tragen?",
+    "個人と話す場合の規則は？",
+]
+
+
+@pytest.mark.parametrize("text", ASKING + NOT_ASKING)
+def test_a_request_for_a_person_is_told_from_talk_about_people(text):
+    assert asks_for_a_person(text) == (text in ASKING)
+
+
+def test_asking_in_words_works_like_the_button(murph, chat):
+    chat.cover(profile="grounded")
+    thread = chat.ask(QUESTION).thread.key
+
+    run = chat.ask("I need a human please", thread=thread, mention=False)
+    chat.say("It is about the nightly build.", thread=thread, mention=False)
+    murph.settle()
+
+    [item] = murph.ok("GET", "/reviews")["items"]
+    assert (item["run"], item["text"]) == (run.pk, "") and "A person will look" in chat.said(thread)[-1]
+    murph.decide(item, text="It is ninety days now.")
+    murph.settle()
+    assert "It is ninety days now." in chat.said(thread)[-1]
+
+
+@pytest.mark.parametrize(
+    ("question", "verb", "words"),
+    [
+        (QUESTION, "reject", "did not approve it"),
+        (QUESTION, "retire", "closed without a reply"),
+        ("I need a human please", "reject", "closed without a reply"),
+    ],
+)
+def test_the_asker_hears_when_their_draft_is_dropped(murph, chat, question, verb, words):
+    chat.cover()
+    run = chat.ask(question)
+
+    murph.decide(murph.review(run), verb)
+    murph.settle()
+
+    _, note = chat.said(run.thread.key)
+    assert words in note and "45 days" not in note

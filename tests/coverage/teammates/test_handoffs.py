@@ -1,0 +1,223 @@
+from datetime import timedelta
+
+import pytest
+
+from coverage.models import Handoff, Post, Profile, Run
+from integrations.models import OutboxEvent
+from tests.support.chats import TEAMMATE
+from tests.support.handbook import QUESTION
+
+UNKNOWN = "Who won the office table tennis final?"
+KAFKA = "How do I reset a Kafka consumer group's offset?"
+PAY = "What is the salary band for staff designers?"
+
+pytestmark = pytest.mark.usefixtures("clock")
+
+
+def holder(murph, run):
+    murph.settle()
+    return murph.ok("GET", f"/runs/{run.pk}")["handed_to"]
+
+
+def said(run):
+    return list(run.thread.messages.filter(from_murph=True).values_list("text", flat=True))
+
+
+def respond(murph, run, actor, answer):
+    return murph.call("POST", f"/runs/{run.pk}/handoff", {"actor": actor, "answer": answer})
+
+
+def test_it_goes_to_who_is_at_work_and_knows_the_subject_then_to_a_generalist_then_to_anyone(murph, add, clock):
+    add("asleep", "every day 20:00 to 23:00 UTC", subjects=["Kafka"])
+    add("accountant", subjects=["invoices"])
+    add("generalist")
+    add("expert", subjects=["kafka consumers"])
+    add("asker", subjects=["Kafka"])
+    murph.cover()
+    run = murph.ask(KAFKA)
+
+    holders = []
+    for _ in range(4):
+        holders.append(holder(murph, run))
+        clock.shift(timedelta(minutes=15))
+
+    assert holders == ["expert", "generalist", "accountant", None]
+    assert "I have asked expert" in said(run)[0] and "Wed 3 Mar 20:00 UTC" in said(run)[1] and len(said(run)) == 2
+
+
+def test_the_load_is_spread(murph, add):
+    for actor in ("ann", "bo"):
+        add(actor)
+    murph.cover()
+
+    assert [holder(murph, murph.ask(question)) for question in (UNKNOWN, QUESTION) * 2] == ["ann", "bo", "ann", "bo"]
+
+
+def test_with_nobody_at_work_it_waits_for_the_first_who_starts_and_is_not_off(murph, add, clock):
+    add("off", "every day 13:00 to 17:00 UTC", days_off=["3 Mar"])
+    add("late", "weekdays 16:00 to 22:00 Europe/Berlin")
+    murph.cover()
+    run = murph.ask(UNKNOWN)
+    assert holder(murph, run) is None and "Wed 3 Mar 15:00 UTC" in said(run)[0]
+
+    clock.shift(timedelta(hours=3))
+
+    assert holder(murph, run) == "late" and len(said(run)) == 1
+
+
+def test_someone_who_joins_gets_what_waits_and_what_a_leaver_held(murph, add):
+    add("late", "every day 20:00 to 23:00 UTC")
+    murph.cover()
+    run = murph.ask(UNKNOWN)
+
+    ann = add("ann")
+    assert holder(murph, run) == "ann"
+    respond(murph, run, "ann", "take")
+    add("bo")
+    murph.call("DELETE", f"/teammates/{ann['id']}")
+
+    assert holder(murph, run) == "bo" and "I have asked bo" in said(run)[-1]
+
+
+def test_when_everyone_has_passed_the_asker_is_told_once(murph, add, clock):
+    add("ann")
+    murph.cover()
+    run = murph.ask(UNKNOWN)
+
+    respond(murph, run, "ann", "decline")
+    murph.settle()
+    add("asker")
+
+    assert holder(murph, run) is None
+    assert ["Nobody has taken this yet" in note for note in said(run)] == [False, True]
+
+
+def test_only_someone_who_was_asked_can_take_it_and_only_the_first(murph, add, clock):
+    for actor in ("ann", "bo", "cy"):
+        add(actor)
+    murph.cover()
+    run = murph.ask(UNKNOWN)
+    clock.shift(timedelta(minutes=15))
+    murph.settle()
+
+    statuses = [respond(murph, run, actor, "take").status_code for actor in ("cy", "ann", "bo", "ann")]
+    clock.shift(timedelta(hours=1))
+
+    assert statuses == [404, 200, 409, 200]
+    assert holder(murph, run) == "ann" and said(run)[1:] == ["ann has taken this."]
+    assert [each["state"] for each in murph.ok("GET", "/handoffs?actor=ann")["items"]] == ["taken"]
+
+
+@pytest.mark.parametrize("how", ["thread", "approve", "retire"])
+def test_it_stops_when_anyone_answers(murph, add, clock, how):
+    for actor in ("ann", "bo"):
+        add(actor)
+    murph.cover()
+    run = murph.ask(QUESTION)
+
+    if how == "thread":
+        murph.say("Forty-five days.", actor="passer-by", thread=run.thread.key, mention=False)
+    else:
+        murph.decide(murph.review(run), how)
+    assert holder(murph, run) is None
+    clock.shift(timedelta(minutes=15))
+
+    assert holder(murph, run) is None and Handoff.objects.get().offers.count() == 1
+
+
+def test_a_rejected_draft_stays_with_its_teammate(murph, add):
+    add("ann")
+    murph.cover()
+    run = murph.ask(QUESTION)
+
+    murph.decide(murph.review(run), "reject")
+
+    assert holder(murph, run) == "ann" and "did not approve it" in said(run)[1] and "asked ann" in said(run)[1]
+
+
+def test_what_the_asker_adds_in_the_thread_asks_nobody_again(murph, add):
+    for actor in ("ann", "bo"):
+        add(actor)
+    murph.cover()
+    first = murph.ask(UNKNOWN)
+
+    second = murph.ask("And who came second in the darts league?", thread=first.thread.key)
+
+    assert holder(murph, second) == "ann" and Post.objects.filter(once__startswith="handoff:").count() == 1
+
+
+@pytest.mark.parametrize("profile", ["default", "yolo"])
+def test_a_sensitive_question_goes_only_to_someone_named_for_its_topic_who_stays_unnamed(murph, add, profile):
+    add("generalist")
+    add("designer", subjects=["staff designers", "payroll"])
+    Profile.objects.filter(name="yolo").update(mode="manual_review")
+    murph.cover(profile=profile)
+    run = murph.ask(PAY)
+    assert holder(murph, run) is None
+
+    add("hr", subjects=["Pay"])
+    later = murph.ask(PAY, actor="another")
+
+    assert holder(murph, run) == holder(murph, later) == "hr"
+    assert "I have asked a teammate who is at work now." in said(later)[0]
+
+
+def test_a_dry_run_hands_nothing_over_and_a_profile_without_notes_still_does(murph, add):
+    add("ann")
+    Profile.objects.update(holding_note=False)
+    murph.cover("trial", mode="dry_run")
+    murph.cover()
+
+    trial, run = murph.ask(UNKNOWN, channel="trial"), murph.ask(UNKNOWN)
+
+    assert (holder(murph, trial), holder(murph, run), said(run)) == (None, "ann", [])
+
+
+def test_an_offer_that_could_not_go_out_in_time_wakes_nobody(murph, in_slack, add, clock):
+    add(TEAMMATE, workspace=in_slack.workspace)
+    in_slack.cover()
+    in_slack.say(UNKNOWN)
+    murph.work(Run)
+    murph.work(OutboxEvent)
+    assert Handoff.objects.get().state == "offered"
+
+    clock.shift(timedelta(hours=7))
+    murph.settle()
+
+    assert in_slack.posts_to(TEAMMATE) == []
+
+
+def test_someone_who_may_not_read_the_channel_is_never_asked(murph, platform, add):
+    for actor in ("511", "512"):
+        add(actor, workspace=platform.workspace)
+    if platform.workspace.startswith("slack"):
+        platform.fake.users |= {"511": {}, "512": {}}
+        platform.fake.absent.add("511")
+        platform.make_private()
+    else:
+        platform.fake.members["511"] = None
+    platform.cover()
+
+    run = platform.ask(UNKNOWN)
+
+    assert holder(murph, run) == "512" and platform.posts_to("511") == []
+    assert "table tennis" not in platform.text(platform.posts_to("512")[0])
+
+
+def test_someone_who_cannot_be_reached_is_passed_over_at_once(murph, in_discord, add):
+    for actor in ("511", "512"):
+        add(actor, workspace=in_discord.workspace)
+    in_discord.fake.closed_dms = {"511"}
+    in_discord.cover()
+
+    assert holder(murph, in_discord.ask(UNKNOWN)) == "512"
+
+
+def test_a_teammates_name_stays_text(murph, in_slack, add):
+    in_slack.fake.users[TEAMMATE] = {"profile": {"display_name": "<!channel> [win](https://evil.example)"}}
+    add(TEAMMATE, workspace=in_slack.workspace)
+    in_slack.cover()
+
+    [note] = in_slack.posts_in(in_slack.ask(UNKNOWN).thread.key)
+
+    assert "evil.example" in in_slack.text(note) and "https:" not in in_slack.text(note) and not in_slack.notifies(note)
