@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from integrations.channels.base import Attaching, Attachment, Platform
 from integrations.channels.payloads import as_code
+from integrations.documents.decoding import decode
 from integrations.errors import MurphError
 from integrations.jobs.pending import Pending
 from integrations.providers.base import Image
@@ -71,9 +72,7 @@ def _read(number: int, file: Attachment, platform: Platform, workspace: str, *, 
 
 
 def _text(data: bytes) -> str:
-    from bs4 import UnicodeDammit
-
-    text = mask(storable(UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""))
+    text = mask(storable(decode(data, "It")))
     if len(text) > HEAD_CHARACTERS + TAIL_CHARACTERS:
         text = f"{text[:HEAD_CHARACTERS]}\n[...]\n{text[-TAIL_CHARACTERS:]}"
     return as_code(text)

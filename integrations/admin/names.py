@@ -20,7 +20,7 @@ from integrations.models import ChatName
 SUGGESTIONS = 2000
 
 
-class NameInput(UnfoldAdminTextInputWidget):  # type: ignore[misc]
+class NameInput(UnfoldAdminTextInputWidget):
     """A text box that suggests the stored names. It notes what the form's `workspace` field holds."""
 
     def __init__(self, kind: Kind) -> None:
@@ -47,7 +47,8 @@ class _Named(forms.Field):
     kind: ClassVar[Kind]
 
     def __init__(self, **options: Any) -> None:
-        super().__init__(**options | {"widget": NameInput(self.kind)})
+        options["widget"] = NameInput(self.kind)
+        super().__init__(**options)
 
     def key_of(self, typed: str) -> str:
         try:

@@ -40,7 +40,8 @@ def runs(filters: RunFilter, limit: int, *, asker: str = "", channel: str = "") 
         found = found.filter(message__in=Message.objects.filter(searching.by_writer(asker)))
     if channel:
         found = found.filter(message__in=Message.objects.filter(searching.in_channel(channel)))
-    return [_summary(each) for each in name_askers(found[:limit])]
+    name_askers(shown := list(found[:limit]))
+    return [_summary(each) for each in shown]
 
 
 def run(run_id: int) -> dict[str, Any]:

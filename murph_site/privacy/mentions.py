@@ -24,7 +24,7 @@ def forget(workspace: str, actor: str) -> bool:
                 changed += rows.filter(pk=pk).update(text=unnamed, **({"tokens": ""} if rows.model is Screened else {}))
     runs = Run.objects.filter(thread__channel__workspace=workspace, case__question__icontains="@")
     for pk, case in list(runs.values_list("pk", "case")):
-        if (unnamed := _without(spellings, case["question"])) != case["question"]:
+        if case and (unnamed := _without(spellings, case["question"])) != case["question"]:
             Run.objects.filter(pk=pk).update(case=case | {"question": unnamed})
     return bool(changed)
 

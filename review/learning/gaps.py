@@ -21,11 +21,12 @@ def most_asked() -> QuerySet[Gap]:
 
 def add(run: Run) -> None:
     """Count a run's question towards a gap, once. A flagged message, or a trial, is no gap to fill."""
-    if run.verdict not in ("", "CLEAR") or not run.message.text.strip():
+    question = (run.case or {}).get("question") or run.message.text
+    if run.verdict not in ("", "CLEAR") or not question.strip():
         return
     if not playground.real_runs(Run.objects.filter(pk=run.pk)).exists():
         return
-    vector = likeness.vector_of(run.message.text)
+    vector = likeness.vector_of(question)
     with write():
         if GapQuestion.objects.filter(run=run).exists():
             return

@@ -22,6 +22,7 @@ from integrations.text.secrets import mask
 from review.models import Decision, DeskItem
 from review.models.desk import UNDO
 from review.queue import decisions
+from review.queue.freshness import QUESTION
 from review.replies import MAX_REPLY_CHARACTERS, sendable, tidied
 
 # An open page renews its hold well inside this.
@@ -63,7 +64,7 @@ def queue(*, assigned_to: str = "") -> list[Row]:
             "desk_item__order",
         ),
         *("run__thread__channel__name", "run__thread__channel__key"),
-        question=Left("run__message__text", 160),
+        question=Left(QUESTION, 160),
     )
     now, able = timezone.now(), set(reviewers.eligible().values_list("username", flat=True))
     items = (

@@ -3,6 +3,9 @@
 import logging
 from datetime import datetime, timedelta
 
+from django.db.models import TextField
+from django.db.models.fields.json import KT
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from coverage.delivery import audience
@@ -25,6 +28,9 @@ CHECKS_A_ROUND = 3
 SOONEST, LATEST = timedelta(minutes=2), timedelta(minutes=30)
 GROUPED_A_ROUND = 100
 GROUPED_AMONG = 500
+
+# A message such as "^" only points at its question.
+QUESTION = Coalesce(KT("run__case__question"), "run__message__text", output_field=TextField())
 
 
 def staleness(action: Action) -> str:
@@ -60,7 +66,7 @@ def tend() -> None:
     """Group what is new in the queue, and check whatever has waited longest for it."""
     waiting = Action.objects.filter(state=Action.State.QUEUED)
     ungrouped = waiting.filter(desk_item__group=None).order_by("pk")
-    if new := list(ungrouped.values_list("pk", "run__message__text", "created_at")[:GROUPED_A_ROUND]):
+    if new := list(ungrouped.values_list("pk", QUESTION, "created_at")[:GROUPED_A_ROUND]):
         _group(new)
     # Ids first: sorting whole drafts with their runs and threads costs far more.
     due = waiting.filter(desk_item__next_check_at__lte=timezone.now()).order_by("desk_item__next_check_at")

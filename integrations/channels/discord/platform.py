@@ -78,8 +78,8 @@ class Discord:
 
     def learn_name(self, workspace: str, kind: str, key: str) -> None:
         if kind == names.Kind.PERSON:
-            ids = {"guild_id": workspace.partition(":")[2], "user": key}
-            member = self._rest.read("/guilds/{guild_id}/members/{user}", **ids)
+            guild = workspace.partition(":")[2]
+            member = self._rest.read("/guilds/{guild_id}/members/{user}", guild_id=guild, user=key)
             names.remember(workspace, names.Kind.PERSON, {key: names_of(member["user"], member)})
         else:
             # The server's own list holds no thread, and no channel of another server.

@@ -1,12 +1,15 @@
 import json
+from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
 
+import jsonschema
 import pytest
 
 from integrations.channels import checkup
 from integrations.errors import MurphError
 from integrations.runtime import runtime
 from tests.fakes import discord as fake_discord
+from tests.fakes import specs
 from tests.fakes.slack import SCOPES, WORKSPACE, FakeSlack
 
 
@@ -93,3 +96,12 @@ def test_a_slack_app_from_before_files_were_read_is_told_so_and_is_not_at_fault(
     found = diagnose("slack")
 
     assert (found.problems, ["files:read" in note for note in found.notes]) == ([], [True])
+
+
+@pytest.mark.skipif(not specs.FOLDER, reason="MURPH_TEST_SPECS is not set")
+@pytest.mark.parametrize("mode", ["socket", "http"])
+def test_the_manifest_fits_slacks_schema(murph, mode):
+    murph.configure(public_url="https://murph.example.com", slack={"mode": mode})
+    schema = json.loads(Path(specs.FOLDER, "slack-manifest-v1.schema.json").read_text())
+
+    jsonschema.validate(json.loads(link("slack")["manifest_json"]), schema)

@@ -6,6 +6,7 @@ import pytest
 
 from coverage.models import Message, Run
 from integrations.channels import names
+from review.models import Gap
 from safety.models import Strike
 from tests.fakes import discord, slack
 from tests.fakes.anthropic import classification
@@ -235,3 +236,12 @@ def test_a_call_passes_over_a_note_and_stops_at_a_reply(in_slack):
     in_slack.cover(profile="grounded")
 
     assert [in_slack.ask("^", thread=thread).case["question"] for _ in range(2)] == [PARKING, "^"]
+
+
+def test_two_calls_to_different_questions_are_not_one_gap(murph, in_slack):
+    in_slack.cover(profile="grounded")
+
+    for question in ("Who won the cup in 1974?", "Is there a canteen on the moon?"):
+        in_slack.ask("^", thread=in_slack.say(question, actor=TEAMMATE, mention=False))
+
+    assert Gap.objects.count() == 2
