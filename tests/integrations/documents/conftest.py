@@ -1,0 +1,14 @@
+import pytest
+
+from integrations.documents.converting import convert
+from integrations.documents.formats.files import Origin
+
+
+@pytest.fixture(scope="session")
+def read():
+    """A file's Markdown."""
+
+    def markdown(name, content, **origin):
+        return convert(content.encode() if isinstance(content, str) else content, name, Origin(**origin)).markdown
+
+    return markdown
