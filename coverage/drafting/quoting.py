@@ -53,7 +53,8 @@ def as_quote(evidence: Evidence) -> str:
 
 def _headings(evidence: Evidence) -> str:
     """ "Not OK" may stand nowhere else. A saved answer's heading is someone else's question, and is left out."""
-    if not evidence.heading.startswith(evidence.title) or evidence.from_chat:
+    of_a_document = evidence.match is not None or evidence.heading.startswith(evidence.title)
+    if evidence.from_chat or not of_a_document:
         return ""
     trail = [name for each in evidence.heading.split(" > ") if (name := plain(each))]
     while len(trail) > 1 and len(" > ".join(trail)) > HEADING_CHARACTERS:

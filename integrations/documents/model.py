@@ -1,4 +1,4 @@
-"""A document as sections of blocks, read from the Markdown that every source returns.
+"""A document as sections of blocks, read from the Markdown that `converting` makes.
 
 That Markdown is CommonMark with tables and `~~struck text~~`, and has two marks of its own. A heading may end in
 `{#anchor}`, the fragment that opens it in a browser. A paragraph that holds nothing but `{#anchor}` gives its
@@ -13,13 +13,13 @@ from urllib.parse import quote
 
 from markdown_it import MarkdownIt
 
-from integrations.documents.markup import plain, without_comments
+from integrations.documents.markup import plain
 from integrations.text.secrets import mask
 from integrations.text.words import storable
 
 _ANCHOR = re.compile(r"\{#([^\s{}]+)\}$")
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
-_PARSER = MarkdownIt("commonmark").enable("table").disable("inline")
+_PARSER = MarkdownIt("commonmark", {"html": False}).enable("table").disable("inline")
 
 
 class Kind(StrEnum):
@@ -96,7 +96,7 @@ def sections(markdown: str, title: str = "") -> list[Section]:
 
 
 def blocks(markdown: str) -> Iterator[Block]:
-    """The outermost blocks, as written but for hidden comments."""
+    """The outermost blocks, as written."""
     lines = markdown.replace("\r\n", "\n").replace("\r", "\n").split("\n")
     tokens = _PARSER.parse(markdown)
     anchor = ""
@@ -104,16 +104,14 @@ def blocks(markdown: str) -> Iterator[Block]:
         if token.level or not token.map or token.type == "hr":
             continue
         if token.type == "heading_open":
-            text, own = split_anchor(without_comments(tokens[at + 1].content).strip())
+            text, own = split_anchor(tokens[at + 1].content)
             anchor = own or anchor
             yield Block(Kind.HEADING, text, anchor, int(token.tag[1]))
             continue
-        kind, text = _KINDS.get(token.type, Kind.PARAGRAPH), "\n".join(lines[slice(*token.map)])
-        text = (text if kind is Kind.CODE else without_comments(text)).rstrip()
+        kind, text = _KINDS.get(token.type, Kind.PARAGRAPH), "\n".join(lines[slice(*token.map)]).rstrip()
         if mark := _ANCHOR.match(text):
             anchor = mark[1]
-        # A comment that is never closed hides the rest.
-        elif text and not text.startswith("<!--"):
+        elif text:
             yield Block(kind, text, anchor)
 
 

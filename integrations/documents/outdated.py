@@ -14,17 +14,18 @@ _LABEL = re.compile(
     rf"|(?<![A-Za-z])(?:{_STATE.upper()}|OLD)(?![A-Za-z])"
 )
 _NOTICE = re.compile(
-    rf"""^\W*(?:(?:status|warning|note|caution|important|notice)\W+)?(?:{_STATE})(?:\s*(?:[:.!,\])\u2013\u2014]|-\s|$)
+    rf"""^\W*status\W+(?:{_STATE})\W*$
+    | ^(?![-|])\W*(?:(?:warning|note|caution|important|notice)\W+)?(?:{_STATE})(?:\s*(?:[:.!,\])\u2013\u2014]|-\s|$)
         |\s(?:by|on|since|in|as\sof)\b)
     | \bthis\s(?:page|doc|document|documentation|guide|article|policy|runbook|process|procedure|file|content)\s
       (?:(?:is|was|has\sbeen)\s(?:now\s|still\s)?(?:an?\s)?(?:{_STATE}|out\sof\sdate|replaced|work\sin\sprogress)
         |(?:is\s)?no\slonger)""",
-    re.IGNORECASE | re.VERBOSE | re.MULTILINE,
+    re.IGNORECASE | re.VERBOSE,
 )
 
 
 def is_marked(path: str, title: str, matter: Mapping[str, Any], opening: Sequence[str]) -> bool:
-    """`opening` is the plain text of the page's first blocks, where a notice about all of it would stand."""
+    """`opening` holds the plain lines of the page's first blocks, where a notice about all of it would stand."""
     file = PurePosixPath(path)
     return (
         any(matter.get(state) in (True, "true") for state in _STATE.split("|"))

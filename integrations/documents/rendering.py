@@ -2,7 +2,7 @@
 
 import re
 
-from integrations.documents.markup import plain, tidy
+from integrations.documents.markup import plain
 from integrations.documents.model import Block, Kind, blocks
 
 # Neither Slack nor Discord draws tables, so a row is read by counting its cells.
@@ -16,15 +16,13 @@ def for_chat(markdown: str) -> str:
 
 
 def _render(block: Block) -> str:
-    if block.kind is Kind.CODE:
-        return block.text
     if block.kind is Kind.NOTE:  # It will stand in a quote, and chats cannot nest those.
         return for_chat(re.sub(r"(?m)^ {0,3}(?:> ?)+", "", block.text))
     if block.kind is Kind.HEADING:
-        return f"**{tidy(block.text)}**"
+        return f"**{block.text}**"
     if block.kind is Kind.TABLE and len(rows := block.rows) > 1 and _is_wide(rows):
         return "\n".join(f"- {_pairs(rows[0], row)}" for row in rows[1:])
-    return tidy(block.text)
+    return block.text
 
 
 def _is_wide(rows: list[list[str]]) -> bool:
@@ -36,7 +34,7 @@ def _is_wide(rows: list[list[str]]) -> bool:
 def _pairs(head: list[str], row: list[str]) -> str:
     # A row that spans the table belongs to no column.
     if not any(row[1:]):
-        return tidy(row[0])
-    cells = ((tidy(column), tidy(value)) for column, value in zip(head, row, strict=False))
+        return row[0]
+    cells = zip(head, row, strict=False)
     pairs = (f"{column}: {value}" if column else value for column, value in cells if value)
     return "; ".join(pairs).replace("\\|", "|")

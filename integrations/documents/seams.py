@@ -11,6 +11,8 @@ from integrations.text.words import sentences
 # The cost of a cut. One more passage costs about 1.
 INSIDE_A_BLOCK, LEANS_BACK, SIBLING, QUALIFIES, INTRODUCED, ANNOUNCED = 1.5, 0.7, 3, 4, 5, 10
 NEW_SUBJECT = -0.5
+# A passage links to one page of a PDF, so it ends with the page.
+NEW_PAGE = -2
 LEAD_IN_CHARACTERS = 240
 
 _MARKS = "*_>#-+ \n"
@@ -84,7 +86,9 @@ def _announces(block: Block) -> bool:
 def _between(before: Block, block: Block) -> float:
     if _announces(before):
         return ANNOUNCED
-    if _is_label(block) or block.anchor != before.anchor:
+    if block.anchor != before.anchor:
+        return NEW_PAGE
+    if _is_label(block):
         return NEW_SUBJECT
     if block.kind in (Kind.LIST, Kind.TABLE, Kind.CODE):
         return INTRODUCED

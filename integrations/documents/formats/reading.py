@@ -41,4 +41,5 @@ def _first_heading(page: Page, blocks: list[str]) -> str:
 def _opening(blocks: list[str]) -> list[str]:
     first = [block for block in blocks[: OPENING_BLOCKS + 2] if not block.startswith(("{#", "```"))]
     under_title = first[:1] + list(takewhile(lambda block: not block.startswith("#"), first[1:]))
-    return [plain(block[:1000].replace(">", " ")) for block in under_title if not block.startswith(("#", "|"))]
+    prose = (block[:1000].replace(">", " ") for block in under_title if not block.startswith("#"))
+    return [plain(line) for block in prose for line in block.split("\n")[:10]]

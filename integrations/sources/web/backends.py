@@ -1,23 +1,20 @@
 """The search and fetch backends that ship with Murph."""
 
+from dataclasses import replace
 from urllib.parse import urlsplit
 
+from integrations.documents.converting import convert
+from integrations.documents.formats.files import Origin
 from integrations.errors import MurphError, ServiceError
 from integrations.host.credentials import Credentials
 from integrations.http import Service
-from integrations.sources import formats
 from integrations.sources.base import Document
 from integrations.web_backends import Fetch, Search, WebOptions
 
 RESULTS = 10
 BRAVE_CHARACTERS, BRAVE_WORDS = 400, 50
 
-READERS = {
-    "text/html": formats.html,
-    "application/xhtml+xml": formats.html,
-    "text/markdown": formats.markdown,
-    "text/plain": formats.markdown,
-}
+SUFFIXES = {"text/html": ".html", "application/xhtml+xml": ".html", "text/markdown": ".md", "text/plain": ".txt"}
 
 
 def brave_search(options: WebOptions, credentials: Credentials) -> Search:
@@ -68,10 +65,11 @@ def fetch_directly(url: str) -> Document:
     from integrations.sources.web.public_web import download
 
     page = download(url)
-    if page.media_type not in READERS:
+    if page.media_type not in SUFFIXES:
         raise MurphError(f"The page on {urlsplit(url).hostname} is not HTML or text.")
-    title, markdown = READERS[page.media_type](page.text)
-    return Document(url, "", title or url, markdown, page.url)
+    name = f"{urlsplit(page.url).hostname}{SUFFIXES[page.media_type]}"
+    document = convert(page.data, name, Origin(url=page.url, charset=page.charset))
+    return replace(document, key=url, title=document.title or url)
 
 
 def _tavily(options: WebOptions, credentials: Credentials) -> Service:

@@ -2,7 +2,6 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from integrations.documents import markup
 from integrations.documents.passages import split
 from integrations.index import fulltext
 from integrations.index.search import search
@@ -74,27 +73,6 @@ def test_a_deleted_document_leaves_the_search(murph):
     murph.sync()
 
     assert sorted(found(QUESTION)) == ["ci/runners.md", "office/parking.md", "people/bands.md"]
-
-
-@pytest.mark.parametrize(
-    ("written", "shown"),
-    [
-        (r'Limits<a name="limits"></a> \(v2\.1\)', "Limits (v2.1)"),
-        (
-            "See [the guide](../guide.md) or [the site](https://example.org/a).",
-            "See the guide or [the site](https://example.org/a).",
-        ),
-        ("![A diagram](flow.png)Step one", "Step one"),
-        (
-            "See [`npm cache`](/cache) or [the `ci` page](https://a.example).",
-            "See `npm cache` or [the `ci` page](https://a.example).",
-        ),
-        (r"Run `grep '\.md' <a>` as <user>", r"Run `grep '\.md' <a>` as <user>"),
-        ("```\nx[0](y)\\.\n```", "```\nx[0](y)\\.\n```"),
-    ],
-)
-def test_clutter_goes_and_code_stays(written, shown):
-    assert markup.tidy(written) == shown
 
 
 def pieces(markdown):

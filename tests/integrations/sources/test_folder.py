@@ -1,8 +1,10 @@
 import pytest
 
 from integrations.index.search import search
+from integrations.index.status import describe
 from integrations.models import Passage
 from tests.support.handbook import QUESTION
+from tests.support.sources import source
 
 CLEAN = "# Café\n\nThe café opens at 07:45 on weekdays.\n"
 
@@ -112,3 +114,72 @@ def test_a_comment_in_code_stays(murph, text):
     murph.sync()
 
     assert best("How do I fold a post?").text == text
+
+
+def test_a_link_to_a_secret_inside_the_folder_is_not_followed(murph):
+    for secret in (".env", "id_rsa"):
+        murph.write(secret, "The vault code is 4417.")
+        (murph.folder / f"{secret.strip('.')}.txt").symlink_to(murph.folder / secret)
+
+    assert murph.sync().documents == 4
+
+
+def test_files_of_other_kinds_are_named_and_are_no_fault(murph):
+    for name in ("a.png", "b.PNG", "Makefile"):
+        murph.write(name, "x")
+
+    status = murph.sync()
+
+    assert status.unreadable == [
+        "Murph does not read files with no extension: Makefile.",
+        "Murph does not read .png files: a.png, b.PNG.",
+    ]
+    assert describe(status).tone == "good"
+
+
+@pytest.mark.parametrize(
+    ("name", "page"),
+    [
+        ("cafe.md", '--8<-- "parts/hours.inc:2:2"'),
+        ("cafe.md", '```\n--8<-- "parts/hours.inc:2:2"\n```'),
+        ("cafe.md", "```{include} parts/hours.inc\n:start-line: 1\n```"),
+        ("cafe.rst", ".. literalinclude:: parts/hours.inc\n   :lines: 2"),
+        ("cafe.rst", ".. include:: /parts/hours.inc\n   :start-after: Draft"),
+    ],
+)
+def test_an_included_file_is_read_and_followed_when_it_changes(murph, name, page):
+    murph.write(name, page)
+    for hour in ("07:45", "08:15"):
+        murph.write("parts/hours.inc", f"Draft\nThe café opens at {hour}.\n")
+        murph.sync()
+
+        assert best("When does the cafe open?").text.strip("`\n") == f"The café opens at {hour}."
+
+
+@pytest.mark.parametrize("path", ["../private.md", "/../private.md", ".env", "link.md", "missing.md"])
+def test_nothing_is_included_from_outside_or_from_a_hidden_file(murph, path):
+    (outside := murph.folder.parent / "private.md").write_text("The vault code is 4417.")
+    (murph.folder / "link.md").symlink_to(outside)
+    murph.write(".env", "The vault code is 4417.")
+    murph.write("cafe.md", f'--8<-- "{path}"')
+
+    assert source("handbook").read("cafe.md").markdown == f"[Not included: {path}]"
+
+
+def test_a_page_that_includes_itself_comes_to_an_end(murph):
+    murph.write("cafe.md", 'Open.\n\n--8<-- "cafe.md"')
+
+    assert source("handbook").read("cafe.md").markdown.endswith("Open.\n\n[Not included: cafe.md]")
+
+
+@pytest.mark.parametrize("form", ["```\n{}\n```", "{}", "- Key:\n\n{}"])
+def test_a_private_key_is_masked_before_it_is_cut(murph, form):
+    lines = [f"{number:04}{'Ab+/' * 15}" for number in range(50)]
+    key = "\n".join(["-----BEGIN PRIVATE KEY-----", *lines, "-----END PRIVATE KEY-----"])
+    murph.write("keys.md", f"{form.format(key)}\n\nA key starts with `-----BEGIN PRIVATE KEY-----`. Ops rotates it.")
+    murph.sync()
+
+    [text] = Passage.objects.filter(document__key="keys.md").values_list("text", flat=True)
+
+    assert "Ab+" not in text
+    assert text.endswith("Ops rotates it.")
