@@ -10,8 +10,10 @@ _ROW = re.compile(r"<tr\b[^>]*>(.*?)</tr>", re.DOTALL)
 _CELL = re.compile(r"<td\b[^>]*>(.*?)</td>", re.DOTALL)
 _TABLE = re.compile(r"<table\b.*?</table>", re.DOTALL)
 _DATE = re.compile(r'<mention-date start="([^"]+)"(?:[^>]*? end="([^"]+)")?[^>]*>')
-# Inline code and escapes are kept; tags and block attributes go.
-_MARKUP = re.compile(r'(`[^`\n]+`|\\[^\w\s])|</?[a-z][\w-]*(?: [^<>]*)?/?>| ?\{(?:\w+="[^"]*" ?)+\}$')
+# Inline code and the escapes that Markdown needs are kept; tags and block attributes go.
+_MARKUP = re.compile(
+    r'(`[^`\n]+`|\\[*~`\[\]\\|#]|\\<(?=[a-zA-Z/!]))|\\([^\w\s])|</?[a-z][\w-]*(?: [^<>]*)?/?>| ?\{(?:\w+="[^"]*" ?)+\}$'
+)
 _ITEM = re.compile(r"\t*(?:[-*] |\d+\. |\| )")
 
 
@@ -40,7 +42,7 @@ def _prose(text: str) -> str:
     text = _DATE.sub(lambda date: " to ".join(filter(None, date.groups())), _TABLE.sub(_table, text))
     result, top, kind = "", 0, ""
     for raw in text.replace("<br>", " ").split("\n"):
-        line = _MARKUP.sub(r"\1", raw)
+        line = _MARKUP.sub(r"\1\2", raw)
         if not line.strip():
             continue
         depth, previous = len(line) - len(line.lstrip("\t")), kind

@@ -18,7 +18,22 @@ from integrations.documents.passages import split
 from tests.support import files
 
 NAMES = ["Heron", "Plover", "Larch", "Gold plan", "Zürich", "on-call", "R&D", "max_age", "Tier 2", "Oak"]
-SHAPES = ["{}", "{}.5", "{},000", "-{}", "0.0{}", "00{}", "{}%", "€{}", "${}.00", "{} h", "{}-12", "{}:30", "<{}", "~{}"]
+SHAPES = [
+    "{}",
+    "{}.5",
+    "{},000",
+    "-{}",
+    "0.0{}",
+    "00{}",
+    "{}%",
+    "€{}",
+    "${}.00",
+    "{} h",
+    "{}-12",
+    "{}:30",
+    "<{}",
+    "~{}",
+]
 figures = st.builds(str.format, st.sampled_from(SHAPES), st.integers(0, 9999))
 
 
@@ -74,7 +89,8 @@ def rst(facts):
 def html(facts):
     ends = facts.merges()
     rows = (
-        (f"<td rowspan={ends[at] - at + 1}>{escape(first)}" if first else "") + "".join(f"<td>{escape(x)}" for x in rest)
+        (f"<td rowspan={ends[at] - at + 1}>{escape(first)}" if first else "")
+        + "".join(f"<td>{escape(x)}" for x in rest)
         for at, (first, *rest) in enumerate(facts.table)
     )
     return "".join(f"<p>{escape(each)}" for each in facts.sentences) + f"<table><tr>{'<tr>'.join(rows)}</table>"
@@ -148,4 +164,6 @@ def test_each_figure_stays_beside_its_label(suffix, facts):
     found = [block for piece in split(document) for block in blocks(piece.text)]
     prose = " ".join(as_read(block.text) for block in found if block.kind is not Kind.TABLE)
     assert [sentence for sentence in facts.sentences if sentence not in prose] == []
-    assert [list(map(as_read, row)) for block in found if block.kind is Kind.TABLE for row in block.rows] == facts.filled
+    assert [
+        list(map(as_read, row)) for block in found if block.kind is Kind.TABLE for row in block.rows
+    ] == facts.filled

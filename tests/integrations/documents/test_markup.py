@@ -10,7 +10,10 @@ from integrations.text.words import holds
 
 MARKDOWN = {
     "note": ('!!! tip "Faster"\n\n    Use the cache.\n\nDone.', "> **Tip: Faster:** Use the cache.\n\nDone."),
-    "note with code": ("!!! warning\n    Run:\n\n    ```sh\n    rm x\n    ```", "> **Warning:** Run:\n\n```sh\nrm x\n```"),
+    "note with code": (
+        "!!! warning\n    Run:\n\n    ```sh\n    rm x\n    ```",
+        "> **Warning:** Run:\n\n```sh\nrm x\n```",
+    ),
     "folded note": ('???+ question "Why?"\n    Because.', "> **Why?** Because."),
     "tabs": (
         '=== "Linux"\n\n    ```sh\n    apt install x\n    ```\n\n=== "Windows"\n\n    Use winget.',
@@ -26,7 +29,10 @@ MARKDOWN = {
     "gitbook": ('{% hint style="info" %}\nAsk first.\n{% endhint %}', "> **Info:** Ask first."),
     "aside": ("<aside>\n💡 Keys last **90** days.\n\n</aside>", "> 💡 Keys last **90** days."),
     "details": ("<details>\n<summary>Logs</summary>\nSee `x`.\n</details>", "**Logs:**\n\nSee `x`."),
-    "component": ('<Card\n  title="Pro"\n  on={() => a > b}>\n    It has 5 seats.\n</Card>', "**Pro:**\n\nIt has 5 seats."),
+    "component": (
+        '<Card\n  title="Pro"\n  on={() => a > b}>\n    It has 5 seats.\n</Card>',
+        "**Pro:**\n\nIt has 5 seats.",
+    ),
     "inline component": ('Press <Button kind="x">Save</Button> <Icon />now.', "Press Save now."),
     "imports": ("import {\n  A,\n} from './a';\nimport B from 'b'\n\nText.", "Text."),
     "prose like an import": ("import the data first.\n\nexport const is a keyword.", None),
@@ -63,8 +69,8 @@ RST = {
 HTML = {
     "merged": (
         "<table><tr><th>Plan<th>Level<th>Hours<tr><td rowspan=2>Gold<td>High<td>1<tr><td>Low<td>6"
-        "<tr><td>Free<td colspan=2>None</table>",
-        "| Plan | Level | Hours |\n| --- | --- | --- |\n| Gold | High | 1 |\n| Gold | Low | 6 |\n| Free | None | None |",
+        "<tr><td>Free<td colspan=2>No</table>",
+        "| Plan | Level | Hours |\n| --- | --- | --- |\n| Gold | High | 1 |\n| Gold | Low | 6 |\n| Free | No | No |",
     ),
     "two head rows": (
         "<table><caption>Fees</caption><tr><th rowspan=2>Plan<th colspan=2>Price<tr><th>EU<th>US"
@@ -93,7 +99,11 @@ HTML = {
     "emphasis in a word": ("<p><b>12</b><b>5</b> and 1<i>0</i>", "125 and 10"),
     "main": ("<div>Sign in</div><main><h1>Fees<a class=headerlink>¶</a></h1>5</main>", "# Fees\n\n5"),
 }
-CASES = {f"{name}.{kind}": case for kind, cases in dict(md=MARKDOWN, rst=RST, html=HTML).items() for name, case in cases.items()}
+CASES = {
+    f"{name}.{kind}": case
+    for kind, cases in {"md": MARKDOWN, "rst": RST, "html": HTML}.items()
+    for name, case in cases.items()
+}
 
 
 @pytest.mark.parametrize("name", CASES)
@@ -133,7 +143,8 @@ def test_a_notebook_gives_its_text_code_and_results(read):
     ]
 
     assert read("a.ipynb", json.dumps({"cells": cells, "metadata": {"language_info": {"name": "python"}}})) == (
-        "# Latency\n\nDaily.\n\n```python\nshow()\n```\n\n|  | ms |\n| --- | --- |\n| p99 | 41 |\n\n```output\n12 rows\n```"
+        "# Latency\n\nDaily.\n\n```python\nshow()\n```\n\n|  | ms |\n| --- | --- |\n| p99 | 41 |"
+        "\n\n```output\n12 rows\n```"
     )
 
 

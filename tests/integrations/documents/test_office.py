@@ -129,7 +129,10 @@ def test_a_csv_file_as_people_save_it_reads_like_a_clean_one(read, text, before,
 
 
 def test_a_decimal_comma_is_no_delimiter(read):
-    assert read("a.csv", "Item, size;Fee\nA;1,50\nB;007") == "| Item, size | Fee |\n| --- | --- |\n| A | 1,50 |\n| B | 007 |"
+    assert (
+        read("a.csv", "Item, size;Fee\nA;1,50\nB;007")
+        == "| Item, size | Fee |\n| --- | --- |\n| A | 1,50 |\n| B | 007 |"
+    )
 
 
 def test_slides_give_what_they_show(read):
@@ -154,7 +157,9 @@ def test_slides_give_what_they_show(read):
         data.add_series("Churn", [0.07])
         slide.shapes.add_chart(XL_CHART_TYPE.COLUMN_CLUSTERED, 0, 0, 10**6, 10**6, data)
 
-    deck = pptx(("Steps", steps), ("Hidden", lambda slide: slide.element.set("show", "0")), ("Plans", table), ("", chart))
+    deck = pptx(
+        ("Steps", steps), ("Hidden", lambda slide: slide.element.set("show", "0")), ("Plans", table), ("", chart)
+    )
 
     assert read("a.pptx", deck) == (
         "## Steps\n\n3. Take 10\n4. Take 10⁶\n\n> **Speaker's notes:** Say why.\n\n"

@@ -48,7 +48,10 @@ def test_a_table_keeps_empty_cells_and_its_head_over_a_page(blocks):
     found = blocks(text_grid(HEAD, ("Car", "0.30", "90"), ("Bike", "", "5")), text_grid(("Van", "0.40", "120")))
 
     head = "| Vehicle | Rate | Cap |\n| --- | --- | --- |\n"
-    assert found == [("page=1", f"{head}| Car | 0.30 | 90 |\n| Bike |  | 5 |"), ("page=2", f"{head}| Van | 0.40 | 120 |")]
+    assert found == [
+        ("page=1", f"{head}| Car | 0.30 | 90 |\n| Bike |  | 5 |"),
+        ("page=2", f"{head}| Van | 0.40 | 120 |"),
+    ]
 
 
 def test_a_cell_may_wrap(blocks):
