@@ -1,4 +1,5 @@
 from datetime import UTC, datetime
+from time import monotonic
 from types import SimpleNamespace
 
 import pytest
@@ -166,7 +167,10 @@ def test_notions_dialect_becomes_plain_markdown():
 
 def test_a_sync_leaves_part_of_each_minute_for_questions(notion, monkeypatch):
     waits = []
-    monkeypatch.setattr("integrations.http.time", SimpleNamespace(time=lambda: 1000 + sum(waits), sleep=waits.append))
+    monkeypatch.setattr(
+        "integrations.http.time",
+        SimpleNamespace(monotonic=monotonic, time=lambda: 1000 + sum(waits), sleep=waits.append),
+    )
     api, key = source("notion"), notion.add("VPN", VPN)
 
     with background():
