@@ -51,6 +51,8 @@ AXES_COOLOFF_TIME = timedelta(minutes=15)
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
 AXES_RESET_ON_SUCCESS = AXES_DISABLE_ACCESS_LOG = True
 AXES_ENABLE_ADMIN = AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+SOCIALACCOUNT_ADAPTER = "murph_site.access.sign_in.Adapter"
+SOCIALACCOUNT_LOGIN_ON_GET = True
 
 MURPH_APPS = ["murph_site", "review", "coverage", "safety", "integrations"]
 INSTALLED_APPS = [
@@ -65,6 +67,10 @@ INSTALLED_APPS = [
     "django.forms",
     "ninja",
     "axes",
+    "allauth",
+    "allauth.account",
+    "allauth.socialaccount",
+    "allauth.socialaccount.providers.openid_connect",
 ]
 MIDDLEWARE = [
     "murph_site.web.proxy.assume_tls",
@@ -78,6 +84,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "csp.middleware.CSPMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
     "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "murph_site.urls"
@@ -93,6 +100,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+                "murph_site.access.sign_in.button",
             ]
         },
     }

@@ -12,6 +12,7 @@ urlpatterns = [
     path("healthz", health.healthz),
     path("metrics", metrics.view),
     path("api/v1/", api.urls),
+    path("admin/sign-in/", include("murph_site.access.sign_in")),
     path("admin/setup/", include("murph_site.setup.pages")),
     path("admin/erase/", include("murph_site.privacy.pages")),
     path("admin/", admin.site.urls),

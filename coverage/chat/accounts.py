@@ -22,6 +22,13 @@ def link(user: User, workspace: str, actor: str, *, by: str) -> ChatAccount:
     return account
 
 
+def unlink(user: User, account_id: int, *, by: str) -> None:
+    with write(durable=True):
+        for account in ChatAccount.objects.filter(pk=account_id, user=user):
+            audit.record(by, "unlinked", account, user=user.get_username())
+            account.delete()
+
+
 def permitted(interaction: Interaction, permission: str) -> User:
     """The user who acted, if the admin would let them."""
     if not (user := user_for(interaction.workspace, interaction.actor)):

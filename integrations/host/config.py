@@ -27,6 +27,12 @@ def _zone_name(given: str) -> str:
     raise ValueError(f"'{given}' is not a time zone. Write one such as Europe/Berlin")
 
 
+def _with_tls(url: str) -> str:
+    if url.startswith("https:") or HttpUrl(url).host in ("127.0.0.1", "localhost", "[::1]"):
+        return url
+    raise ValueError("it must start with https, since TLS is what proves that an ID token came from the provider")
+
+
 def _host_zone() -> str:
     try:
         return get_localzone_name() or "UTC"
@@ -162,6 +168,20 @@ class HandoffConfig(Strict):
     minutes: int = Field(default=15, ge=1, le=1440)
 
 
+class SignInConfig(Strict):
+    """An OpenID Connect provider."""
+
+    name: str = "your company account"
+    issuer: Annotated[Url, AfterValidator(_with_tls), Field(max_length=200)]
+    client_id: str
+    scopes: list[str] = ["openid", "profile", "email"]
+    claim: str = "groups"
+    # By role: the values of the claim that give it.
+    roles: dict[str, list[str]] = {}
+    # Claims that every account must have, such as Google's `hd`.
+    require: dict[str, str] = {}
+
+
 class Config(Strict):
     model: ModelsConfig = ModelsConfig()
     memory: MemoryConfig = MemoryConfig()
@@ -177,6 +197,7 @@ class Config(Strict):
     # By workspace: a channel's id, or `direct`.
     review_cards: dict[str, str] = {}
     email: EmailConfig | None = None
+    sign_in: SignInConfig | None = None
     sources: dict[Slug, dict[str, Any]] = {}
     # By plugin: settings of its own, which it checks itself.
     plugins: dict[Slug, dict[str, Any]] = {}

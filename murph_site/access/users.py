@@ -1,23 +1,25 @@
 """The people who log in to the admin."""
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
-from django.contrib.auth import password_validation
+from django.contrib.auth import SESSION_KEY, password_validation
 from django.contrib.auth.models import Group, User
+from django.contrib.sessions.models import Session
 from django.core.exceptions import ValidationError
+from django.utils import timezone
 
 from integrations.audit import audit
 from integrations.db.database import write
 from integrations.errors import Conflict, MurphError, NotFound
 from integrations.host.files import suggest
+from murph_site.access.groups import ADMIN
 
-ADMIN = "admin"
 
-
-def add(name: str, roles: Sequence[str], password: str = "", *, by: str) -> str:
+def add(name: str, roles: Sequence[str], password: str = "", *, by: str, email: str = "") -> str:
     """Returns the password, which is made up if none is given."""
-    user = User(username=name, is_staff=True)
+    user = User(username=name, email=email, is_staff=True)
     password = _give_password(user, password)
     with write(durable=True):
         if User.objects.filter(username__iexact=name).exists():
@@ -28,10 +30,21 @@ def add(name: str, roles: Sequence[str], password: str = "", *, by: str) -> str:
     return password
 
 
-def set_roles(name: str, roles: Sequence[str], *, by: str) -> None:
-    with write(durable=True):
-        _give_roles(user := named(name), roles)
+def set_roles(name: str, roles: Sequence[str], *, by: str, email: str | None = None) -> None:
+    with _keeping_an_admin(name) as user:
+        user.email = user.email if email is None else email
+        _give_roles(user, roles)
         audit.record(by, "changed roles", user, roles=roles_of(user))
+
+
+def follow_provider(user: User, roles: Sequence[str], *, by: str) -> None:
+    """The sign-in provider's word is final, even for the last admin: the host can always add another."""
+    before = roles_of(user)
+    _give_roles(user, roles)
+    if roles_of(user) != before:
+        audit.record(by, "changed roles", user, roles=roles_of(user))
+    if not roles:
+        _log_out(user)
 
 
 def reset_password(name: str, password: str = "", *, by: str) -> str:
@@ -43,9 +56,18 @@ def reset_password(name: str, password: str = "", *, by: str) -> str:
 
 
 def set_active(name: str, active: bool, *, by: str) -> None:
-    with write(durable=True):
-        User.objects.filter(pk=named(name).pk).update(is_active=active)
+    with _keeping_an_admin(name) as user:
+        user.is_active, user.is_staff = active, active or user.is_staff
+        user.save(update_fields=["is_active", "is_staff"])
+        if not active:
+            _log_out(user)
         audit.record(by, "enabled user" if active else "disabled user", name)
+
+
+def delete(name: str, *, by: str) -> None:
+    with _keeping_an_admin(name) as user:
+        user.delete()
+        audit.record(by, "deleted user", name)
 
 
 def named(name: str) -> User:
@@ -56,18 +78,47 @@ def named(name: str) -> User:
 
 
 def roles_of(user: User) -> list[str]:
-    return [ADMIN] * user.is_superuser + sorted(group.name for group in user.groups.all())
+    groups = sorted(group.name for group in user.groups.all())
+    return [ADMIN, *groups] if user.is_superuser else groups
+
+
+@contextmanager
+def _keeping_an_admin(name: str) -> Iterator[User]:
+    """A transaction on one user, which is undone if it leaves Murph with no admin."""
+    admins = User.objects.filter(is_superuser=True, is_active=True, is_staff=True)
+    with write(durable=True):
+        # Locked, so that two admins cannot remove each other at once.
+        before = list(admins.select_for_update().order_by("pk"))
+        yield named(name)
+        if before and not admins.exists():
+            raise Conflict(f"{name} is the only admin. Give someone else that role first.")
+
+
+def _log_out(user: User) -> None:
+    """Django would take the sessions up again if the user were enabled again."""
+    live = Session.objects.filter(expire_date__gt=timezone.now())
+    theirs = [each.pk for each in live.iterator() if each.get_decoded().get(SESSION_KEY) == str(user.pk)]
+    Session.objects.filter(pk__in=theirs).delete()
+
+
+def groups_named(roles: Sequence[str]) -> list[Group]:
+    """`reply-reviewer` does for `reply reviewer`, which a shell would split. `admin` is a role, and no group."""
+    groups = {_spelt(group.name): group for group in Group.objects.all()}
+    wanted = set(map(_spelt, roles))
+    for role in wanted - {ADMIN, *groups}:
+        raise MurphError(f"'{role}' is not a role. {suggest(role, [ADMIN, *groups])}")
+    return [group for role, group in groups.items() if role in wanted]
+
+
+def _spelt(role: str) -> str:
+    return role.lower().replace(" ", "-")
 
 
 def _give_roles(user: User, roles: Sequence[str]) -> None:
-    """`reply-reviewer` does for `reply reviewer`, which a shell would split."""
-    groups = {group.name.lower().replace(" ", "-"): group for group in Group.objects.all()}
-    wanted = {role.lower().replace(" ", "-") for role in roles}
-    for role in wanted - {ADMIN, *groups}:
-        raise MurphError(f"'{role}' is not a role. {suggest(role, [ADMIN, *groups])}")
-    user.is_superuser = ADMIN in wanted
+    groups = groups_named(roles)
+    user.is_superuser = ADMIN in map(_spelt, roles)
     user.save()
-    user.groups.set(group for role, group in groups.items() if role in wanted)
+    user.groups.set(groups)
 
 
 def _give_password(user: User, password: str) -> str:

@@ -1,3 +1,3 @@
-from murph_site.admin import people, tokens, webhooks
+from murph_site.admin import library_pages, people, roles, tokens, webhooks
 
-__all__ = ["people", "tokens", "webhooks"]
+__all__ = ["library_pages", "people", "roles", "tokens", "webhooks"]

@@ -9,7 +9,7 @@ from integrations.host import config
 from integrations.host.files import parse_yaml
 from integrations.runtime.configuring import Proposal
 
-HOST_ONLY = re.compile(r"command|credential|email|intranet|webhooks|.*(url|token|secret)")
+HOST_ONLY = re.compile(r"command|credential|email|sign_in|intranet|webhooks|.*(url|token|secret)")
 
 Leaves = dict[tuple[str, ...], Any]
 

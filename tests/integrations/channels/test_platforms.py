@@ -232,4 +232,4 @@ def test_only_someone_who_may_change_users_can_link_an_account(murph, log_in):
     page = f"/admin/auth/user/{admin.session['_auth_user_id']}/change/"
 
     assert operator.get(page).status_code == 403
-    assert "chat_accounts-TOTAL_FORMS" in admin.get(page).text
+    assert 'name="link"' in admin.get(page).text
