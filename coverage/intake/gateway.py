@@ -232,8 +232,6 @@ def _reason_to_skip(incoming: ChatMessage, thread: Thread, covering: list[Sessio
         return DIRECT
     if not covering:
         return NOT_COVERED
-    if (days := runtime.current().config.retention.messages) and (timezone.now() - incoming.sent_at).days >= days:
-        return "It is older than the retention limit, so Murph may have answered it and forgotten."
     if not addressed and (reason := addressing.reason_to_keep_quiet(incoming, thread)):
         return reason
     return "Murph is paused." if sessions.is_paused() else ""

@@ -9,7 +9,7 @@ from django.db import Error as DatabaseError
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from coverage.models import Erasure, Post, Reminder, Session
+from coverage.models import Erasure, Handoff, Post, Reminder, Session
 from integrations.jobs import failures
 from murph_site.models import Token
 from murph_site.privacy import erasure, journal
@@ -36,6 +36,8 @@ class Since:
     # When each was stopped, and when its brief went out.
     sessions: dict[tuple[int, datetime], tuple[datetime | None, datetime | None]]
     sent_notes: dict[UUID, str]
+    # The open ones, with their fences, which move at each step.
+    handoffs: set[tuple[int, datetime, int]]
 
     @classmethod
     def read(cls, made_at: datetime) -> "Since":
@@ -49,6 +51,7 @@ class Since:
             reminders={(pk, at): due for pk, at, due in reminders},
             sessions={(pk, start): (stopped, briefed) for pk, start, stopped, briefed in sessions},
             sent_notes=dict(_rows(notes.values_list("marker", "key"))),
+            handoffs=set(_rows(Handoff.objects.filter(closed_at=None).values_list("pk", "created_at", "fence"))),
         )
 
     def carry_over(self, *, by: str) -> None:
@@ -57,6 +60,7 @@ class Since:
         self._settle_notes()
         self._settle_reminders()
         self._settle_sessions()
+        self._settle_handoffs()
         for entry in self.erasures:
             if not Erasure.objects.filter(**entry._asdict()).exists():
                 erasure.carry_out(*entry, by=by)
@@ -74,6 +78,12 @@ class Since:
             Reminder.objects.filter(pk=reminder.pk).update(due_at=None)
             if not known:
                 failures.record(reminder, MAY_BE_SENT)
+
+    def _settle_handoffs(self) -> None:
+        """One that may have moved on would ask its teammates again. Its question stays in the brief."""
+        for handoff in Handoff.objects.filter(closed_at=None):
+            if (handoff.pk, handoff.created_at, handoff.fence) not in self.handoffs:
+                Handoff.objects.filter(pk=handoff.pk).update(closed_at=timezone.now(), due_at=None, next_start=None)
 
     def _settle_sessions(self) -> None:
         """A brief that may have gone out is not announced again. Its page is still there."""

@@ -77,8 +77,8 @@ def _strings(stored: object) -> Iterator[str]:
 
 def _redact(action: Action) -> None:
     run = action.run
-    # A note in the thread, such as that a person will look, quotes nobody.
-    forget_posts(Post.objects.filter(Q(action=action) | Q(amends__action=action) | Q(about=run, thread__key="")))
+    # Its other notes, such as that a person will look, quote nobody.
+    forget_posts(Post.objects.filter(Q(action=action) | Q(amends__action=action) | Q(about=run, once=_card(action))))
     WebhookDelivery.objects.filter(run=run).delete()
     Decision.objects.filter(action=action).update(draft="", citations=[])
     DeskItem.objects.filter(action=action).delete()
@@ -96,6 +96,10 @@ def _redact(action: Action) -> None:
 
 def _rewrite_cards(action: Action) -> None:
     """A card also shows what was said in the thread after its question."""
-    if cards := list(Post.objects.filter(about=action.run_id, once=f"card:{action.pk}")):
+    if cards := list(Post.objects.filter(about=action.run_id, once=_card(action))):
         Post.objects.filter(Q(amends__in=cards) | Q(pk__in=[card.pk for card in cards if not card.key])).delete()
         outbox.publish("action.redacted", action=action.pk)
+
+
+def _card(action: Action) -> str:
+    return f"card:{action.pk}"

@@ -2,16 +2,18 @@
 
 from datetime import datetime
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from integrations.db.database import write
 from safety import versions
 from safety.models import Escalation, Pattern, Precedent, Screened
 
 
-def erase(workspace: str, user: str) -> int:
-    """All that one person wrote, in the knowledge base too. Returns the number of messages."""
+def erase(workspace: str, user: str, *, key: str = "") -> int:
+    """All that one person wrote, or one message with its edits, in the knowledge base too. Returns how many."""
     theirs = Screened.objects.filter(workspace=workspace, user=user)
+    if key:
+        theirs = theirs.filter(Q(key=key) | Q(key__startswith=f"{key}/"))
     with write():
         Escalation.objects.filter(screened__in=theirs).update(note="")
         versions.touch()

@@ -4,6 +4,7 @@ import json
 import threading
 import time
 from contextlib import contextmanager
+from datetime import timedelta
 from uuid import uuid4
 
 from django.contrib.auth.models import Group, User
@@ -311,3 +312,9 @@ class DiscordChat(PlatformChat):
 
     def revoke_token(self):
         self.fake.revoked = True
+
+
+def at_work_now():
+    """Working hours that hold whenever the test runs."""
+    start, end = (timezone.now() + timedelta(hours=hours) for hours in (-3, 3))
+    return f"every day {start:%H:00} to {end:%H:00} UTC"

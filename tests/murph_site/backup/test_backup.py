@@ -8,7 +8,7 @@ import pytest
 from django.utils import timezone
 
 from coverage.connections import catch_up
-from coverage.models import Erasure, Message, Reminder, Run, Session
+from coverage.models import Erasure, Handoff, Message, Reminder, Run, Session
 from integrations.errors import MurphError
 from integrations.host import config, credentials
 from integrations.models import FailedJob
@@ -18,7 +18,7 @@ from review import briefs
 from review.queue import desk
 from tests.fakes.slack import CHANNEL, WORKSPACE
 from tests.support import terminal
-from tests.support.chats import TEAMMATE
+from tests.support.chats import TEAMMATE, at_work_now
 from tests.support.handbook import QUESTION
 from tests.support.host import eventually
 
@@ -122,6 +122,26 @@ def test_a_restore_repeats_no_reminder_and_no_brief(murph, in_slack, backup, sin
     assert sum("Here is the reminder" in text for text in in_slack.said(run.thread.key)) == 1
     assert len(in_slack.posts_to(TEAMMATE)) == 1
     assert FailedJob.objects.count() == (1 if since == "unknown" else 0)
+
+
+@pytest.mark.parametrize("moved_on", [False, True])
+def test_a_restore_asks_no_teammate_twice(murph, in_slack, backup, moved_on):
+    def move_on():
+        Handoff.objects.exclude(due_at=None).update(due_at=timezone.now())
+        murph.settle()
+
+    for actor in ("U1", "U2"):
+        murph.ok("POST", "/teammates", {"workspace": WORKSPACE, "actor": actor, "hours": at_work_now()})
+    in_slack.cover()
+    in_slack.ask("Who won the table tennis final?")
+    made = backup()
+    if moved_on:
+        move_on()
+
+    go_back(murph, made)
+    move_on()
+
+    assert [len(in_slack.posts_to(actor)) for actor in ("U1", "U2")] == [1, 1]
 
 
 def test_a_session_that_was_stopped_stays_stopped(murph, backup):
