@@ -5,7 +5,7 @@ from dataclasses import replace
 from django.utils import timezone
 
 from coverage.intake import addressing, gateway, keeping, markers, pointing
-from coverage.models import Message, Thread
+from coverage.models import Message, Session, Thread
 from integrations.channels.base import ChatMessage, MessageChanged, Platform, Readable
 from integrations.db.database import write
 from integrations.jobs import outbox
@@ -81,7 +81,8 @@ def _store(thread: Thread, found: list[ChatMessage]) -> bool:
     rows = []
     if new := [each for key, each in theirs.items() if key not in known]:
         new = keeping.without_erased(thread.channel.workspace, new)
-        askers = {each.actor for each in new if each.mentions_murph}
+        for_away = Session.objects.unended().filter(workspace=thread.channel.workspace, answers_for_away=True).exists()
+        askers = {each.actor for each in new if each.mentions_murph or (for_away and "@" in each.text)}
         askers |= set(thread.runs.values_list("message__actor", flat=True))
         rows = [keeping.row(each, thread, _skip_reason(each, askers)) for each in new]
         Message.objects.bulk_create(rows, ignore_conflicts=True)
