@@ -179,7 +179,7 @@ def test_a_quote_that_left_its_source_is_noticed_while_it_waits(murph, run, ann)
     recheck_queue()
 
     assert murph.decide(item).status_code == 409
-    assert "Stale. The quote is no longer in “ci/logs.md”" in ann.open()
+    assert "Stale. The quote is no longer in “Build logs”" in ann.open()
     ann.press("redraft")
     murph.settle()
     assert "Stale" not in ann.open() and "7 days" in ann.shown("textarea")[0]
