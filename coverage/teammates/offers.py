@@ -19,7 +19,7 @@ def links_for(run: Run, teammate: Teammate) -> list[Link]:
     links = [Link("Open the question", url)] if (url := platform_state.link(run.message)) else []
     draft = Action.objects.filter(run=run, state=Action.State.QUEUED).first()
     if draft and (user := accounts.user_for(teammate.workspace, teammate.actor)) and user.has_perm(REVIEWS):
-        links.append(admin_link("Review the draft", "admin:review_queuedreply_change", draft.pk))
+        links.append(admin_link("Review the draft", "admin:coverage_run_change", draft.run_id))
     return links
 
 

@@ -31,7 +31,7 @@ def alert(run: Run) -> bool:
         return False
     links = [Link("Open the question", platform_state.link(run.message))]
     if draft := Action.objects.filter(run=run, state=Action.State.QUEUED).first():
-        links.append(admin_link("Review it", "admin:review_queuedreply_change", draft.pk))
+        links.append(admin_link("Review it", "admin:coverage_run_change", draft.run_id))
     text = "You are the urgent contact, and a message looks like an incident, a lost device or a security report."
     posts: list[Post] = [
         delivery.post_note(
