@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from coverage.gathering import attachments
-from coverage.intake import naming, pointing
+from coverage.intake import naming
 from coverage.models import Message, Run
+from coverage.policy.person_requests import asks_for_a_person
 from integrations.channels.base import Attachment
 from integrations.channels.payloads import joined
 from integrations.providers.base import Image, sees_images
 from integrations.runtime.runtime import Runtime
-from integrations.text import pasted
+from integrations.text import pasted, pointing
 from integrations.text.emoji import without_emoji
 from integrations.text.language import ENGLISH, language_of
 from integrations.text.words import terms
@@ -44,7 +45,7 @@ class Extras:
 def assemble(run: Run, asked: list[Message], history: list[Message], runtime: Runtime) -> tuple[str, Extras]:
     """`asked` are the messages of the runs that this one supersedes."""
     workspace, own = run.thread.channel.workspace, [*asked, run.message]
-    calls = all(pointing.only_calls(message.text) and not message.files for message in own)
+    calls = all(map(_only_calls, own))
     above = _above(own[0], history) if calls else None
     messages = [above] if above else own
     naming.spell_out(workspace, messages)
@@ -77,6 +78,10 @@ def leans_on_more(text: str) -> bool:
     """Whether its words may speak of something shown with them. Murph can rule that out only in English."""
     prose = pasted.part(text).prose
     return bool(_LEANING.search(prose)) or len(terms(prose)) < FEWEST_TERMS or language_of(prose) != ENGLISH
+
+
+def _only_calls(message: Message) -> bool:
+    return pointing.only_calls(message.text) and not (message.files or asks_for_a_person(message.text))
 
 
 def _above(call: Message, history: list[Message]) -> Message | None:

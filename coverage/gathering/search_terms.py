@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from itertools import islice
 
 from coverage.gathering.question import leans_on_more
-from coverage.intake import pointing
 from coverage.models import Message
-from integrations.text import pasted
+from integrations.text import pasted, pointing
 from integrations.text.emoji import without_emoji
 from integrations.text.words import terms, words
 

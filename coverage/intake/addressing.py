@@ -6,9 +6,9 @@ from datetime import timedelta
 
 from django.db.models import F, Q, QuerySet
 
-from coverage.intake import pointing
 from coverage.models import Action, Gate, Message, Run, Session, Thread, WayIn
 from integrations.channels.base import ChatMessage
+from integrations.text import pointing
 
 AFTERTHOUGHT = timedelta(minutes=1)
 CONTEXT = "It does not mention Murph, or follow its writer's question. It is kept as context."

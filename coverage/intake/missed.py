@@ -4,12 +4,13 @@ from dataclasses import replace
 
 from django.utils import timezone
 
-from coverage.intake import addressing, gateway, keeping, markers, pointing
+from coverage.intake import addressing, gateway, keeping, markers
 from coverage.models import Message, Session, Thread
 from integrations.channels.base import ChatMessage, MessageChanged, Platform, Readable
 from integrations.db.database import write
 from integrations.jobs import outbox
 from integrations.runtime import runtime
+from integrations.text import pointing
 
 UNDECIDED = "Murph found it in its thread, and is about to decide on it."
 EXPIRED = "It is older than the retention limit, so Murph may have answered it and forgotten."

@@ -182,7 +182,8 @@ def test_history_that_murph_may_not_read_is_not_taken_for_a_deletion(murph, in_d
 @pytest.mark.parametrize("open_to_messages", [True, False])
 def test_a_private_notice_is_a_direct_message_where_it_can_be(murph, in_discord, open_to_messages):
     in_discord.fake.closed_dms = set() if open_to_messages else {ASKER}
-    thread = Message.objects.get(key=in_discord.say("Hello.")).thread
+    in_discord.cover()
+    thread = Message.objects.get(key=in_discord.say("Hello.", mention=False)).thread
 
     delivery.post_note(thread, "For you.", private_to=ASKER)
     murph.settle()

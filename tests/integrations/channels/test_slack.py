@@ -78,7 +78,7 @@ def test_a_private_channel_is_internal(in_slack):
 
 
 def test_a_workspaces_people_are_listed_once_for_all_its_channels(murph, slack):
-    slack.users = {f"U{number}": {} for number in range(30)}
+    slack.users = {f"U{number}": {} for number in [*range(30), "ASKER"]}
     listing.keep(WORKSPACE)
     murph.settle()
 
