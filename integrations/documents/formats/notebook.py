@@ -8,7 +8,6 @@ from integrations.documents.formats import markdown
 from integrations.documents.formats.files import File
 from integrations.documents.formats.page import Page, code
 
-_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 # How Python shows a chart or another object that has no text.
 _OBJECT = re.compile(r"\[?<[^\n]*>\]?")
 
@@ -39,4 +38,4 @@ def _output(output: dict[str, Any], file: File) -> str:
     if "<table" in forms.get("text/html", ""):
         return forms["text/html"]
     text = forms.get("text/plain") or ("".join(output.get("text", "")) if output.get("name") != "stderr" else "")
-    return "" if _OBJECT.fullmatch(text) else code(_COLOUR.sub("", text), "output")
+    return "" if _OBJECT.fullmatch(text) else code(text, "output")

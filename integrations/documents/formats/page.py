@@ -15,6 +15,7 @@ from integrations.errors import MurphError
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 MAX_UNPACKED_MB = 50
 
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufdd0-\ufdef\ufffe\uffff]")
 
 
@@ -34,7 +35,7 @@ class Page:
 def parse(text: str) -> HtmlElement:
     parser = html.HTMLParser(huge_tree=True, remove_comments=True, remove_pis=True, encoding="utf-8")
     # The parser would drop whatever follows these.
-    text = re.sub(r"(?i)</(?:body|html)>", "", _NOT_IN_XML.sub(" ", text))
+    text = re.sub(r"(?i)</(?:body|html)>", "", _NOT_IN_XML.sub(" ", _COLOUR.sub("", text)))
     tree = html.document_fromstring(f"{text}<p>".encode(), parser)
     if fatal := parser.error_log.filter_from_fatals():
         raise MurphError(f"is nested too deeply or too large to read: {fatal[0].message.partition(',')[0].strip()}.")

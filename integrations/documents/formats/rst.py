@@ -118,10 +118,10 @@ def _tidy(body: HtmlElement) -> None:
         indented.tag = "div"
     for numbered in body.iter("ol"):
         numbered.set("type", next((_LIST_TYPES[name] for name in numbered.classes if name in _LIST_TYPES), "1"))
-    # A repeated heading is numbered by all that came before it, which is safe only with Sphinx's own extensions.
-    for label in body.xpath("//section[starts-with(@id, 'id')]/span[@id][1]"):
-        if re.fullmatch(r"id\d+", label.getparent().get("id")):
-            label.getparent().set("id", label.get("id"))
+    # A repeated heading gets a number that depends on the project's extensions. A label or a parent is sure to exist.
+    for section in body.iter("section"):
+        names = section.xpath("@id") + section.xpath("span/@id") + section.xpath("../@id")
+        section.set("id", next((name for name in names if not re.fullmatch(r"id\d+", name)), ""))
 
 
 class _Options(defaultdict[str, Any]):

@@ -3,8 +3,11 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 from integrations.documents.formats.page import element
+
+LOOKAHEAD = 12
 
 _FIGURE = re.compile(r"\W{0,2}\d")
 
@@ -32,9 +35,9 @@ def _parts(rows: Iterable[Row]) -> Iterator[list[Row]]:
         if table and _starts_anew(table, group):
             yield table
             table = []
-        while not table and group and _filled(group[0]) == 1 and not _heads(group):
+        while not table and group and _is_remark(group[0], group[1:LOOKAHEAD]):
             yield [group.pop(0)]
-        table += group
+        table += group if table else _with_spanning_names(group)
     if table:
         yield table
 
@@ -53,9 +56,26 @@ def _groups(rows: Iterable[Row]) -> Iterator[list[Row]]:
         yield group
 
 
-def _heads(group: list[Row]) -> bool:
-    """Whether the one text of the first row names some of the columns below it, and is no title."""
-    return len(group) > 1 and not group[0][0].html and bool(group[1] and group[1][0].html)
+def _is_remark(row: Row, below: list[Row]) -> bool:
+    """A title, or a name and its value such as an export's date, above a table's head."""
+    if _filled(row) == 1:
+        # Unless it stands over some of the columns, and names them.
+        return not (below and below[0] and below[0][0].html and not row[0].html)
+    head = next((each for each in below if _filled(each) > 2), None)
+    is_pair = _filled(row) == _filled(row[:2]) == 2 and (_has_figures(row) or row[0].html.endswith(":"))
+    return head is not None and not _has_figures(head) and (is_pair or _filled(row[:2]) == _filled(row) < _filled(head) - 1)
+
+
+def _with_spanning_names(group: list[Row]) -> list[Row]:
+    """A CSV file has no merges, so a name over several columns is followed by empty cells."""
+    if len(group) < 3 or any(cell.columns > 1 or cell.rows > 1 for cell in group[0]) or _has_figures(group[1]):
+        return group
+    first, second = group[0], group[1]
+    starts = [at for at, cell in enumerate(first) if cell.html or not at]
+    if _filled(second) < len(starts) + 2 or not any(map(_has_figures, group[2:LOOKAHEAD])):
+        return group
+    spans = pairwise([*starts, max(len(first), len(second))])
+    return [[Cell(first[start].html, end - start) for start, end in spans], *group[1:]]
 
 
 def _starts_anew(table: list[Row], group: list[Row]) -> bool:
@@ -76,6 +96,6 @@ def _has_figures(row: Row) -> bool:
 
 def _html(rows: list[Row]) -> str:
     if len(rows) == 1:
-        return element("p", "; ".join(cell.html for cell in rows[0] if cell.html))
+        return element("p", "; ".join(cell.html for cell in rows[0] if cell.html).replace(":; ", ": "))
     cells = ("".join(f'<td colspan="{c.columns}" rowspan="{c.rows}">{c.html}</td>' for c in row) for row in rows)
     return element("table", "".join(element("tr", each) for each in cells))

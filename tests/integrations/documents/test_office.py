@@ -114,6 +114,8 @@ def test_a_sheet_loses_what_is_hidden_or_struck_and_keeps_its_merges(read):
     ("text", "before", "after"),
     [
         ("Plan,Level,Hours\nGold,High,1\nGold,Low,6\n", "", ""),
+        ("Made,2027-01-05\nOwner:,Ops\nPlan,Level,Hours\nGold,High,1\nGold,Low,6", "Made; 2027-01-05\n\nOwner: Ops\n\n", ""),
+        ("Plan,Level,Hours\n\x1b[32mGold\x1b[0m,High,1\nGold,Low,6", "", ""),
         ("sep=;\r\nPlan;Level;Hours\r\nGold;High;1\r\nGold;Low;6", "", ""),
         ('Plan\tLevel\tHours\t\n"Gold"\tHigh\t1\t\n\n\t\t\t\nGold\tLow\t6\t\n', "", ""),
         ("Support,,\n,,\nPlan, Level, Hours\nGold, High, 1\nGold, Low, 6\n\nAsk Ops.", "Support\n\n", "\n\nAsk Ops."),
@@ -126,6 +128,12 @@ def test_a_sheet_loses_what_is_hidden_or_struck_and_keeps_its_merges(read):
 )
 def test_a_csv_file_as_people_save_it_reads_like_a_clean_one(read, text, before, after):
     assert read("a.csv", text) == before + PLANS + after
+
+
+def test_a_name_over_several_columns_goes_to_each(read):
+    assert read("a.csv", ",Gold,,Free,\nLevel,Reply,Fix,Reply,Fix\nHigh,1,2,3,4").startswith(
+        "| Level | Gold Reply | Gold Fix | Free Reply | Free Fix |\n"
+    )
 
 
 def test_a_decimal_comma_is_no_delimiter(read):
