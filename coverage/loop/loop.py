@@ -28,6 +28,7 @@ from coverage.runs.timeline import Timeline
 from coverage.sessions import sessions
 from integrations.channels.base import Audience
 from integrations.db.prepared import prepared
+from integrations.documents.formats.files import GAP
 from integrations.errors import MurphError
 from integrations.jobs import jobs
 from integrations.runtime import runtime
@@ -195,6 +196,8 @@ def _case(
         grounding_problems=tuple(grounding.problems),
         rests_on_chat=any(evidence.from_chat for evidence in grounding.cited),
         rests_on_outsiders=any(evidence.untrusted for evidence in grounding.cited),
+        rests_on_outdated=any(evidence.outdated for evidence in grounding.cited),
+        rests_on_gap=any(GAP in evidence.text for evidence in grounding.cited),
         unread_sources=tuple(gathered.failures),
         unread_files=inquiry.extras.unread,
         needs_files=inquiry.extras.needs_unread,

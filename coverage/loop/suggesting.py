@@ -35,6 +35,7 @@ def _as_reply(passage: Evidence, case: Case) -> Case:
         about_now=False,
         rests_on_chat=passage.from_chat,
         rests_on_outsiders=passage.untrusted,
+        rests_on_outdated=passage.outdated,
     )
 
 

@@ -22,6 +22,8 @@ class Gate(StrEnum):
     GROUNDING = auto()
     CHAT_EVIDENCE = auto()
     OUTSIDE_EVIDENCE = auto()
+    OUTDATED_PAGE = auto()
+    INCOMPLETE_PAGE = auto()
     MISSED_EVIDENCE = auto()
     OTHER_TICKET = auto()
     STALE_EVIDENCE = auto()

@@ -57,6 +57,9 @@ class Case(Frozen):
     grounding_problems: tuple[str, ...] = ()
     rests_on_chat: bool = False
     rests_on_outsiders: bool = False
+    rests_on_outdated: bool = False
+    # A cited passage lacks something that its page includes.
+    rests_on_gap: bool = False
     live_evidence: bool = False
     unread_sources: tuple[str, ...] = ()
     # Each attachment that could not be read, and why; and whether the question makes little sense without them.

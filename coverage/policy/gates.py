@@ -102,6 +102,14 @@ def outside_evidence(case: Case, policy: Policy) -> Ruling | None:
     return hold("The draft rests on text that people outside the team can write.") if case.rests_on_outsiders else None
 
 
+def outdated_page(case: Case, policy: Policy) -> Ruling | None:
+    return hold("The draft rests on a page marked deprecated, archived or draft.") if case.rests_on_outdated else None
+
+
+def incomplete_page(case: Case, policy: Policy) -> Ruling | None:
+    return hold("The cited passage includes something that Murph could not get.") if case.rests_on_gap else None
+
+
 def missed_evidence(case: Case, policy: Policy) -> Ruling | None:
     if not case.missed_source:
         return None
@@ -162,6 +170,8 @@ GATES: dict[Gate, Callable[[Case, Policy], Ruling | None]] = {
     Gate.GROUNDING: grounding,
     Gate.CHAT_EVIDENCE: chat_evidence,
     Gate.OUTSIDE_EVIDENCE: outside_evidence,
+    Gate.OUTDATED_PAGE: outdated_page,
+    Gate.INCOMPLETE_PAGE: incomplete_page,
     Gate.MISSED_EVIDENCE: missed_evidence,
     Gate.OTHER_TICKET: other_ticket,
     Gate.STALE_EVIDENCE: stale_evidence,

@@ -63,7 +63,11 @@ def _is_remark(row: Row, below: list[Row]) -> bool:
         return not (below and below[0] and below[0][0].html and not row[0].html)
     head = next((each for each in below if _filled(each) > 2), None)
     is_pair = _filled(row) == _filled(row[:2]) == 2 and (_has_figures(row) or row[0].html.endswith(":"))
-    return head is not None and not _has_figures(head) and (is_pair or _filled(row[:2]) == _filled(row) < _filled(head) - 1)
+    return (
+        head is not None
+        and not _has_figures(head)
+        and (is_pair or _filled(row[:2]) == _filled(row) < _filled(head) - 1)
+    )
 
 
 def _with_spanning_names(group: list[Row]) -> list[Row]:

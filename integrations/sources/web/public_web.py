@@ -7,7 +7,6 @@ from ipaddress import IPv4Address, ip_address, ip_network
 
 import httpx2
 
-from integrations.documents.decoding import decode
 from integrations.errors import MurphError, NotFound, ServiceError
 from integrations.http import tls
 
@@ -27,10 +26,6 @@ class Download:
     media_type: str
     data: bytes
     charset: str
-
-    @property
-    def text(self) -> str:
-        return decode(self.data, charset=self.charset, is_html=True)
 
 
 def download(url: str, *, intranet: bool = False, max_bytes: int = MAX_BYTES) -> Download:

@@ -57,7 +57,7 @@ def test_a_quote_shows_where_its_section_holds_more(covered):
 
 
 def test_rows_of_a_long_table_come_under_its_head_and_fit_a_message(covered):
-    head = ["| Resource | Maximum per project |", "|---|---|"]
+    head = ["| Resource | Maximum per project |", "| --- | --- |"]
     rows = [f"| Reserved slots of kind {number} in each of the zones | {number} |" for number in range(60)]
     rows[40] = "| Webhooks | 25 |"
     page = "\n".join(["# Limits", "", *head, *rows])

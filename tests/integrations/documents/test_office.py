@@ -114,7 +114,11 @@ def test_a_sheet_loses_what_is_hidden_or_struck_and_keeps_its_merges(read):
     ("text", "before", "after"),
     [
         ("Plan,Level,Hours\nGold,High,1\nGold,Low,6\n", "", ""),
-        ("Made,2027-01-05\nOwner:,Ops\nPlan,Level,Hours\nGold,High,1\nGold,Low,6", "Made; 2027-01-05\n\nOwner: Ops\n\n", ""),
+        (
+            "Made,2027-01-05\nOwner:,Ops\nPlan,Level,Hours\nGold,High,1\nGold,Low,6",
+            "Made; 2027-01-05\n\nOwner: Ops\n\n",
+            "",
+        ),
         ("Plan,Level,Hours\n\x1b[32mGold\x1b[0m,High,1\nGold,Low,6", "", ""),
         ("sep=;\r\nPlan;Level;Hours\r\nGold;High;1\r\nGold;Low;6", "", ""),
         ('Plan\tLevel\tHours\t\n"Gold"\tHigh\t1\t\n\n\t\t\t\nGold\tLow\t6\t\n', "", ""),

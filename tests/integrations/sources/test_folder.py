@@ -183,3 +183,20 @@ def test_a_private_key_is_masked_before_it_is_cut(murph, form):
 
     assert "Ab+" not in text
     assert text.endswith("Ops rotates it.")
+
+
+@pytest.mark.parametrize(
+    ("page", "gate"),
+    [
+        ("# Build logs\n\n> Deprecated: see the wiki.\n\nBuild logs are kept for 7 days.", "outdated_page"),
+        ('# Build logs\n\nBuild logs are kept for 7 days, except:\n\n--8<-- "../exceptions.md"', "incomplete_page"),
+    ],
+)
+def test_an_outdated_or_incomplete_page_is_never_sent_unreviewed(murph, page, gate):
+    murph.cover(profile="yolo")
+    murph.write("ci/logs.md", page)
+    murph.sync()
+
+    run = murph.ask(QUESTION)
+
+    assert (run.outcome, run.gate) == ("queued", gate)

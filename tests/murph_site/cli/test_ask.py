@@ -127,12 +127,17 @@ def test_a_single_column_needs_no_quotes(tmp_path):
         ("question,answer,expected\nHow long?,1,2\n", "two columns mean 'answer'"),
         ('{"question": "a"}\n{"question": }', "line 2: this is not valid JSON"),
         ('{"question": "a"}\n\n{"question": {"text": "b"}}', "line 3: 'question' must be text"),
-        ("question\nCafé?".encode("utf-16"), "not UTF-8"),
+        ("question\nCafé?".encode("utf-16-le"), "is not text"),
     ],
 )
 def test_a_bad_file_is_refused_with_its_line(tmp_path, content, complaint):
     with pytest.raises(MurphError, match=complaint):
         read(tmp_path, content)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_file_that_windows_saved_is_read(tmp_path, encoding):
+    assert [each.text for each in read(tmp_path, "question\r\nCafé at £2?\r\n".encode(encoding))] == ["Café at £2?"]
 
 
 def test_eval_scores_what_a_reply_says_apart_from_what_it_cites(murph, model, tmp_path):
