@@ -4,7 +4,7 @@ import logging
 from datetime import datetime, timedelta
 
 from django.db.models import TextField
-from django.db.models.fields.json import KT
+from django.db.models.fields.json import KeyTextTransform
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
@@ -30,7 +30,7 @@ GROUPED_A_ROUND = 100
 GROUPED_AMONG = 500
 
 # A message such as "^" only points at its question.
-QUESTION = Coalesce(KT("run__case__question"), "run__message__text", output_field=TextField())
+QUESTION = Coalesce(KeyTextTransform("question", "run__case"), "run__message__text", output_field=TextField())
 
 
 def staleness(action: Action) -> str:

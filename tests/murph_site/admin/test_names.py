@@ -63,10 +63,14 @@ def test_a_session_is_set_up_by_name(run, log_in):
     assert Session.objects.values_list("workspace", "channels", "urgent_contact")[0] == ("slack:T1", ["C1"], TEAMMATE)
 
 
-def test_a_card_shows_the_question_that_was_pointed_at(run, in_slack):
+def test_a_card_and_the_queue_show_the_question_that_was_pointed_at(run, in_slack, log_in):
     in_slack.ask("^", thread=in_slack.say("Where do our visitors park?", actor=TEAMMATE, mention=False))
 
     assert in_slack.fake.posts("*Robin Example:* Where do our visitors park?")
+    assert (
+        "Where do our visitors park?"
+        in log_in(superuser=True).get(f"/admin/review/queuedreply/{run.action.pk}/change/").text
+    )
 
 
 def test_erasure_takes_a_name_out_of_other_peoples_messages_for_good(murph, platform):
