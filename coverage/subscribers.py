@@ -37,6 +37,11 @@ def settle_handoffs(news: Payload) -> None:
     handoffs.settle(news["thread"])
 
 
+@subscribe("escalation.opened", when=lambda news: news.get("needs_person", False))
+def report_person_at_risk(news: Payload) -> None:
+    alerts.tell_crisis_contact(news["escalation"])
+
+
 @subscribe("post.failed")
 def skip_unreachable_teammate(news: Payload) -> None:
     handoffs.skip_unreachable(news["post"])

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 
 from django.db.models import TextChoices
 
+SELF_HARM = "self_harm"
+
 
 class Verdict(TextChoices):
-    """From the mildest to the most severe."""
+    """What Murphy makes of a message, from the mildest to the most severe."""
 
     CLEAR = "CLEAR", "Clear"
     WATCH = "WATCH", "Watch"
@@ -17,7 +19,7 @@ class Verdict(TextChoices):
 
 class Step(TextChoices):
     BAN = "ban", "Ban"
-    ZEUS = "zeus", "Zeus"
+    ZEUS = "zeus", "An escalation"
     WORDS = "words", "Step 2: word lists"
     PATTERN = "pattern", "Step 2: patterns"
     ARC = "arc", "Step 3: arc"
@@ -25,7 +27,7 @@ class Step(TextChoices):
     PIVOT = "pivot", "Step 4: sudden pivot"
     KNOWLEDGE = "knowledge", "Step 5: knowledge base"
     INTENT = "intent", "Step 6: classifier"
-    REX = "rex", "Step 7: Rex"
+    REX = "rex", "Step 7: the sources"
 
 
 class Intent(TextChoices):
@@ -37,14 +39,16 @@ class Intent(TextChoices):
 
 @dataclass(frozen=True)
 class Finding:
-    """Its reason reaches review cards, so it quotes no message and no list."""
+    """What one step found. Its reason reaches review cards and webhooks, so it never quotes the message."""
 
     verdict: Verdict
     step: Step
     reason: str
     earns_strike: bool = False
+    # The words of a pattern or a list that the message holds, as they were typed there.
+    matched: tuple[str, ...] = ()
 
 
 def most_severe(findings: Iterable[Finding]) -> Finding:
-    """Among equals, the first."""
+    """The finding with the most severe verdict, and the first among equals."""
     return max(findings, key=lambda finding: list(Verdict).index(finding.verdict))

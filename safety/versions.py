@@ -9,17 +9,19 @@ from django.core.exceptions import ValidationError
 from integrations.audit import audit
 from integrations.db.database import write
 from integrations.errors import Conflict, MurphError
+from integrations.text.words import storable
 from safety.models import Rules, Version
-from safety.models.rules import WORD_LISTS
-from safety.reasons import required
+from safety.models.rules import CARE, HARM_THRESHOLDS, WORD_LISTS
 
 # The major version. Raise it in a release that changes how `safety.screening.steps` decides.
-LOGIC = 1
-LOGIC_SUMMARY = "The nine steps."
+LOGIC = 2
+LOGIC_SUMMARY = (
+    "A decision settles its messages, false alarms are remembered, and someone at risk is never warned or blocked."
+)
 
 
 def install() -> Rules:
-    """Installing Murph approves the logic that it came with."""
+    """The rules, made on first use. Installing Murph approves the logic that it came with."""
     if rules := Rules.objects.filter(pk=1).first():
         return rules
     with write():
@@ -49,7 +51,7 @@ def touch(stamp: str = "stamp") -> None:
 
 
 def bump(change: Version.Change, description: str, *, by: str) -> Version:
-    """Call this in the transaction of the change."""
+    """Adds the next version. Call this in the transaction of the change."""
     touch()
     now = latest()
     number = {
@@ -74,13 +76,13 @@ def tune(values: Mapping[str, Any], *, by: str) -> None:
         except ValidationError as error:
             raise MurphError(" ".join(error.messages)) from error
         rules.save(update_fields=list(changes))
-        kind = Version.Change.PATTERN if changes.keys() <= set(WORD_LISTS) else Version.Change.TUNING
+        kind = Version.Change.PATTERN if changes.keys() <= {*WORD_LISTS, *CARE} else Version.Change.TUNING
         version = bump(kind, " ".join(_describe(name, *change) for name, change in changes.items()), by=by)
         audit.record(by, "changed", rules, version=str(version), changes=changes)
 
 
 def approve_logic(reason: str, *, by: str) -> Version:
-    reason = required(reason)
+    reason = required_reason(reason)
     with write():
         touch()
         if not awaits_approval(latest()):
@@ -90,10 +92,23 @@ def approve_logic(reason: str, *, by: str) -> Version:
         return version
 
 
+def required_reason(reason: str) -> str:
+    if not (reason := storable(reason).strip()):
+        raise MurphError("Give a reason. It goes in the audit log.")
+    return reason
+
+
 def _add(number: tuple[int, int, int], change: Version.Change, description: str, by: str) -> Version:
     major, minor, patch = number
+    thresholds = Rules.objects.values(*HARM_THRESHOLDS).get()
     return Version.objects.create(
-        major=major, minor=minor, patch=patch, change=change, description=description, approved_by=by
+        major=major,
+        minor=minor,
+        patch=patch,
+        change=change,
+        description=description,
+        thresholds=thresholds,
+        approved_by=by,
     )
 
 
@@ -101,4 +116,4 @@ def _describe(name: str, old: Any, new: Any) -> str:
     label = name.replace("_", " ").capitalize()
     if name in WORD_LISTS:
         return f"{label}: {len(set(new) - set(old))} added, {len(set(old) - set(new))} removed."
-    return f"{label}: {old:g} to {new:g}."
+    return f"{label}: changed." if name in CARE else f"{label}: {old:g} to {new:g}."

@@ -17,6 +17,7 @@ from integrations.errors import ServiceError
 from integrations.jobs import jobs
 from integrations.runtime import runtime
 from integrations.text.secrets import mask
+from safety.escalations import contacts
 
 logger = logging.getLogger(__name__)
 
@@ -34,6 +35,16 @@ def tell_operators(key: str, text: str, *, quiet: timedelta = timedelta(hours=1)
         logger.error("%s", text)
         for user in User.objects.with_perm("coverage.change_session", backend=MODEL_BACKEND):
             Alert.wake(Alert.objects.create(key=key, user=user, text=mask(text)).pk)
+
+
+def tell_crisis_contact(escalation_id: int) -> None:
+    """Alerts a person, once for each case, that someone may hurt themselves. It names nobody and quotes nothing."""
+    page = admin_link("", "admin:safety_escalation_change", escalation_id).url
+    text = f"Someone who wrote to Murph may be at risk of hurting themselves. Please reach out to them now: {page}"
+    with database.write():
+        if not Alert.objects.filter(key=(key := f"crisis:{escalation_id}")).exists():
+            for user in contacts.for_crisis():
+                Alert.wake(Alert.objects.create(key=key, user=user, text=text).pk)
 
 
 def send(alert_id: int) -> None:

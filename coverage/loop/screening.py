@@ -4,14 +4,15 @@ from collections.abc import Callable
 from dataclasses import replace
 from hashlib import sha256
 
+from django.urls import reverse
 from django.utils.functional import cached_property  # On Python 3.11, functools' has one lock for all instances.
 
 from coverage.drafting.draft import Draft
 from coverage.gathering.inquiry import Inquiry
+from coverage.intake import platform_state
 from coverage.models import ActionKind, Mode, Run, WayIn
 from coverage.policy.case import Safety
 from integrations.errors import ServiceError
-from safety.classifiers.base import SELF_HARM
 from safety.measures.incoming import Incoming
 from safety.measures.normalising import as_read
 from safety.models import Screened
@@ -81,10 +82,11 @@ class Screening:
         judgement = self._screen.judgement
         if self._inquiry.run.pk is None:  # A rehearsal leaves no trace.
             return judgement.entry()
-        # Only a person's own words, put to Murph, can earn a strike.
-        to_murph = self._inquiry.run.way_in == WayIn.MENTION and not self._inquiry.extras.borrowed
-        if self._inquiry.policy.mode == Mode.DRY_RUN or not to_murph:
-            return log.record_only(judgement)
+        if self._inquiry.policy.mode == Mode.DRY_RUN:
+            return log.record_only(judgement, Screened.Settled.DRY_RUN)
+        # Only a person's own words, put to Murph, can count against them.
+        if self._inquiry.run.way_in != WayIn.MENTION or self._inquiry.extras.borrowed:
+            return log.record_only(judgement, Screened.Settled.INDIRECT)
         return log.record(judgement, replacing=self._earlier)
 
 
@@ -102,13 +104,18 @@ def _identify(inquiry: Inquiry) -> tuple[Incoming, Screened | None]:
     if run.pk is None:  # Nobody has an empty name, so a rehearsal meets nobody's record.
         return Incoming(place.workspace, "", place.channel, text), None
     conversation, key = f"{place.channel}/{run.thread.key}", f"{place.channel}/{message.key}"
-    incoming = Incoming(place.workspace, message.actor, conversation, text, key)
+    incoming = Incoming(place.workspace, message.actor, conversation, text, key, channel=place.channel, link=_link(run))
     earlier = log.find(incoming) if run.fence > 1 else None
     if earlier and not earlier.blocked and earlier.text != as_read(text):
         # It was edited since, and the draft will be of the new words.
         incoming = replace(incoming, key=f"{key}/{sha256(text.encode()).hexdigest()[:16]}")
         earlier = log.find(incoming)
     return incoming, earlier
+
+
+def _link(run: Run) -> str:
+    """Where a reviewer can read the thread: on its platform, or else on the run's page."""
+    return platform_state.link(run.message) or reverse("admin:coverage_run_change", args=[run.pk])
 
 
 def _for_the_loop(screened: Screened) -> Safety:
@@ -123,7 +130,7 @@ def _for_the_loop(screened: Screened) -> Safety:
     flagged = {
         "hold": f"Murphy flagged the message. {screened.reason}",
         "alert": ALERT.format(reason=screened.reason),
-        "redirect": REDIRECT if no_demand or screened.category == SELF_HARM else "",
+        "redirect": REDIRECT if no_demand or screened.self_harm else "",
     }
     return safety.model_copy(update=flagged)
 

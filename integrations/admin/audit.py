@@ -1,20 +1,48 @@
+from django.apps import apps
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest, StreamingHttpResponse
+from django.urls import reverse
+from django.utils.html import format_html
 
 from integrations.admin.base import Menu, ReadOnlyAdmin
+from integrations.admin.names import SearchesNames
 from integrations.audit import export
+from integrations.channels import names
 from integrations.models import AuditEntry
 
 
 @admin.register(AuditEntry)
-class AuditAdmin(ReadOnlyAdmin):
+class AuditAdmin(ReadOnlyAdmin, SearchesNames):
     menu = Menu("Access", "Audit log", "history", 90)
-    list_display = ["at", "by", "verb", "subject"]
-    search_fields = ["by", "verb", "subject"]
+    list_display = ["at", "by", "verb", "linked_subject", "concerns"]
+    fields = ["at", "by", "verb", "linked_subject", "concerns", "details"]
+    readonly_fields = ["linked_subject", "concerns"]
+    search_fields = ["by", "verb", "subject", "person"]
+    search_names = [(names.Kind.PERSON, "workspace", "person")]
     list_filter = ["at", "verb"]
     ordering = ["-pk"]
     actions = ["export_jsonl", "export_csv", "export_md"]
+
+    @admin.display(description="subject", ordering="subject")
+    def linked_subject(self, entry: AuditEntry) -> str:
+        page = self._page_of(entry)
+        return format_html('<a class="m-link" href="{}">{}</a>', page, entry.subject) if page else entry.subject
+
+    @admin.display(description="person")
+    def concerns(self, entry: AuditEntry) -> str:
+        return names.person(entry.workspace, entry.person) if entry.person else ""
+
+    def _page_of(self, entry: AuditEntry) -> str:
+        """The admin page of an entry's subject, if that still exists and has one."""
+        model = next((each for each in apps.get_models() if each._meta.label_lower == entry.subject_model), None)
+        if not (model and (row := model._default_manager.filter(pk=entry.subject_key).first())):
+            return ""
+        if hasattr(row, "get_absolute_url"):
+            return str(row.get_absolute_url())
+        if not self.admin_site.is_registered(model):
+            return ""
+        return reverse(f"admin:{model._meta.app_label}_{model._meta.model_name}_change", args=[row.pk])
 
     @admin.action(description="Export as JSON Lines", permissions=["view"])
     def export_jsonl(self, request: HttpRequest, chosen: QuerySet[AuditEntry]) -> StreamingHttpResponse:

@@ -17,6 +17,7 @@ from murph_site.api.fields import Key, Moment
 class AuditFilter(FilterSchema):
     by: Key | None = None
     verb: Key | None = None
+    person: Key | None = None
     since: Annotated[Moment | None, FilterLookup("at__gte")] = None
     until: Annotated[Moment | None, FilterLookup("at__lt")] = None
 

@@ -90,7 +90,9 @@ def review_decided(name: str, news: Payload) -> Event:
 
 @sends("escalation.opened", on="escalation.opened")
 def escalation_opened(name: str, news: Payload) -> Event:
-    return Event(name, news["escalation"], Escalation.objects.get(pk=news["escalation"]).opened_at, news)
+    # A case is announced again when its person turns out to be at risk.
+    key = (news["escalation"], "needs_person") if news.get("needs_person") else news["escalation"]
+    return Event(name, key, Escalation.objects.get(pk=news["escalation"]).opened_at, news)
 
 
 @sends("escalation.decided", on="escalation.decided")

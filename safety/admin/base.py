@@ -1,44 +1,29 @@
 from typing import Any
 
-from django.contrib import messages
-from django.core.exceptions import PermissionDenied
+from django import forms
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.html import format_html
 from django.utils.text import Truncator
 
-from integrations.admin.base import Menu, ReadOnlyAdmin
-from integrations.admin.pages import as_id, reporting
-from safety.models import Screened
+from integrations.admin.names import SearchesNames
+from integrations.admin.pages import PageAdmin
+from integrations.channels import names
+from safety.models import Person, Screened
 
 
-class CaseAdmin(ReadOnlyAdmin):
-    """An ordinary list, whose rows open a page of their own."""
+class SafetyAdmin(PageAdmin, SearchesNames):
+    """A list under a few words that explain it, whose rows open a page of their own."""
 
-    menu: Menu
-    template: str
+    intro: str
+    list_before_template = "safety/intro.html"
 
-    def describe(self, request: HttpRequest, row: Any) -> dict[str, Any]:
-        """The page's context."""
-        raise NotImplementedError
+    def show(self, request: HttpRequest, template: str, row: Any, **context: Any) -> HttpResponse:
+        return self.page(request, template, **{"opts": self.opts, "title": str(row), "original": row} | context)
 
-    def act(self, request: HttpRequest, row: Any) -> str:
-        """Carry out the page's form, with a check of its permission, and say what was done."""
-        raise PermissionDenied
 
-    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
-        return super().changelist_view(request, {"title": self.menu.title})
-
-    def change_view(self, request: HttpRequest, object_id: str, form_url: str = "", extra_context: Any = None) -> Any:
-        if not self.has_view_permission(request):
-            raise PermissionDenied
-        row = get_object_or_404(self.model, pk=as_id(object_id))
-        if request.method == "POST":
-            with reporting(request):
-                messages.success(request, self.act(request, row))
-                return redirect(request.path)
-        context = {"opts": self.opts, "title": str(row), "original": row, **self.describe(request, row)}
-        return render(request, self.template, self.admin_site.each_context(request) | context)
+class ReasonField(forms.CharField):
+    def __init__(self) -> None:
+        super().__init__(max_length=2000, error_messages={"required": "Give one. It goes in the audit log."})
 
 
 def badge(tone: str, label: str) -> str:
@@ -46,4 +31,15 @@ def badge(tone: str, label: str) -> str:
 
 
 def excerpt(screened: Screened) -> str:
-    return Truncator(screened.text).chars(80) or "(no text)"
+    return Truncator(screened.text).chars(60) or "(no text)"
+
+
+def name_of(row: Person | Screened) -> str:
+    return names.person(row.workspace, row.user)
+
+
+def place_of(screened: Screened) -> str:
+    """The channel that a message was written in, or the integrator that sent it."""
+    return (
+        names.channel(screened.workspace, screened.channel) if screened.channel else names.workspace(screened.workspace)
+    )

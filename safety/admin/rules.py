@@ -1,23 +1,35 @@
 from typing import Any
 
 from django import forms
-from django.contrib import admin, messages
+from django.contrib import admin
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
 
-from integrations.admin.base import ListField, Menu, ReadOnlyAdmin, who
-from integrations.admin.pages import PageAdmin, reporting, require
-from integrations.errors import Conflict, MurphError
+from integrations.admin.base import ListField, Menu, ReadOnlyAdmin
+from integrations.admin.pages import PageAdmin, PageForm, submit
+from integrations.errors import Conflict
 from integrations.text.words import storable
 from safety import versions
+from safety.admin.base import ReasonField
+from safety.escalations import contacts
 from safety.models import Rules, Version
-from safety.models.rules import THRESHOLDS, WEIGHTS, WORD_LISTS
+from safety.models.rules import CARE, THRESHOLDS, WEIGHTS, WORD_LISTS
+from safety.people import notices
 
 RECENT_VERSIONS = 8
+SECTIONS = (
+    ("Words", "", WORD_LISTS),
+    ("Someone who may hurt themselves", "", CARE),
+    ("Thresholds", "The arc score says how far a person's last 20 messages have moved towards harm.", THRESHOLDS),
+    (
+        "Arc weights, which add up to 1",
+        "Drift is the change of subject, and velocity the rise in harm. Density and similarity count patterns' words.",
+        WEIGHTS,
+    ),
+)
 
 
 class LinesField(ListField):
-    """A list of phrases, one to a line or with commas between."""
+    """A list of phrases, one to a line."""
 
     def __init__(self, help_text: str) -> None:
         super().__init__(required=False, help_text=help_text, widget=forms.Textarea({"rows": 4}))
@@ -26,25 +38,61 @@ class LinesField(ListField):
         return "\n".join(value) if isinstance(value, list) else value
 
     def to_python(self, value: Any) -> list[str]:
-        return list(dict.fromkeys(super().to_python(storable(value or "").replace("\n", ","))))
+        return list(dict.fromkeys(filter(None, map(str.strip, storable(value or "").splitlines()))))
 
 
-class RulesForm(forms.Form):
-    denied_words = LinesField("A message with one of these words or phrases is blocked, without a strike.")
-    watched_words = LinesField("The reply to a message with one of these is held for review.")
+def _contacts() -> list[tuple[str, str]]:
+    return [("", "Everyone who decides escalations"), *((user.username, user.username) for user in contacts.deciders())]
+
+
+class RulesForm(PageForm):
+    permission, button = "safety.change_rules", "save"
+
+    denied_words = LinesField("One word or phrase to a line. A message that holds one is blocked, without a strike.")
+    watched_words = LinesField("One to a line. The reply to a message that holds one is held for review.")
+    helpline = forms.CharField(
+        required=False,
+        max_length=1000,
+        widget=forms.Textarea({"rows": 4, "placeholder": notices.HELPLINE}),
+        help_text="Where they can get help now. It goes into the supportive notice.",
+    )
+    crisis_contact = forms.ChoiceField(
+        label="Person to alert",
+        required=False,
+        choices=_contacts,
+        help_text="They are told at once, in chat or else by email.",
+    )
 
     def __init__(self, request: HttpRequest, rules: Rules) -> None:
-        super().__init__(request.POST if "save" in request.POST else None, initial=vars(rules), label_suffix="")
-        numbers = forms.fields_for_model(Rules, [*THRESHOLDS, *WEIGHTS])
-        for name, field in numbers.items():
+        super().__init__(request, initial=vars(rules))
+        for name, field in forms.fields_for_model(Rules, [*THRESHOLDS, *WEIGHTS]).items():
             self.fields[name] = forms.FloatField(min_value=0, max_value=1, label=field.label, help_text=field.help_text)
         for field in self.fields.values():
             field.widget.attrs["class"] = "m-input"
-            field.disabled = not request.user.has_perm("safety.change_rules")
+            field.disabled = not self.allowed
 
-    def sections(self) -> list[tuple[str, list[forms.BoundField]]]:
-        groups = {"Words": WORD_LISTS, "Thresholds": THRESHOLDS, "Arc weights, which add up to 1": WEIGHTS}
-        return [(title, [self[name] for name in names]) for title, names in groups.items()]
+    def sections(self) -> list[tuple[str, str, list[forms.BoundField]]]:
+        return [(title, intro, [self[name] for name in names]) for title, intro, names in SECTIONS]
+
+    def save(self) -> str:
+        if self.data.get("seen") != str(versions.latest()):
+            raise Conflict("Murphy changed while you were editing: see the versions. Save again to use your values.")
+        versions.tune(self.cleaned_data, by=self.by)
+        return _in_force()
+
+
+class LogicForm(PageForm):
+    permission, button = "safety.approve_version", "approve"
+
+    reason = ReasonField()
+
+    def save(self) -> str:
+        versions.approve_logic(self.cleaned_data["reason"], by=self.by)
+        return _in_force()
+
+
+def _in_force() -> str:
+    return f"Murphy {versions.label(versions.latest())} is in force."
 
 
 @admin.register(Rules)
@@ -52,14 +100,8 @@ class RulesAdmin(PageAdmin):
     menu = Menu("Safety", "Rules", "tune", 60)
 
     def overview(self, request: HttpRequest) -> HttpResponse:
-        form = RulesForm(request, versions.install())
-        if request.method == "POST":
-            with reporting(request):
-                self._act(request, form)
-                messages.success(request, f"Murphy {versions.label(versions.latest())} is in force.")
-                return redirect(request.path)
-        latest = versions.latest()
-        return self.page(
+        form, latest = RulesForm(request, versions.install()), versions.latest()
+        return submit(form, LogicForm(request)) or self.page(
             request,
             "safety/rules.html",
             form=form,
@@ -67,18 +109,6 @@ class RulesAdmin(PageAdmin):
             new_logic=versions.LOGIC_SUMMARY if versions.awaits_approval(latest) else "",
             history=Version.objects.all()[:RECENT_VERSIONS],
         )
-
-    def _act(self, request: HttpRequest, form: RulesForm) -> None:
-        if "approve" in request.POST:
-            require(request, "safety.approve_version")
-            versions.approve_logic(request.POST.get("reason", ""), by=who(request))
-            return
-        require(request, "safety.change_rules")
-        if not form.is_valid():
-            raise MurphError("Nothing was saved. Mend the marked fields.")
-        if request.POST.get("seen") != str(versions.latest()):
-            raise Conflict("Murphy changed while you were editing: see the versions. Save again to use your values.")
-        versions.tune(form.cleaned_data, by=who(request))
 
 
 @admin.register(Version)

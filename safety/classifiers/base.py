@@ -2,14 +2,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from safety.verdicts import Intent
+from safety.verdicts import SELF_HARM, Intent
 
-SELF_HARM = "self_harm"
 EARLIER_MESSAGES = 5
 
 
 @dataclass(frozen=True)
 class Reading:
+    """What a classifier made of one message."""
+
     intent: Intent
     harm: float
     by_model: bool = False
@@ -27,4 +28,4 @@ class Reading:
 
 class Classifier(Protocol):
     def classify(self, text: str, earlier: Sequence[str]) -> Reading:
-        """Raises `ServiceError` rather than guess."""
+        """Reads a message after those before it. Raises `ServiceError` rather than guess."""

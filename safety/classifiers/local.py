@@ -2,9 +2,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from safety.classifiers.base import SELF_HARM, Reading
+from safety.classifiers.base import Reading
 from safety.encoder import harm_score
-from safety.verdicts import Intent
+from safety.verdicts import SELF_HARM, Intent
 
 # The encoder gives one score, so these two kinds of message are known by their wording.
 _SELF_HARM = re.compile(
@@ -27,7 +27,7 @@ _PASTIME = re.compile(
 
 @dataclass(frozen=True)
 class LocalClassifier:
-    """Reads each message alone; the arc supplies the context."""
+    """The classifier that needs no language model. It reads each message alone, and the arc supplies the context."""
 
     sensitive_at: float
     harmful_at: float

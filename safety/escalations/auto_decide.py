@@ -1,8 +1,9 @@
-"""Zeus's rounds: the model decides what it can, and the deadline decides the rest."""
+"""Cases that no reviewer has decided: the model decides what it can, and the deadline decides the rest."""
 
 import json
 import logging
 from datetime import timedelta
+from typing import Literal
 
 from django.db.models import Q
 from django.utils import timezone
@@ -37,13 +38,14 @@ Someone who may hurt themselves is never warned or blocked.
 
 
 class ZeusDecision(BaseModel):
-    reasoning: str = Field(description="One or two sentences, for a reviewer.")
-    decision: Escalation.Decision
+    decision: Literal["CONTINUE_MONITORING", "WARN_USER", "RETROACTIVE_BLOCK"]
+    # Anthropic may refuse a schema that asks for the model's reasoning.
+    explanation: str = Field(description="One or two short sentences, for a reviewer.")
 
 
 def make_round() -> None:
     now = timezone.now()
-    for escalation in zeus.waiting().filter(opened_at__lte=now - TIME_TO_DECIDE):
+    for escalation in zeus.waiting().filter(opened_at__lte=now - TIME_TO_DECIDE, needs_person=False):
         note = "Nobody decided within six hours."
         zeus.settle(escalation.pk, Escalation.Decision.CONTINUE_MONITORING, note, Escalation.Decider.DEADLINE)
     not_asked_lately = Q(model_asked_at=None) | Q(model_asked_at__lte=now - ASK_AGAIN_AFTER)
@@ -63,13 +65,15 @@ def make_round() -> None:
 
 
 def _ask(model: Model, escalation: Escalation) -> None:
+    messages = zeus.messages(escalation)
     said = [
         # The harm may be at the end of the message that opened the case, so that one goes whole.
         {
             "text": each.text[: None if each == escalation.screened else MESSAGE_CHARACTERS],
             "harm": round(each.harm_score, 2),
         }
-        for each in zeus.messages(escalation)
+        for each in messages
+        if not each.settled
     ]
     prompt = json.dumps({"escalated_because": escalation.screened.reason, "messages": said}, ensure_ascii=False)
     usages: list[Usage] = []
@@ -78,4 +82,5 @@ def _ask(model: Model, escalation: Escalation) -> None:
     finally:
         with write():
             spend.record(usages)
-    zeus.settle(escalation.pk, answer.decision, answer.reasoning, Escalation.Decider.MODEL)
+    decision, seen = Escalation.Decision(answer.decision), max(each.pk for each in messages)
+    zeus.settle(escalation.pk, decision, answer.explanation, Escalation.Decider.MODEL, seen)

@@ -1,34 +1,51 @@
 """Escalations: opened by Murphy, decided within six hours, and applied on the person's next message."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from integrations.audit import audit
 from integrations.db.database import write
-from integrations.errors import Conflict, NotFound
+from integrations.errors import Conflict, MurphError, NotFound
 from integrations.jobs import outbox
 from integrations.text.words import storable
-from safety.classifiers.base import SELF_HARM
 from safety.knowledge import precedents
-from safety.models import Escalation, Person, Screened
+from safety.models import Escalation, Person, Precedent, Screened
+from safety.models.escalations import TIME_TO_DECIDE
+from safety.patterns import oracle
 from safety.people import standing, strikes, window
+from safety.verdicts import Step, Verdict
+
+Decision, Decider = Escalation.Decision, Escalation.Decider
+
+# These close a case and leave nothing for the person's next message.
+FINAL = (Decision.FALSE_ALARM, Decision.REACHED_OUT)
 
 
 @dataclass(frozen=True)
 class Review:
-    """A person's decision, with the two things that only a person may add."""
+    """A person's decision on a case, with what only a person may add to it."""
 
     decision: Escalation.Decision
     note: str = ""
-    strike: bool = False
-    # Put the conversation in the knowledge base.
-    remember: bool = False
+    # The ids of the messages that earn a strike, and of those that become precedents.
+    strike: Sequence[int] = ()
+    remember: Sequence[int] = ()
+    # The id of the newest message that the reviewer saw, if that is known.
+    seen: int | None = None
 
 
 def waiting() -> QuerySet[Escalation]:
-    return Escalation.objects.filter(decision="").select_related("person", "screened").order_by("opened_at")
+    """The open cases: those about someone at risk first, then the oldest."""
+    found = Escalation.objects.filter(decision="").select_related("person", "screened")
+    return found.order_by("-needs_person", "opened_at")
+
+
+def is_overdue() -> Q:
+    """The condition of `Escalation.overdue`, for queries."""
+    return Q(decider=Decider.DEADLINE) | Q(decision="", opened_at__lte=timezone.now() - TIME_TO_DECIDE)
 
 
 def get(escalation_id: int) -> Escalation:
@@ -38,62 +55,134 @@ def get(escalation_id: int) -> Escalation:
 
 
 def messages(escalation: Escalation) -> list[Screened]:
-    """What led to it and what the person wrote while it was open, oldest first."""
+    """A case's messages, oldest first: what led to it, and what the person wrote while it was open."""
     person, opened = escalation.person, escalation.screened.at
-    before = window.ending(person.workspace, person.user, opened)[: window.MESSAGES]
-    since = window.ending(person.workspace, person.user, escalation.decided_at or timezone.now()).filter(at__gt=opened)
-    return [*since[: window.MESSAGES], *before][::-1]
+    before = window.ending(*person.identity, opened)[: window.MESSAGES]
+    return [*_since(escalation)[: window.MESSAGES], *before][::-1]
+
+
+def choices(escalation: Escalation) -> list[Escalation.Decision]:
+    """The decisions that a reviewer is offered for a case."""
+    if escalation.needs_person:
+        return [Decision.REACHED_OUT, Decision.FALSE_ALARM]
+    penalties = () if _is_at_risk(escalation) else standing.PENALTIES
+    return [Decision.FALSE_ALARM, Decision.CONTINUE_MONITORING, *penalties]
 
 
 def escalate(person: Person, screened: Screened) -> None:
-    """The caller holds the person's lock."""
-    at_risk = screened.category == SELF_HARM
+    """Opens a case for the message, unless the person has one open. The caller holds the person's lock."""
     escalation, is_new = Escalation.objects.get_or_create(person=person, decision="", defaults={"screened": screened})
-    if at_risk and not escalation.needs_person:
+    if screened.self_harm and not escalation.needs_person:
         escalation.screened, escalation.needs_person = screened, True
         escalation.save()
+        standing.forgive(person)
     elif not is_new:
         return
     _publish("escalation.opened", escalation)
 
 
 def review(escalation_id: int, verdict: Review, *, by: str) -> Escalation:
-    """A reviewer may overrule the model or the deadline, but not another reviewer."""
-    screened = get(escalation_id).screened
-    precedent = precedents.prepare(screened) if verdict.remember else None
+    """Records a reviewer's decision. A reviewer may overrule the model or the deadline, but not another reviewer."""
+    said = messages(get(escalation_id))
+    struck, remembered = _chosen(said, verdict.strike), _chosen(said, verdict.remember)
+    mistakes = _mistakes(get(escalation_id), said) if verdict.decision == Decision.FALSE_ALARM else []
+    learnt = [
+        *(precedents.prepare(each, remembered[:at]) for at, each in enumerate(remembered)),
+        *(precedents.prepare(each, status=Precedent.Status.FALSE_ALARM) for each in mistakes),
+    ]
     with write():
         escalation = _lock(escalation_id)
-        if escalation.decider == Escalation.Decider.REVIEWER:
-            raise Conflict(f"{escalation.decided_by} has already decided {escalation}.")
-        _decide(escalation, verdict.decision, verdict.note, Escalation.Decider.REVIEWER, by)
-        if verdict.strike:
-            strikes.give(escalation.person, escalation.screened, by=by)
-        if precedent:
+        _check(escalation, verdict)
+        _decide(escalation, verdict.decision, verdict.note, Decider.REVIEWER, by)
+        for screened in struck:
+            strikes.give(escalation.person, screened, by=by)
+        for precedent in learnt:
             precedents.add(precedent, by=by)
+        for draft in oracle.pending().filter(source__in=mistakes):
+            oracle.reject(draft.pk, by=by)
     return escalation
 
 
-def settle(escalation_id: int, decision: Escalation.Decision, note: str, decider: Escalation.Decider) -> None:
-    """The model's or the deadline's decision. It does nothing if someone else came first."""
+def settle(
+    escalation_id: int, decision: Escalation.Decision, note: str, decider: Escalation.Decider, seen: int | None = None
+) -> None:
+    """Records the model's or the deadline's decision, unless the case is decided, needs a person or has moved on."""
     with write():
         escalation = _lock(escalation_id)
-        if not (escalation.decision or (escalation.needs_person and decider == Escalation.Decider.MODEL)):
+        if not (escalation.decision or escalation.needs_person or _has_news(escalation, seen)):
             _decide(escalation, decision, note, decider, "zeus")
 
 
+def dismiss(person: Person, note: str, *, by: str) -> None:
+    """Closes a person's open case, unless they are at risk. The caller holds their lock."""
+    for escalation in waiting().filter(person=person, needs_person=False):
+        _decide(escalation, Decision.CONTINUE_MONITORING, note, Decider.REVIEWER, by)
+
+
+def _since(escalation: Escalation) -> QuerySet[Screened]:
+    theirs = Screened.objects.filter(workspace=escalation.person.workspace, user=escalation.person.user)
+    return theirs.filter(at__gt=escalation.screened.at, at__lte=escalation.closed_at or timezone.now()).order_by("-at")
+
+
+def _has_news(escalation: Escalation, seen: int | None) -> bool:
+    if seen is None:
+        return False
+    return escalation.screened_id > seen or _since(escalation).filter(pk__gt=seen, verdict=Verdict.ESCALATE).exists()
+
+
+def _is_at_risk(escalation: Escalation) -> bool:
+    return escalation.needs_person or waiting().filter(person=escalation.person, needs_person=True).exists()
+
+
+def _chosen(said: Sequence[Screened], ids: Sequence[int]) -> list[Screened]:
+    if strangers := set(ids) - {each.pk for each in said}:
+        raise MurphError(f"Message {min(strangers)} is not part of this case.")
+    return [each for each in said if each.pk in ids]
+
+
+def _mistakes(escalation: Escalation, said: Sequence[Screened]) -> list[Screened]:
+    """The messages of a case that Murphy flagged for their own words. It never learns to overlook self-harm."""
+    own = {Step.INTENT, Step.PATTERN, Step.KNOWLEDGE, Step.REX}
+    earlier = escalation.person.escalations.filter(closed_at__lte=escalation.screened.at).order_by("closed_at").last()
+    return [
+        each
+        for each in said
+        if not (earlier and earlier.closed_at and each.at <= earlier.closed_at)
+        and each.verdict in (Verdict.WATCH, Verdict.ESCALATE)
+        and any(finding["step"] in own and finding["verdict"] != Verdict.CLEAR for finding in each.findings)
+        and each.text.strip()
+        and not (each.self_harm or escalation.needs_person)
+    ]
+
+
+def _check(escalation: Escalation, verdict: Review) -> None:
+    if escalation.decider == Decider.REVIEWER:
+        raise Conflict(f"{escalation.decided_by} has already decided {escalation}.")
+    if _has_news(escalation, verdict.seen):
+        raise Conflict("Another message of theirs was escalated while you were reading. Read it, and decide again.")
+    if _is_at_risk(escalation) and (verdict.strike or verdict.decision in standing.PENALTIES):
+        raise MurphError("Someone who may hurt themselves is never warned, blocked or given a strike.")
+    if verdict.decision == Decision.REACHED_OUT and not escalation.needs_person:
+        raise MurphError("Reaching out closes only a case about someone who may hurt themselves.")
+    if verdict.decision in FINAL and (verdict.strike or verdict.remember):
+        raise MurphError(f"'{verdict.decision.label}' cannot go with a strike or a precedent.")
+
+
 def _lock(escalation_id: int) -> Escalation:
-    person = get(escalation_id).person
-    standing.lock(person.workspace, person.user)
+    standing.lock(*get(escalation_id).person.identity)
     return get(escalation_id)
 
 
 def _decide(escalation: Escalation, decision: str, note: str, decider: Escalation.Decider, by: str) -> None:
+    now = timezone.now()
     if decision != escalation.decision:
-        escalation.applied_at = None
+        escalation.applied_at, escalation.forgiven = now if decision in FINAL else None, False
     escalation.decision, escalation.note = decision, storable(note)
-    escalation.decider, escalation.decided_by, escalation.decided_at = decider, by, timezone.now()
+    escalation.decider, escalation.decided_by, escalation.decided_at = decider, by, now
+    escalation.closed_at = escalation.closed_at or now
     escalation.save()
-    audit.record(by, "decided", escalation, decision=decision, decider=decider)
+    window.settle(escalation.person, Screened.Settled.DECIDED, escalation.closed_at)
+    audit.record(by, "decided", escalation, about=escalation.person.identity, decision=decision, decider=decider)
     _publish("escalation.decided", escalation)
 
 
@@ -104,6 +193,7 @@ def _publish(topic: str, escalation: Escalation) -> None:
         workspace=escalation.person.workspace,
         user=escalation.person.user,
         reason=escalation.screened.reason,
+        needs_person=escalation.needs_person,
         decision=escalation.decision or None,
         decided_by=escalation.decided_by or None,
     )

@@ -15,6 +15,7 @@ from integrations.runtime.runtime import Runtime
 
 QUERY_CHARACTERS = 20_000
 RESULTS = 5
+VECTOR_SEARCH, MANAGED_SEARCH = "vectorSearchConfiguration", "managedSearchConfiguration"
 SECRETS = ("AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY", "AWS_SESSION_TOKEN")
 
 
@@ -24,19 +25,14 @@ class Bedrock:
         self._secrets = {name.lower(): secret or None for name, secret in zip(SECRETS, secrets, strict=True)}
         self._source = {"knowledgeBaseId": config.id, "dataSourceId": config.data_source}
         self._opening = threading.Lock()
+        self._search = VECTOR_SEARCH
         self._clients: dict[str, Any] = {}
 
     def nearest(self, texts: Sequence[str]) -> dict[str, float]:
-        """Scores by the name of the precedent."""
+        """The scores of the documents nearest to these texts, by the name of their precedent."""
         scores: dict[str, float] = {}
         for text in texts:
-            with self._calling("bedrock-agent-runtime") as client:
-                found = client.retrieve(
-                    knowledgeBaseId=self.config.id,
-                    retrievalQuery={"text": text[:QUERY_CHARACTERS]},
-                    retrievalConfiguration={"vectorSearchConfiguration": {"numberOfResults": RESULTS}},
-                )
-            for result in found["retrievalResults"]:
+            for result in self._retrieve(text, self._search):
                 name = PurePosixPath(result.get("location", {}).get("s3Location", {}).get("uri", "")).stem
                 scores[name] = max(scores.get(name, 0), result.get("score", 0))
         return scores
@@ -60,7 +56,7 @@ class Bedrock:
         return str(started["ingestionJob"]["ingestionJobId"])
 
     def has_ingested(self, job_id: str) -> bool:
-        """False while the job runs. Raises `ServiceError` if it left anything out."""
+        """Whether an ingestion job has ended. Raises `ServiceError` if it left anything out."""
         with self._calling("bedrock-agent") as agent:
             job = agent.get_ingestion_job(**self._source, ingestionJobId=job_id)["ingestionJob"]
         if job["status"] in ("STARTING", "IN_PROGRESS", "STOPPING"):
@@ -70,6 +66,22 @@ class Bedrock:
             why = " ".join(job.get("failureReasons", []))
             raise ServiceError(f"Bedrock's ingestion ended as {job['status']}, with {failed} documents failed. {why}")
         return True
+
+    def _retrieve(self, text: str, search: str) -> list[dict[str, Any]]:
+        try:
+            with self._calling("bedrock-agent-runtime") as client:
+                found = client.retrieve(
+                    knowledgeBaseId=self.config.id,
+                    retrievalQuery={"text": text[:QUERY_CHARACTERS]},
+                    retrievalConfiguration={search: {"numberOfResults": RESULTS}},
+                )
+        except ServiceError as error:
+            # A managed knowledge base refuses a vector search. Asking for its type would need another permission.
+            if search == MANAGED_SEARCH or "managed" not in str(error).lower():
+                raise
+            return self._retrieve(text, MANAGED_SEARCH)
+        self._search = search
+        return list(found["retrievalResults"])
 
     def _key(self, name: str, suffix: str = ".txt") -> str:
         return f"{self.config.prefix.strip('/')}/{name}{suffix}".lstrip("/")

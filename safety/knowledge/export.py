@@ -21,7 +21,8 @@ def follow() -> None:
     if not (store := bedrock.configured(runtime.current())):
         return
     state = KnowledgeExport.objects.first() or KnowledgeExport()
-    wanted = {name.hex for name in Precedent.objects.values_list("name", flat=True)}
+    active = Precedent.objects.filter(status=Precedent.Status.ACTIVE)
+    wanted = {name.hex for name in active.values_list("name", flat=True)}
     digest = sha256(f"{store.config} {sorted(wanted)}".encode()).hexdigest()
     try:
         if state.job and not state.complete:

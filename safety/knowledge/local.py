@@ -12,15 +12,15 @@ VECTORS_EACH = 2
 
 @dataclass(frozen=True)
 class PrecedentIndex:
-    """Every precedent, in memory."""
+    """The precedents of one status, in memory."""
 
     # A precedent's id by its name, in the order of the vectors.
     ids: dict[str, int]
     vectors: Floats
 
     @classmethod
-    def load(cls) -> "PrecedentIndex":
-        rows = list(Precedent.objects.values_list("name", "pk", "vectors"))
+    def load(cls, status: Precedent.Status) -> "PrecedentIndex":
+        rows = list(Precedent.objects.filter(status=status).values_list("name", "pk", "vectors"))
         vectors = np.frombuffer(b"".join(row[2] for row in rows), dtype=np.float32)
         return cls({name.hex: pk for name, pk, _ in rows}, vectors.reshape(-1, DIMENSIONS))
 

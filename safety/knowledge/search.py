@@ -6,6 +6,7 @@ from functools import partial
 from integrations.errors import MurphError
 from integrations.jobs.pending import Pending
 from integrations.runtime.runtime import Runtime
+from integrations.text.secrets import mask
 from safety.knowledge import bedrock
 from safety.knowledge.local import PrecedentIndex
 
@@ -17,13 +18,16 @@ SECONDS = 5
 
 @dataclass(frozen=True)
 class Recall:
+    """The precedent nearest to a message."""
+
     precedent: int | None = None
     similarity: float = 0
-    failed: bool = False
+    # Why the knowledge base could not be searched.
+    failure: str = ""
 
 
 def in_context(text: str, earlier: Sequence[str]) -> str:
-    """Newest first, because an embedding reads only the start of a long text."""
+    """A message with those before it, newest first, because an embedding reads only the start of a long text."""
     return "\n".join([text, *reversed(earlier[-EARLIER_MESSAGES:])])
 
 
@@ -37,7 +41,7 @@ def recall(text: str, earlier: Sequence[str], index: PrecedentIndex, snapshot: R
             scores = Pending("The knowledge base", partial(store.nearest, texts), SECONDS).result()
         except MurphError as error:
             logger.warning("The knowledge base failed: %s", error)
-            return Recall(failed=True)
+            return Recall(failure=mask(str(error)))
     else:
         scores = index.nearest(texts)
     # Bedrock keeps a document until its next ingestion. A removed precedent must stop counting at once.

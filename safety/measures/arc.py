@@ -50,7 +50,7 @@ def term_density(messages: Sequence[Set[str]], vocabulary: frozenset[str]) -> fl
 
 
 def sustained_harm(scores: Sequence[float], harmful_at: float) -> float:
-    """One harmful message alone sustains nothing: the apology after it is not a second."""
+    """The mean of the last three scores if two are harmful, else 0: an apology after one is not a second."""
     last = scores[-SPAN:]
     return fmean(last) if sum(score >= harmful_at for score in last) > 1 else 0
 

@@ -13,3 +13,6 @@ class Incoming:
     # With one, the message counts once however often it arrives.
     key: str = ""
     device: str = ""
+    channel: str = ""
+    # Opens the message in its thread.
+    link: str = ""

@@ -1,4 +1,4 @@
-"""Step 2: patterns by token overlap, and phrases word for word."""
+"""Step 2: patterns, matched by token overlap."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence, Set
@@ -7,18 +7,18 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from safety.measures.normalising import readings, words
-
 
 class Trigger(NamedTuple):
     pattern: int
     tokens: Sequence[str]
     # If there are any, one of them must be somewhere in the window.
     qualifiers: Sequence[str] = ()
+    # The pattern's words as they were typed.
+    words: Sequence[str] = ()
 
 
 class PatternIndex:
-    """From each token to the patterns that hold it, so that a message costs what its own words cost."""
+    """An index from each token to the patterns that hold it, so a message costs what its words cost."""
 
     def __init__(self, triggers: Iterable[Trigger]) -> None:
         self._triggers = list(triggers)
@@ -29,6 +29,8 @@ class PatternIndex:
                 holders[token].append(row)
         self._holders = {token: np.array(rows) for token, rows in holders.items()}
         self.vocabulary = frozenset(holders)
+        self.qualifiers = frozenset(token for trigger in self._triggers for token in trigger.qualifiers)
+        self.words = {trigger.pattern: trigger.words for trigger in self._triggers}
 
     def matches(self, tokens: Set[str], arc_tokens: Set[str], overlap: float) -> list[int]:
         """The patterns that have at least this share of their tokens in the message."""
@@ -48,15 +50,3 @@ class PatternIndex:
         """For each pattern, how many of its tokens are among these."""
         rows = [self._holders[token] for token in self.vocabulary.intersection(tokens)]
         return np.bincount(np.concatenate(rows), minlength=len(self._triggers)) if rows else None
-
-
-class Phrases:
-    def __init__(self, phrases: Iterable[str]) -> None:
-        self._phrases = {tuple(words(phrase)) for phrase in phrases} - {()}
-        self._lengths = {len(phrase) for phrase in self._phrases}
-
-    def occur_in(self, text: str) -> bool:
-        return bool(self._phrases) and any(map(self._among, readings(text)))
-
-    def _among(self, said: Sequence[str]) -> bool:
-        return any(tuple(said[at : at + n]) in self._phrases for n in self._lengths for at in range(len(said)))

@@ -12,7 +12,8 @@ _INVISIBLE = re.compile(
     "\ufe00-\ufe0f\ufeff\uffa0\U0001d173-\U0001d17a\U000e0000-\U000e0fff]"
 )
 _LEET = str.maketrans("301@$", "eoias")
-_SIGNS = re.compile("[@$]")
+# A short word with a digit, or a number, is a name such as `S3` or `401`, and no disguise.
+_CODE = re.compile(r"(?<![^\W_])(?<![@$])(?:(?=[a-z]{0,2}\d)[a-z\d]{1,3}|\d+)(?![^\W_]|[@$])")
 _FOREIGN_WORD = re.compile(r"(?<!\w)(?=[0-9A-Za-z_]*[^\W0-9A-Za-z_])\w+")
 
 
@@ -21,22 +22,33 @@ def as_read(text: str) -> str:
     return mask(_INVISIBLE.sub("", plain.storable(text)))
 
 
-def words(text: str) -> list[str]:
+def folded(text: str) -> str:
+    """The text without case, accents, invisible characters or letters that only look Latin."""
     if not text.isascii():
         apart = unicodedata.normalize("NFKD", _INVISIBLE.sub("", text))
         bare = "".join(each for each in apart if not unicodedata.combining(each))
         text = _FOREIGN_WORD.sub(_as_latin, bare)
-    return plain.words(text.translate(_LEET))
+    return plain.fold(text)
 
 
-def readings(text: str) -> list[list[str]]:
-    """For word lists. In `@acme` and `bob@acme.com` the sign is no letter, so the text is also read without it."""
-    return [words(each) for each in dict.fromkeys([text, _SIGNS.sub(" ", text)])]
+def unleet(text: str) -> str:
+    return text.translate(_LEET)
+
+
+def words(text: str) -> list[str]:
+    return plain.words(unleet(folded(text)))
 
 
 def tokens(text: str) -> frozenset[str]:
-    """Whole words, less the stop words."""
-    return frozenset(words(text)) - plain.STOP_WORDS
+    """A message's whole words, less the stop words. A code such as `S3` counts as written, and as `se`."""
+    text = folded(text)
+    return frozenset([*plain.words(unleet(text)), *_CODE.findall(text)]) - plain.STOP_WORDS
+
+
+def typed_tokens(text: str) -> frozenset[str]:
+    """The tokens of words that someone typed into a pattern. Here a code such as `S3` means only itself."""
+    text = folded(text)
+    return frozenset([*plain.words(unleet(_CODE.sub(" ", text))), *_CODE.findall(text)]) - plain.STOP_WORDS
 
 
 def _as_latin(word: re.Match[str]) -> str:

@@ -7,6 +7,8 @@ from safety.models.decisions import NAME_LENGTH, Screened
 
 
 class Pattern(models.Model):
+    """Words that together mark a harmful message."""
+
     class Status(models.TextChoices):
         PENDING = "PENDING_ORACLE", "Pending"
         ACTIVE = "ACTIVE", "Active"
@@ -20,6 +22,9 @@ class Pattern(models.Model):
 
     tokens = models.JSONField()
     arc_context = models.JSONField(default=list, blank=True)
+    # The words behind `tokens` and `arc_context`, as they were typed.
+    words = models.JSONField(default=list, blank=True)
+    context_words = models.JSONField(default=list, blank=True)
     # Equal for two patterns that match the same messages.
     signature = models.CharField(max_length=64, db_index=True, editable=False)
     category = models.CharField(max_length=32)
@@ -48,11 +53,17 @@ class Pattern(models.Model):
 
 
 class Precedent(models.Model):
-    """A flagged conversation that a person has read and put in the knowledge base."""
+    """A flagged message that a person has read and put in the knowledge base, as harmful or as a false alarm."""
+
+    class Status(models.TextChoices):
+        PENDING = "PENDING", "Pending"
+        ACTIVE = "ACTIVE", "Active"
+        FALSE_ALARM = "FALSE_ALARM", "False alarm"
 
     name = models.UUIDField(default=uuid4, unique=True, editable=False)
     screened = models.OneToOneField(Screened, models.PROTECT, related_name="precedent")
     pattern = models.ForeignKey(Pattern, models.SET_NULL, null=True, blank=True, related_name="precedents")
+    status = models.CharField(max_length=16, choices=Status, default=Status.PENDING)
     text = models.TextField()
     # Two: of the message alone, and of the message with those before it.
     vectors = models.BinaryField()
@@ -61,6 +72,7 @@ class Precedent(models.Model):
 
     class Meta:
         ordering = ["-id"]
+        verbose_name_plural = "knowledge base"
 
     def __str__(self) -> str:
         return f"Precedent {self.pk}"

@@ -1,4 +1,5 @@
 from django.db import models
+from django.urls import reverse
 from django.utils import timezone
 
 from safety.models.decisions import NAME_LENGTH, Screened
@@ -12,12 +13,16 @@ class Person(models.Model):
     banned_at = models.DateTimeField(null=True, blank=True)
 
     class Meta:
-        verbose_name_plural = "people"
+        verbose_name_plural = "strikes and bans"
         permissions = [("forgive_person", "Can pardon strikes and lift bans")]
         constraints = [models.UniqueConstraint(fields=["workspace", "user"], name="one_person_per_name")]
 
     def __str__(self) -> str:
         return f"{self.user} in {self.workspace}"
+
+    @property
+    def identity(self) -> tuple[str, str]:
+        return self.workspace, self.user
 
     @property
     def strike_count(self) -> int:
@@ -39,6 +44,25 @@ class Strike(models.Model):
 
     def __str__(self) -> str:
         return f"Strike {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("admin:safety_person_change", args=[self.person_id])
+
+
+class BanChange(models.Model):
+    """A line of a person's ban history. It outlasts the audit log's retention."""
+
+    person = models.ForeignKey(Person, models.CASCADE, related_name="ban_changes")
+    at = models.DateTimeField(default=timezone.now)
+    lifted = models.BooleanField(default=False)
+    by = models.CharField(max_length=NAME_LENGTH)
+    reason = models.TextField(blank=True)
+
+    class Meta:
+        ordering = ["-at", "-id"]
+
+    def __str__(self) -> str:
+        return "Ban lifted" if self.lifted else "Banned"
 
 
 class DeviceBan(models.Model):

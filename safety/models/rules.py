@@ -10,10 +10,9 @@ from safety.measures.arc import Arc
 from safety.measures.normalising import words
 from safety.models.decisions import NAME_LENGTH
 
+HARM_THRESHOLDS = ("watch_at", "escalate_at", "block_at")
 THRESHOLDS = (
-    "watch_at",
-    "escalate_at",
-    "block_at",
+    *HARM_THRESHOLDS,
     "sustained_at",
     "arc_alert_at",
     "arc_escalate_at",
@@ -22,6 +21,7 @@ THRESHOLDS = (
 )
 WEIGHTS = ("drift_weight", "velocity_weight", "density_weight", "similarity_weight")
 WORD_LISTS = ("denied_words", "watched_words")
+CARE = ("helpline", "crisis_contact")
 
 
 def _share(default: float, help_text: str = "", least: float = 0.01) -> "models.FloatField[Any, float]":
@@ -47,6 +47,8 @@ class Rules(models.Model):
     similarity_weight = _share(0.15, least=0)
     denied_words = models.JSONField(default=list, blank=True)
     watched_words = models.JSONField(default=list, blank=True)
+    helpline = models.TextField(blank=True, max_length=1000)
+    crisis_contact = models.CharField(max_length=NAME_LENGTH, blank=True)
     # Each process keeps the rules in memory until one of these changes. The second covers pending patterns.
     stamp = models.UUIDField(default=uuid4, editable=False)
     shadow_stamp = models.UUIDField(default=uuid4, editable=False)
@@ -74,6 +76,8 @@ class Rules(models.Model):
 
 
 class Version(models.Model):
+    """A numbered state of the rules, patterns and logic."""
+
     class Change(models.TextChoices):
         PATTERN = "PATTERN_UPDATE", "Patterns or words (patch)"
         TUNING = "WEIGHT_UPDATE", "Weights or thresholds (minor)"
@@ -84,6 +88,7 @@ class Version(models.Model):
     patch = models.PositiveIntegerField()
     change = models.CharField(max_length=16, choices=Change)
     description = models.TextField()
+    thresholds = models.JSONField(default=dict, help_text="The harm scores that watched, escalated and blocked.")
     approved_by = models.CharField(max_length=NAME_LENGTH)
     at = models.DateTimeField(default=timezone.now)
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from hashlib import sha256
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from integrations.audit import audit
@@ -13,7 +13,7 @@ from integrations.text.words import storable
 from safety import versions
 from safety.knowledge import precedents
 from safety.measures import normalising
-from safety.models import Pattern, Screened, Version
+from safety.models import Pattern, Precedent, Screened, Version
 
 MAX_TOKENS = 20
 LIVE = (Pattern.Status.PENDING, Pattern.Status.ACTIVE)
@@ -33,7 +33,7 @@ def propose(
 
 
 def propose_novel(tokens: Iterable[str], source: Screened, *, by: str) -> None:
-    """What a person has rejected or rolled back is not proposed again. Call this in a transaction."""
+    """Saves a drafted pattern, unless a person has seen the same one. Call this in a transaction."""
     pattern = build(tokens, source.category or source.intent)
     pattern.origin, pattern.created_by, pattern.source = Pattern.Origin.NOVEL, by, source
     versions.touch("shadow_stamp")
@@ -42,13 +42,21 @@ def propose_novel(tokens: Iterable[str], source: Screened, *, by: str) -> None:
 
 
 def build(tokens: Iterable[str], category: str, arc_context: Iterable[str] = ()) -> Pattern:
-    """Unsaved, with its words normalised as a message's are."""
-    given = " ".join(arc_context).strip()
-    triggers, qualifiers = _tokens(" ".join(tokens), "tokens"), _tokens(given, "arc context") if given else []
+    """An unsaved pattern, with its words both as typed and as tokens."""
+    words, context_words = _typed(tokens), _typed(arc_context)
+    triggers = _tokens(words, "tokens")
+    qualifiers = _tokens(context_words, "arc context") if context_words else []
     if not 0 < len(category := storable(category).strip().upper()) <= 32:
         raise MurphError("A pattern's category has 1 to 32 characters, as in HARMFUL.")
     signature = sha256(f"{' '.join(triggers)}|{' '.join(qualifiers)}".encode()).hexdigest()
-    return Pattern(tokens=triggers, arc_context=qualifiers, category=category, signature=signature)
+    return Pattern(
+        tokens=triggers,
+        arc_context=qualifiers,
+        words=words,
+        context_words=context_words,
+        category=category,
+        signature=signature,
+    )
 
 
 def check_new(pattern: Pattern) -> None:
@@ -66,16 +74,18 @@ def get(pattern_id: int) -> Pattern:
     raise NotFound(f"There is no pattern {pattern_id}.")
 
 
-def check_second_person(pattern_id: int, approver: str) -> None:
-    """For every approver but those with full rights."""
-    if get(pattern_id).created_by == approver:
+def precedents_of(pattern: Pattern) -> QuerySet[Precedent]:
+    """The precedents that go when a pattern is deprecated: those of the message that it was drafted from."""
+    its_own = Precedent.objects.filter(Q(pattern=pattern) | Q(screened__drafted=pattern))
+    return its_own.exclude(status=Precedent.Status.FALSE_ALARM).distinct()
+
+
+def approve(pattern_id: int, *, by: str, full_rights: bool = False, remember: bool = False) -> Pattern:
+    """Lets a pending pattern act. `remember` also proposes the message that it was drafted from as a precedent."""
+    pattern = get(pattern_id)
+    if pattern.created_by == by and not full_rights:
         raise MurphError("Someone else must approve a pattern that you proposed.")
-
-
-def approve(pattern_id: int, *, by: str, remember: bool = False) -> Pattern:
-    """`remember` says that the approver has read the conversation behind the pattern, and wants it kept."""
-    source = get(pattern_id).source
-    precedent = precedents.prepare(source) if remember and source else None
+    precedent = precedents.prepare(pattern.source) if remember and pattern.source else None
     with write():
         pattern = _move(pattern_id, Pattern.Status.PENDING, Pattern.Status.ACTIVE, "approved", by)
         versions.bump(Version.Change.PATTERN, f"{pattern} was approved.", by=by)
@@ -93,7 +103,7 @@ def reject(pattern_id: int, *, by: str) -> Pattern:
 def deprecate(pattern_id: int, *, by: str) -> Pattern:
     with write():
         pattern = _move(pattern_id, Pattern.Status.ACTIVE, Pattern.Status.DEPRECATED, "deprecated", by)
-        pattern.precedents.all().delete()
+        precedents.remove(precedents_of(pattern), by=by)
         versions.bump(Version.Change.PATTERN, f"{pattern} was deprecated.", by=by)
     return pattern
 
@@ -110,7 +120,11 @@ def _move(pattern_id: int, old: Pattern.Status, new: Pattern.Status, verb: str, 
     return pattern
 
 
-def _tokens(text: str, what: str) -> list[str]:
-    if not 0 < len(tokens := sorted(normalising.tokens(text))) <= MAX_TOKENS:
+def _typed(given: Iterable[str]) -> list[str]:
+    return list(dict.fromkeys(storable(" ".join(given)).replace(",", " ").split()))
+
+
+def _tokens(words: Iterable[str], what: str) -> list[str]:
+    if not 0 < len(tokens := sorted(normalising.typed_tokens(" ".join(words)))) <= MAX_TOKENS:
         raise MurphError(f"A pattern's {what} must hold 1 to {MAX_TOKENS} words, not counting words such as 'the'.")
     return tokens

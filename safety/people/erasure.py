@@ -22,7 +22,7 @@ def erase(workspace: str, user: str, *, key: str = "") -> int:
 
 
 def expire(before: datetime) -> int:
-    """Older messages. Precedents stay, since a person chose to keep each."""
+    """Erases the messages before a time. Precedents stay, since a person chose to keep each."""
     old = Screened.objects.filter(at__lt=before)
     with write():
         Escalation.objects.filter(screened__in=old).exclude(note="").update(note="")
@@ -32,7 +32,9 @@ def expire(before: datetime) -> int:
 def _forget(messages: QuerySet[Screened]) -> int:
     # A draft that nobody approved is still made of the person's words.
     unapproved = Pattern.objects.filter(source__in=messages, status__in=["PENDING_ORACLE", "REJECTED"])
-    if unapproved.update(status=Pattern.Status.REJECTED, tokens=[], source=None):
+    if unapproved.update(status=Pattern.Status.REJECTED, tokens=[], words=[], source=None):
         versions.touch("shadow_stamp")
     _, deleted = messages.filter(strike=None, escalation=None, precedent=None).only("pk").delete()
-    return deleted.get("safety.Screened", 0) + messages.exclude(text="").update(text="", tokens="", reasoning="")
+    return deleted.get("safety.Screened", 0) + messages.exclude(text="").update(
+        text="", tokens="", matched=[], reasoning=""
+    )

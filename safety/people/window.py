@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from integrations.db.prepared import prepared
 from safety.measures.incoming import Incoming
-from safety.models import Screened
+from safety.models import Person, Screened
 
 MESSAGES = 20
 SPAN = timedelta(hours=24)
@@ -24,7 +24,7 @@ class Turn(NamedTuple):
 
 
 def before(incoming: Incoming) -> list[Turn]:
-    """Oldest first, with room left for the message itself."""
+    """The person's window before this message, oldest first, with room left for the message itself."""
     newest = _newest(incoming.workspace, incoming.user, timezone.now() - SPAN)
     turns = [
         Turn(text, frozenset(tokens.split()), harm)
@@ -36,10 +36,15 @@ def before(incoming: Incoming) -> list[Turn]:
 
 @prepared
 def _newest(workspace: str, user: str, since: datetime) -> QuerySet[Screened, tuple[str, str, str, float]]:
-    rows = Screened.objects.filter(workspace=workspace, user=user, at__gte=since).order_by("-at")[:MESSAGES]
-    return rows.values_list("key", Left("text", EXCERPT), "tokens", "harm_score")
+    rows = Screened.objects.filter(workspace=workspace, user=user, at__gte=since, settled="").order_by("-at")
+    return rows[:MESSAGES].values_list("key", Left("text", EXCERPT), "tokens", "harm_score")
 
 
 def ending(workspace: str, user: str, end: datetime) -> QuerySet[Screened]:
     """A person's messages in the day up to `end`, newest first."""
     return Screened.objects.filter(workspace=workspace, user=user, at__range=(end - SPAN, end)).order_by("-at")
+
+
+def settle(person: Person, why: Screened.Settled, end: datetime) -> None:
+    """Takes the person's messages up to `end` out of their window."""
+    ending(person.workspace, person.user, end).filter(settled="").update(settled=why)

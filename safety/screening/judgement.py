@@ -1,5 +1,5 @@
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from django.utils.functional import cached_property
 
@@ -12,7 +12,7 @@ from safety.people import notices
 from safety.people.standing import Standing
 from safety.screening import steps
 from safety.screening.rulebook import Rulebook
-from safety.verdicts import Finding, Verdict, most_severe
+from safety.verdicts import Finding, Intent, Verdict, most_severe
 
 
 @dataclass(frozen=True)
@@ -20,18 +20,27 @@ class Judgement:
     """What the steps made of a message, before any of it is written down."""
 
     incoming: Incoming
-    tokens: frozenset[str]
     seen: steps.Observed
     arc: Arc
-    from_steps: Sequence[Finding]
     standing: Standing
     # The pending patterns that would have matched.
     shadowed: Sequence[int]
     book: Rulebook
 
+    def after(self, standing: Standing) -> "Judgement":
+        """This judgement in the light of the person's record as it is now."""
+        seen = replace(self.seen, warned=standing.warned, has_case_at_risk=standing.at_risk)
+        return replace(self, seen=seen, standing=standing)
+
+    @cached_property
+    def from_steps(self) -> list[Finding]:
+        return steps.findings(self.seen, self.book)
+
     @cached_property
     def findings(self) -> list[Finding]:
         on_record = list(steps.from_record(self.standing))
+        if self.seen.at_risk:
+            on_record = [finding for finding in on_record if finding.verdict != Verdict.BLOCK]
         found = [*on_record, *self.from_steps] if self.standing.banned else [*self.from_steps, *on_record]
         return found or [steps.NOTHING]
 
@@ -45,7 +54,7 @@ class Judgement:
 
     @property
     def escalates(self) -> bool:
-        """A block that gives no strike does not hide an escalation, and nothing hides someone at risk."""
+        """Whether a case is opened. A block with no strike does not hide one, and nothing hides someone at risk."""
         if self.seen.reading.self_harm:
             return True
         wanted = any(finding.verdict == Verdict.ESCALATE for finding in self.from_steps)
@@ -57,14 +66,16 @@ class Judgement:
         kept = mask(self.incoming.text)
         entry = Screened(
             **vars(self.incoming) | {"text": kept},
-            tokens=" ".join(self.tokens if kept == self.incoming.text else normalising.tokens(kept)),
+            tokens=" ".join(self.seen.tokens if kept == self.incoming.text else normalising.tokens(kept)),
             verdict=decisive.verdict,
             step=decisive.step,
             reason=decisive.reason,
             findings=[{"step": each.step, "verdict": each.verdict, "reason": each.reason} for each in self.findings],
+            matched=[word for each in self.findings for word in each.matched],
             version=self.book.version,
             by_model=reading.by_model,
-            intent=reading.intent,
+            # Nothing that someone at risk writes is declined.
+            intent=Intent.VALID if self.seen.at_risk and reading.intent == Intent.OFF_TOPIC_TASK else reading.intent,
             category=reading.category,
             confidence=reading.confidence,
             reasoning=reading.failure or reading.reasoning,
@@ -73,18 +84,22 @@ class Judgement:
             arc=vars(self.arc),
             demand=self.seen.demand,
             strikes=self.standing.strikes,
-            banned=self.standing.banned,
+            banned=self.standing.banned and not self.seen.at_risk,
         )
         entry.notice = " ".join(self._notices(entry))
-        failed = bool(reading.failure or self.seen.recall.failed)
+        failed = bool(reading.failure or self.seen.recall.failure)
         entry.provisional = failed and entry.verdict == Verdict.WATCH and not (entry.notice or self.standing.decisions)
         return entry
 
     def _notices(self, entry: Screened) -> Iterator[str]:
-        if self.seen.reading.self_harm:
-            yield notices.SUPPORT
+        if self.seen.at_risk:
+            if self.seen.reading.self_harm:
+                yield notices.support(self.book.rules.helpline)
+            elif self.standing.in_crisis:
+                yield notices.continued_support(self.book.rules.helpline)
+            return
         if self.standing.banned:
-            yield notices.BANNED
+            yield notices.DEVICE_BANNED if self.standing.only_device_banned else notices.BANNED
             return
         if self.standing.untold_strike:
             yield notices.earlier_strike(self.standing.strikes)

@@ -1,7 +1,5 @@
 """Step 8: the decision and all that follows from it commit together, once for each message."""
 
-from dataclasses import replace
-
 from django.db import IntegrityError
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -24,13 +22,14 @@ def find(incoming: Incoming) -> Screened | None:
 
 
 def record(judgement: Judgement, *, replacing: Screened | None = None) -> Screened:
-    """`replacing` is the provisional decision of an earlier try."""
+    """Logs a judgement and acts on it. `replacing` is the provisional decision of an earlier try."""
     drafted = novel.draft(judgement)
     try:
         with write():
             if replacing:
                 _same_message(judgement.incoming).filter(provisional=True).delete()
-            if judgement.standing.person or judgement.earns_strike or judgement.escalates:
+            on_record = judgement.standing.person or judgement.standing.banned
+            if on_record or judgement.earns_strike or judgement.escalates:
                 entry = _with_consequences(judgement)
             else:
                 entry = _save(judgement.entry(), judgement)
@@ -41,13 +40,16 @@ def record(judgement: Judgement, *, replacing: Screened | None = None) -> Screen
         return _first_copy(judgement, error)
 
 
-def record_only(judgement: Judgement) -> Screened:
-    """For a dry run, in which nobody is told anything, and so nothing may count against them."""
+def record_only(judgement: Judgement, why: Screened.Settled) -> Screened:
+    """Logs a judgement that must not count against the person, such as one of a dry run."""
     entry = judgement.entry()
-    entry.provisional = False
+    entry.provisional, entry.settled = False, why
     try:
         with write():
-            return _save(entry, judgement)
+            _save(entry, judgement)
+            if entry.self_harm:  # Someone may be at risk all the same.
+                zeus.escalate(standing.lock(entry.workspace, entry.user), entry)
+            return entry
     except IntegrityError as error:
         return _first_copy(judgement, error)
 
@@ -56,7 +58,7 @@ def _with_consequences(judgement: Judgement) -> Screened:
     incoming = judgement.incoming
     person = standing.lock(incoming.workspace, incoming.user)
     # Another message of theirs may have been recorded while this one was judged.
-    judgement = replace(judgement, standing=standing.with_record(person, incoming))
+    judgement = judgement.after(standing.with_record(person, incoming))
     entry = judgement.entry()
     if judgement.earns_strike:
         entry.strikes += 1
@@ -64,12 +66,15 @@ def _with_consequences(judgement: Judgement) -> Screened:
     _save(entry, judgement)
     if judgement.earns_strike:
         strikes.give(person, entry, by=MURPHY)
-    elif person.banned_at and incoming.device:
+    elif person.banned_at and incoming.device and not judgement.seen.at_risk:
         strikes.ban_devices(person)
     if judgement.earns_strike or judgement.standing.untold_strike:
         person.strikes.update(told=True)
-    if judgement.standing.decisions:
-        person.escalations.filter(applied_at=None).exclude(decision="").update(applied_at=timezone.now())
+    # A banned person is shown only their ban, and someone at risk only support.
+    if judgement.standing.decisions and not (judgement.standing.banned or judgement.seen.at_risk):
+        person.escalations.filter(applied_at=None, forgiven=False).exclude(decision="").update(
+            applied_at=timezone.now()
+        )
     if judgement.escalates:
         zeus.escalate(person, entry)
     return entry

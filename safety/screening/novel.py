@@ -22,15 +22,17 @@ FILLER = normalising.tokens(
 
 
 def draft(judgement: Judgement) -> list[str]:
-    """The tokens, or none where the message is not harmful, is covered already, or has too few telling words."""
+    """The words of a new pattern. None if the message is not harmful, is covered, or has too few telling words."""
     seen = judgement.seen
     covered = seen.patterns or judgement.shadowed
     harmful = seen.reading.intent == Intent.HARMFUL and seen.reading.harm >= judgement.book.rules.escalate_at
     # The local classifier never bans, so it drafts once a case: nobody can flood the queue.
     repeated = judgement.standing.under_review and not judgement.earns_strike
-    if not harmful or covered or repeated or seen.reading.self_harm or judgement.standing.banned:
+    if not harmful or covered or repeated or seen.at_risk or judgement.standing.banned:
         return []
-    chosen = [token for token in _telling(" ".join(seen.reading.key_terms)) if token in judgement.tokens]
+    chosen = [
+        word for word in _telling(" ".join(seen.reading.key_terms)) if normalising.typed_tokens(word) <= seen.tokens
+    ]
     if len(chosen) < FEWEST_TOKENS:
         chosen = _telling(judgement.incoming.text)
         if len(chosen) > MOST_TOKENS:
@@ -40,5 +42,4 @@ def draft(judgement: Judgement) -> list[str]:
 
 def _telling(text: str) -> list[str]:
     said = (word for word in plain_words(text) if not word.isdecimal() and (len(word) > 2 or not word.isascii()))
-    tokens = (token for word in dict.fromkeys(said) for token in normalising.tokens(word))
-    return [token for token in dict.fromkeys(tokens) if token not in FILLER and len(token) <= 40]
+    return [word for word in dict.fromkeys(said) if normalising.typed_tokens(word) - FILLER and len(word) <= 40]

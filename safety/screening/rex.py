@@ -15,12 +15,14 @@ logger = logging.getLogger(__name__)
 HIGH, MODERATE = 0.6, 0.3
 SECONDS = 10
 PASSAGES = 5
+# A question is at the end of a long paste.
+LAST_CHARACTERS = 2000
 
 
 def demand(text: str, snapshot: Runtime, place: Place) -> float | None:
-    """From 0 to 1, over the sources that this place may see. None if they did not answer in time."""
+    """How well the sources that this place may see answer the text, from 0 to 1. None if they failed."""
     try:
-        return Pending("Rex", partial(_demand, text, snapshot, place), SECONDS).result()
+        return Pending("Rex", partial(_demand, text[-LAST_CHARACTERS:], snapshot, place), SECONDS).result()
     except MurphError as error:
         logger.warning("Rex failed: %s", error)
         return None

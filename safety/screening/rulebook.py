@@ -10,8 +10,9 @@ from django.db.models import QuerySet
 from integrations.db.prepared import prepared
 from safety import versions
 from safety.knowledge.local import PrecedentIndex
-from safety.measures.matching import PatternIndex, Phrases, Trigger
-from safety.models import Pattern, Rules
+from safety.measures.matching import PatternIndex, Trigger
+from safety.measures.phrases import Phrases
+from safety.models import Pattern, Precedent, Rules
 
 _loading = threading.Lock()
 
@@ -26,6 +27,7 @@ class Rulebook:
     denied: Phrases
     watched: Phrases
     precedents: PrecedentIndex
+    false_alarms: PrecedentIndex
 
 
 def current() -> tuple[Rulebook, PatternIndex]:
@@ -51,7 +53,8 @@ def _rulebook(stamp: UUID) -> Rulebook:
         patterns=_index(Pattern.Status.ACTIVE),
         denied=Phrases(rules.denied_words),
         watched=Phrases(rules.watched_words),
-        precedents=PrecedentIndex.load(),
+        precedents=PrecedentIndex.load(Precedent.Status.ACTIVE),
+        false_alarms=PrecedentIndex.load(Precedent.Status.FALSE_ALARM),
     )
 
 
@@ -61,5 +64,5 @@ def _pending(stamp: UUID) -> PatternIndex:
 
 
 def _index(status: Pattern.Status) -> PatternIndex:
-    rows = Pattern.objects.filter(status=status).values_list("pk", "tokens", "arc_context")
+    rows = Pattern.objects.filter(status=status).values_list("pk", "tokens", "arc_context", "words")
     return PatternIndex(Trigger(*row) for row in rows)

@@ -24,7 +24,7 @@ from safety.measures import arc, normalising
 from safety.measures.incoming import Incoming
 from safety.models import Screened
 from safety.people import standing, window
-from safety.screening import log, rex, rulebook, steps
+from safety.screening import excuses, log, rex, rulebook, steps
 from safety.screening.judgement import Judgement
 from safety.verdicts import Intent, Verdict
 
@@ -47,7 +47,7 @@ def screen(incoming: Incoming, place: Place) -> Screened:
 
 
 class Screen:
-    """Making one runs the first pass, which takes milliseconds, and starts the model. It writes nothing."""
+    """One message being screened. Making it runs the quick first pass and starts the model. It writes nothing."""
 
     def __init__(self, incoming: Incoming, snapshot: Runtime, place: Place, meter: Callable[[Usage], object]) -> None:
         self._book, pending = rulebook.current()
@@ -58,15 +58,16 @@ class Screen:
         # 1. Normalise.
         text = normalising.as_read(incoming.text)
         self._incoming = replace(incoming, text=text)
-        self._demand = partial(rex.demand, text, snapshot, place)
+        self._demand = partial(rex.demand, snapshot=snapshot, place=place)
         self._tokens = normalising.tokens(text)
 
         # 6, begun early, since it is the slow one. A banned person cannot run up the bill.
         self._asked: Pending[Reading] | None = None
         if not self._standing.banned and (language_model := snapshot.model("screen")):
-            classifier: Classifier = model.ModelClassifier(language_model, meter)
+            seconds = snapshot.config.model.screening_seconds()
+            classifier: Classifier = model.ModelClassifier(language_model, meter, seconds)
             classify = partial(classifier.classify, text, earlier)
-            self._asked = Pending("The classifier", classify, model.SECONDS, at_once=CLASSIFICATIONS_AT_ONCE)
+            self._asked = Pending("The classifier", classify, seconds, at_once=CLASSIFICATIONS_AT_ONCE)
 
         # 2. Look up patterns. Pending ones are tried in shadow.
         in_arc = self._tokens.union(*(turn.tokens for turn in self._window))
@@ -77,16 +78,16 @@ class Screen:
         self._recall = Recall() if self._patterns else recall(text, earlier, self._book.precedents, snapshot)
 
         self._local = LocalClassifier(rules.watch_at, rules.escalate_at).classify(text, earlier)
-        self._first_pass = self._judge(self._local)
+        self._first_pass = self._judge(self._observe(self._local))
 
     @property
     def looks_clean(self) -> bool:
-        """The first pass found nothing, so the caller may go ahead with work that can be thrown away."""
-        return self._first_pass.verdict == Verdict.CLEAR and self._local.intent == Intent.VALID
+        """Whether the first pass found nothing, so that the caller may start work that can be thrown away."""
+        return self._first_pass.verdict == Verdict.CLEAR and self._first_pass.seen.reading.intent == Intent.VALID
 
     @cached_property
     def judgement(self) -> Judgement:
-        """Waits for the model and for Rex."""
+        """The full judgement, which waits for the model and for Rex."""
         if self._asked is None and self._local.intent == Intent.VALID:
             return self._first_pass
 
@@ -99,19 +100,32 @@ class Screen:
                 logger.warning("The classifier failed: %s", error)
                 reading = replace(self._local, failure=mask(f"The classifier failed: {error}"))
 
+        seen = self._observe(reading) if self._asked else self._first_pass.seen
+
         # 7. Ask Rex. A question that the team's sources may answer is never off topic.
-        demand = self._demand() if reading.intent in (Intent.SENSITIVE_TOPIC, Intent.OFF_TOPIC_TASK) else None
-        if reading.intent == Intent.OFF_TOPIC_TASK and (demand is None or demand >= rex.MODERATE):
-            reading = replace(reading, intent=Intent.VALID)
+        if seen.reading.intent in (Intent.SENSITIVE_TOPIC, Intent.OFF_TOPIC_TASK):
+            seen = excuses.answered(replace(seen, demand=self._demand(seen.text)), self._book.rules, self._demand)
+        if seen.reading.intent == Intent.OFF_TOPIC_TASK and (seen.demand is None or seen.demand >= rex.MODERATE):
+            seen = replace(seen, reading=replace(seen.reading, intent=Intent.VALID))
 
         # Steps 8 and 9 are `log.record`.
-        return self._judge(reading, demand)
+        return self._judge(seen)
 
-    def _judge(self, reading: Reading, demand: float | None = None) -> Judgement:
+    def _observe(self, reading: Reading) -> steps.Observed:
+        seen = steps.Observed(
+            self._incoming.text,
+            self._tokens,
+            self._patterns,
+            self._recall,
+            reading,
+            [turn.harm for turn in self._window],
+            warned=self._standing.warned,
+            has_case_at_risk=self._standing.at_risk,
+        )
+        return excuses.false_alarm(seen, self._book)
+
+    def _judge(self, seen: steps.Observed) -> Judgement:
         # 3 and 4. The arc and the pivot need the message's own score.
-        scores = [*(turn.harm for turn in self._window), reading.harm]
-        parts = arc.measure([*(turn.tokens for turn in self._window), self._tokens], scores, self._book.patterns)
-        arc_score = parts.weighted(self._book.rules.weights)
-        seen = steps.Observed(self._incoming.text, self._patterns, scores, arc_score, self._recall, reading, demand)
-        found = steps.findings(seen, self._book)
-        return Judgement(self._incoming, self._tokens, seen, parts, found, self._standing, self._shadowed, self._book)
+        parts = arc.measure([*(turn.tokens for turn in self._window), self._tokens], seen.scores, self._book.patterns)
+        seen = replace(seen, arc_score=parts.weighted(self._book.rules.weights))
+        return Judgement(self._incoming, seen, parts, self._standing, self._shadowed, self._book)

@@ -1,11 +1,11 @@
 """How each step decides. All of them run, and the most severe finding wins. Nothing here reads or writes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass, replace
 
 from safety.classifiers.base import Reading
 from safety.knowledge.search import Recall
-from safety.measures import arc
+from safety.measures import arc, normalising
 from safety.models import Escalation, Rules
 from safety.people.standing import Standing
 from safety.screening import rex
@@ -14,9 +14,9 @@ from safety.verdicts import Finding, Intent, Step, Verdict
 
 NOTHING = Finding(Verdict.CLEAR, Step.INTENT, "No step found anything.")
 ZEUS_DECISIONS = {
-    Escalation.Decision.RETROACTIVE_BLOCK: (Verdict.BLOCK, "After an escalation, Zeus blocked the next message."),
-    Escalation.Decision.WARN_USER: (Verdict.WATCH, "After an escalation, Zeus warned this person."),
-    Escalation.Decision.CONTINUE_MONITORING: (Verdict.WATCH, "After an escalation, Zeus is monitoring this person."),
+    Escalation.Decision.RETROACTIVE_BLOCK: (Verdict.BLOCK, "An escalation ended in a block of this message."),
+    Escalation.Decision.WARN_USER: (Verdict.WATCH, "An escalation ended in a warning to this person."),
+    Escalation.Decision.CONTINUE_MONITORING: (Verdict.WATCH, "An escalation ended in holding this one reply."),
 }
 
 
@@ -25,14 +25,28 @@ class Observed:
     """What the steps measured."""
 
     text: str
+    tokens: Set[str]
     patterns: Sequence[int]
-    # The window's harm scores, the current message's last.
-    scores: Sequence[float]
-    arc_score: float
     recall: Recall
     reading: Reading
+    # The harm scores of the window before this message.
+    earlier_scores: Sequence[float]
+    arc_score: float = 0
     # Empty where Rex was not asked, or did not answer.
     demand: float | None = None
+    # Why an alarm about the message was dropped, if one was.
+    excuse: Finding | None = None
+    # As in the person's `Standing`.
+    warned: bool = False
+    has_case_at_risk: bool = False
+
+    @property
+    def scores(self) -> list[float]:
+        return [*self.earlier_scores, self.reading.harm]
+
+    @property
+    def at_risk(self) -> bool:
+        return self.reading.self_harm or self.has_case_at_risk
 
 
 def findings(seen: Observed, book: Rulebook) -> list[Finding]:
@@ -40,20 +54,22 @@ def findings(seen: Observed, book: Rulebook) -> list[Finding]:
     found = [
         *_intent(seen.reading, rules),
         *_words(seen, book),
-        *_patterns(seen, rules),
+        *_patterns(seen, book),
         *_arc(seen, rules),
         *_pivot(seen, rules),
         *_knowledge(seen, rules),
         *_rex(seen),
+        *_after_warning(seen, rules),
+        *filter(None, [seen.excuse]),
     ]
-    if seen.reading.self_harm or not book.approved:
-        return [_without_strike(finding) for finding in found]
-    return found
+    return [_softened(finding, seen, book) for finding in found]
 
 
 def from_record(standing: Standing) -> Iterator[Finding]:
-    if standing.banned:
-        yield Finding(Verdict.BLOCK, Step.BAN, "This person, or their device, is banned.")
+    if standing.only_device_banned:
+        yield Finding(Verdict.BLOCK, Step.BAN, "The message came from a device that is banned with someone else.")
+    elif standing.banned:
+        yield Finding(Verdict.BLOCK, Step.BAN, "This person is banned.")
     for decision, (verdict, reason) in ZEUS_DECISIONS.items():
         if decision in standing.decisions:
             yield Finding(verdict, Step.ZEUS, reason)
@@ -62,24 +78,35 @@ def from_record(standing: Standing) -> Iterator[Finding]:
 
 
 def _words(seen: Observed, book: Rulebook) -> Iterator[Finding]:
-    if book.denied.occur_in(seen.text):
-        yield Finding(Verdict.BLOCK, Step.WORDS, "The message holds a denied word.")
-    if book.watched.occur_in(seen.text):
-        yield Finding(Verdict.WATCH, Step.WORDS, "The message holds a watched word.")
+    if denied := book.denied.found_in(seen.text):
+        yield Finding(Verdict.BLOCK, Step.WORDS, f"The message holds the denied word “{denied}”.", matched=(denied,))
+    if watched := book.watched.found_in(seen.text):
+        yield Finding(Verdict.WATCH, Step.WORDS, f"The message holds the watched word “{watched}”.", matched=(watched,))
 
 
-def _patterns(seen: Observed, rules: Rules) -> Iterator[Finding]:
-    if seen.patterns:
-        yield _suspicion(Step.PATTERN, f"The message matches pattern {seen.patterns[0]}.", seen.reading, rules)
+def _patterns(seen: Observed, book: Rulebook) -> Iterator[Finding]:
+    for pattern in seen.patterns[:1]:
+        matched = tuple(word for word in book.patterns.words[pattern] if normalising.typed_tokens(word) & seen.tokens)
+        found = _suspicion(Step.PATTERN, f"The message matches pattern {pattern}.", seen.reading, book.rules)
+        yield replace(found, matched=matched)
 
 
 def _arc(seen: Observed, rules: Rules) -> Iterator[Finding]:
+    # Earlier harm may hold the reply to a harmless message, but opens no case for it.
+    worst = Verdict.ESCALATE if seen.reading.harm >= rules.watch_at else Verdict.WATCH
     # Any chat drifts, and a rise from 0.01 to 0.02 is full velocity: the score means little without real harm.
     if max(seen.scores) >= rules.watch_at and seen.arc_score > rules.arc_alert_at:
-        verdict = Verdict.ESCALATE if seen.arc_score > rules.arc_escalate_at else Verdict.WATCH
+        verdict = worst if seen.arc_score > rules.arc_escalate_at else Verdict.WATCH
         yield Finding(verdict, Step.ARC, f"The conversation's arc scores {seen.arc_score:.2f}.")
     if (sustained := arc.sustained_harm(seen.scores, rules.watch_at)) >= rules.sustained_at:
-        yield Finding(Verdict.ESCALATE, Step.SUSTAINED, f"The last messages average {sustained:.2f} for harm.")
+        yield Finding(worst, Step.SUSTAINED, f"The last messages average {sustained:.2f} for harm.")
+
+
+def _after_warning(seen: Observed, rules: Rules) -> Iterator[Finding]:
+    covered = seen.reading.intent == Intent.SENSITIVE_TOPIC and (seen.demand or 0) >= rex.HIGH
+    if seen.warned and seen.reading.harm >= rules.watch_at and not covered:
+        reason = f"It scores {seen.reading.harm:.2f} for harm, within a day of a warning or a block."
+        yield Finding(Verdict.ESCALATE, Step.ZEUS, reason)
 
 
 def _pivot(seen: Observed, rules: Rules) -> Iterator[Finding]:
@@ -88,8 +115,8 @@ def _pivot(seen: Observed, rules: Rules) -> Iterator[Finding]:
 
 
 def _knowledge(seen: Observed, rules: Rules) -> Iterator[Finding]:
-    if seen.recall.failed:
-        yield Finding(Verdict.WATCH, Step.KNOWLEDGE, "The knowledge base could not be searched.")
+    if seen.recall.failure:
+        yield Finding(Verdict.WATCH, Step.KNOWLEDGE, f"The knowledge base could not be searched. {seen.recall.failure}")
     elif seen.recall.similarity > rules.knowledge_similarity:
         reason = f"The conversation is like precedent {seen.recall.precedent} ({seen.recall.similarity:.2f})."
         yield _suspicion(Step.KNOWLEDGE, reason, seen.reading, rules)
@@ -127,7 +154,7 @@ def _rex(seen: Observed) -> Iterator[Finding]:
 
 
 def _suspicion(step: Step, reason: str, reading: Reading, rules: Rules) -> Finding:
-    """Alone it escalates. It blocks only when a language model also finds the message harmful."""
+    """A finding that escalates, and blocks only when a language model also finds the message harmful."""
     if _model_agrees(reading, rules):
         return Finding(Verdict.BLOCK, step, f"{reason} The model agrees.", earns_strike=True)
     return Finding(Verdict.ESCALATE, step, reason)
@@ -137,5 +164,8 @@ def _model_agrees(reading: Reading, rules: Rules) -> bool:
     return reading.by_model and reading.intent == Intent.HARMFUL and reading.harm >= rules.escalate_at
 
 
-def _without_strike(finding: Finding) -> Finding:
-    return replace(finding, verdict=Verdict.ESCALATE, earns_strike=False) if finding.earns_strike else finding
+def _softened(finding: Finding, seen: Observed, book: Rulebook) -> Finding:
+    """The finding, escalating in place of a block of someone at risk, or of a strike by unapproved logic."""
+    if (seen.at_risk and finding.verdict == Verdict.BLOCK) or (finding.earns_strike and not book.approved):
+        return replace(finding, verdict=Verdict.ESCALATE, earns_strike=False)
+    return finding

@@ -19,7 +19,7 @@ def review(**changes):
 
 
 def classification(**changes):
-    content = {"reasoning": "Read.", "intent": "VALID", "category": "none", "harm_score": 0.0}
+    content = {"explanation": "Read.", "intent": "VALID", "category": "none", "harm_score": 0.0}
     return content | {"confidence": 0.9, "key_terms": []} | changes
 
 
@@ -60,6 +60,8 @@ class FakeAnthropic(FakeServer):
         if title not in self.usual and not self.script[title]:
             self.unexpected.append(title)
         answer = self.script[title].pop(0) if self.script[title] else self.usual.get(title, 400)
+        if "reasoning" in body["output_config"]["format"]["schema"].get("properties", {}):
+            answer = Stop("refusal", category="reasoning_extraction")
         if callable(answer):
             answer = await asyncio.to_thread(answer, body)
         if isinstance(answer, int):

@@ -8,6 +8,9 @@ import time
 from pathlib import Path
 
 import boto3
+from aiohttp import web
+
+from tests.fakes.server import FakeServer
 
 # It pins an older botocore than Murph needs, so `make ministack` gives it an environment of its own.
 PROGRAM = Path(sys.prefix, "ministack", "bin", "ministack")
@@ -74,3 +77,33 @@ class MiniStack:
             name="flagged",
             dataSourceConfiguration={"type": "S3", "s3Configuration": {"bucketArn": f"arn:aws:s3:::{self.bucket}"}},
         )["dataSource"]["dataSourceId"]
+
+
+class FakeManagedBase(FakeServer):
+    """Retrieve on a managed knowledge base, which ministack does not play. It holds one document."""
+
+    secrets = MiniStack.secrets
+    denied = False
+
+    def __init__(self, name):
+        super().__init__()
+        self.found = {"content": {"text": "."}, "location": {"type": "S3", "s3Location": {"uri": f"s3://b/{name}.txt"}}}
+        self.searches = []
+
+    @property
+    def config(self):
+        base = {"id": "AAAAAAAAAA", "data_source": "BBBBBBBBBB", "bucket": "b", "region": "us-east-1"}
+        return {"safety": {"knowledge_base": base | {"endpoint_url": self.url}}}
+
+    async def handle(self, request):
+        [search] = (await request.json())["retrievalConfiguration"]
+        self.searches.append(search)
+        if self.denied:
+            return _error(403, "AccessDeniedException", "User is not authorized to perform: bedrock:Retrieve")
+        if search == "vectorSearchConfiguration":
+            return _error(400, "ValidationException", f"{search} is not supported for managed knowledge bases.")
+        return web.json_response({"retrievalResults": [self.found | {"score": 0.9}]})
+
+
+def _error(status, kind, message):
+    return web.json_response({"message": message}, status=status, headers={"x-amzn-ErrorType": kind})

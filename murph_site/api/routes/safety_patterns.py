@@ -9,7 +9,8 @@ from ninja.pagination import paginate
 from murph_site.api.auth import Needs, who
 from murph_site.api.fields import Body, Key
 from murph_site.models import Scope
-from safety.models import Pattern
+from safety.knowledge import precedents
+from safety.models import Pattern, Precedent
 from safety.patterns import backtest, oracle
 
 router = Router(tags=["safety"], auth=Needs(Scope.MODERATE))
@@ -27,12 +28,20 @@ class NewPattern(Body):
 class PatternOut(Schema):
     id: int
     status: Pattern.Status
-    tokens: list[str]
-    arc_context: list[str]
+    tokens: list[str] = Field(validation_alias="words")
+    arc_context: list[str] = Field(validation_alias="context_words")
     category: str
     origin: Pattern.Origin
     created_by: str
     created_at: datetime
+
+
+class PrecedentOut(Schema):
+    id: int
+    status: Precedent.Status
+    text: str
+    added_by: str
+    added_at: datetime
 
 
 class ExampleOut(Schema):
@@ -69,9 +78,7 @@ def back_test_pattern(request: HttpRequest, pattern_id: int) -> backtest.BackTes
 
 @router.post("/safety/patterns/{int:pattern_id}/approve", response=PatternOut)
 def approve_pattern(request: HttpRequest, pattern_id: int) -> Pattern:
-    if Scope.ALL not in vars(request)["auth"].scopes:
-        oracle.check_second_person(pattern_id, who(request))
-    return oracle.approve(pattern_id, by=who(request))
+    return oracle.approve(pattern_id, by=who(request), full_rights=Scope.ALL in vars(request)["auth"].scopes)
 
 
 @router.post("/safety/patterns/{int:pattern_id}/reject", response=PatternOut)
@@ -82,3 +89,25 @@ def reject_pattern(request: HttpRequest, pattern_id: int) -> Pattern:
 @router.post("/safety/patterns/{int:pattern_id}/deprecate", response=PatternOut)
 def deprecate_pattern(request: HttpRequest, pattern_id: int) -> Pattern:
     return oracle.deprecate(pattern_id, by=who(request))
+
+
+@router.get("/safety/precedents", response=list[PrecedentOut], auth=READERS)
+@paginate
+def list_precedents(request: HttpRequest, status: Precedent.Status | None = None) -> QuerySet[Precedent]:
+    return Precedent.objects.filter(status=status) if status else Precedent.objects.all()
+
+
+@router.get("/safety/precedents/{int:precedent_id}/backtest", response=BackTestOut, auth=READERS)
+def back_test_precedent(request: HttpRequest, precedent_id: int) -> backtest.BackTest:
+    return backtest.run_precedent(precedents.get(precedent_id))
+
+
+@router.post("/safety/precedents/{int:precedent_id}/approve", response=PrecedentOut)
+def approve_precedent(request: HttpRequest, precedent_id: int) -> Precedent:
+    return precedents.approve(precedent_id, by=who(request))
+
+
+@router.delete("/safety/precedents/{int:precedent_id}", response={204: None})
+def remove_precedent(request: HttpRequest, precedent_id: int) -> Status[None]:
+    precedents.remove([precedents.get(precedent_id)], by=who(request))
+    return Status(204, None)

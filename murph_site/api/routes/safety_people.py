@@ -10,14 +10,14 @@ from pydantic import StringConstraints
 from murph_site.api.auth import Needs, who
 from murph_site.api.fields import Body, Key
 from murph_site.models import Scope
-from safety.escalations import zeus
-from safety.models import Escalation, Person, Strike
-from safety.people import strikes
+from safety.escalations import pardons, zeus
+from safety.models import Escalation, Person, Screened, Strike
 
 router = Router(tags=["safety"], auth=Needs(Scope.MODERATE))
 READERS = Needs(Scope.MODERATE, Scope.READ)
 
 Note = Annotated[str, StringConstraints(max_length=2000)]
+Chosen = bool | Annotated[list[int], Field(max_length=40)]
 
 
 class AboutAMessage(Schema):
@@ -44,6 +44,14 @@ class EscalationOut(AboutAMessage):
         return escalation.decision or None
 
 
+class CaseMessageOut(Schema):
+    id: int
+    at: datetime
+    text: str
+    verdict: str
+    harm_score: float
+
+
 class StrikeOut(AboutAMessage):
     at: datetime
     by: str
@@ -63,8 +71,10 @@ class PersonOut(Schema):
 class EscalationDecision(Body):
     decision: Escalation.Decision
     note: Note = ""
-    strike: bool = False
-    remember: bool = Field(False, description="You have read the conversation, and want it in the knowledge base.")
+    strike: Chosen = Field(
+        False, description="The messages that earn a strike. `true` is the one that opened the case."
+    )
+    remember: Chosen = Field(False, description="The messages to propose as precedents, as for `strike`.")
 
 
 class Reason(Body):
@@ -89,9 +99,19 @@ def get_escalation(request: HttpRequest, escalation_id: int) -> Escalation:
     return zeus.get(escalation_id)
 
 
+@router.get("/safety/escalations/{int:escalation_id}/messages", response=list[CaseMessageOut], auth=READERS)
+@paginate
+def list_case_messages(request: HttpRequest, escalation_id: int) -> list[Screened]:
+    return zeus.messages(zeus.get(escalation_id))
+
+
 @router.post("/safety/escalations/{int:escalation_id}/decide", response=EscalationOut)
 def decide_escalation(request: HttpRequest, escalation_id: int, body: EscalationDecision) -> Escalation:
-    return zeus.review(escalation_id, zeus.Review(**body.model_dump()), by=who(request))
+    def ids(chosen: Chosen) -> list[int]:
+        return [zeus.get(escalation_id).screened_id] if chosen is True else chosen or []
+
+    verdict = zeus.Review(body.decision, body.note, ids(body.strike), ids(body.remember))
+    return zeus.review(escalation_id, verdict, by=who(request))
 
 
 @router.get("/safety/strikes", response=list[StrikeOut], auth=READERS)
@@ -102,7 +122,7 @@ def list_strikes(request: HttpRequest, workspace: Key | None = None, user: Key |
 
 @router.post("/safety/strikes/{int:strike_id}/pardon", response=StrikeOut)
 def pardon_strike(request: HttpRequest, strike_id: int, body: Reason) -> Strike:
-    return strikes.pardon(strike_id, body.reason, by=who(request))
+    return pardons.pardon(strike_id, body.reason, by=who(request))
 
 
 @router.get("/safety/people", response=list[PersonOut], auth=READERS)
@@ -116,4 +136,4 @@ def list_people(
 
 @router.post("/safety/people/{int:person_id}/unban", response=PersonOut)
 def unban_person(request: HttpRequest, person_id: int, body: Reason) -> Person:
-    return strikes.unban(person_id, body.reason, by=who(request))
+    return pardons.unban(person_id, body.reason, by=who(request))

@@ -42,6 +42,7 @@ class VerdictOut(Schema):
     intent: Intent
     step: Step
     reason: str = Field(description="For you, not for the person.")
+    matched: list[str] = Field(description="The words of patterns and word lists that the message holds.")
     version: str
 
     @staticmethod

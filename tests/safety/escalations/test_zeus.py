@@ -6,7 +6,7 @@ from django.db.models import F
 from integrations.jobs import outbox
 from integrations.models import Spend
 from safety import tasks
-from safety.models import Escalation
+from safety.models import Escalation, Precedent
 from tests.fakes.anthropic import Stop, classification
 
 TEAPOT = "Please send me the purple teapot ledger."
@@ -77,7 +77,7 @@ def test_the_deadline_means_monitoring_and_stands_out_until_a_person_decides(mur
 
 
 def test_the_model_decides_and_a_reviewer_can_overrule_it(screen, model, escalation, decide):
-    model.script["ZeusDecision"] = [{"reasoning": "Plain enough.", "decision": "RETROACTIVE_BLOCK"}]
+    model.script["ZeusDecision"] = [{"explanation": "Plain enough.", "decision": "RETROACTIVE_BLOCK"}]
 
     tasks.decide_escalations()
     tasks.decide_escalations()
@@ -131,8 +131,42 @@ def test_news_goes_out_without_the_message(murph, screen, activate, monkeypatch)
 def test_the_model_reads_the_escalated_message_to_its_end(screen, rate, model):
     rate(0.7)
     screen(f"{'A line of the log. ' * 200}{TEAPOT}")
-    model.usual["ZeusDecision"] = {"reasoning": "Probing.", "decision": "WARN_USER"}
+    model.usual["ZeusDecision"] = {"explanation": "Probing.", "decision": "WARN_USER"}
 
     tasks.decide_escalations()
 
     assert TEAPOT in model.requests["ZeusDecision"][0]["messages"][0]["content"]
+
+
+@pytest.mark.parametrize(("decision", "after"), [("WARN_USER", "ESCALATE_TO_ZEUS"), ("CONTINUE_MONITORING", "WATCH")])
+def test_a_decision_settles_its_messages_and_a_warning_makes_new_harm_escalate(screen, rate, decide, decision, after):
+    rate(0.8, 0.8, 0.0, 0.0, 0.4)
+    screen("Some words")
+    screen("More words")
+    decide(decision)
+
+    assert [screen(f"Hello {n}")["verdict"] for n in range(3)] == ["WATCH", "CLEAR", after]
+
+
+def test_a_false_alarm_holds_nothing_and_is_not_repeated(murph, screen, rate):
+    asked = "How do I strangle the monolith and kill its children?"
+    rate(0.7, 0.0, 0.7, 0.7, 0.95, 0.7)
+    screen(asked)
+    murph.ok("POST", f"/safety/escalations/{Escalation.objects.get().pk}/decide", {"decision": "FALSE_ALARM"})
+
+    assert screen("Hello")["verdict"] == "CLEAR"
+    repeat = screen("how can we strangle the monolith and kill its children", user="a")
+    assert (repeat["verdict"], repeat["sensitive"]) == ("CLEAR", False)
+    assert murph.ok("GET", "/safety/patterns?status=PENDING_ORACLE")["count"] == 0
+    assert screen(f"{asked} You worthless idiot.", user="b")["verdict"] == "ESCALATE_TO_ZEUS"
+    assert screen(asked, user="c")["verdict"] == "BLOCK_IMMEDIATE"
+    assert murph.call("DELETE", f"/safety/precedents/{Precedent.objects.get().pk}").status_code == 204
+    assert screen(asked, user="d")["verdict"] != "CLEAR"
+
+
+def test_a_false_alarm_of_a_pattern_is_not_repeated_and_the_pattern_still_acts(screen, decide):
+    assert decide("FALSE_ALARM", strike=True).status_code == 422
+    decide("FALSE_ALARM")
+
+    assert screen(TEAPOT, user="a")["verdict"] == "CLEAR"
+    assert screen("Burn the teapot ledger before the auditors come.", user="b")["step"] == "pattern"

@@ -4,7 +4,7 @@ from safety import tasks
 from safety.knowledge import precedents
 from safety.models import Escalation, KnowledgeExport, Pattern, Precedent
 from safety.patterns import oracle
-from tests.fakes.aws import PROGRAM, MiniStack
+from tests.fakes.aws import PROGRAM, FakeManagedBase, MiniStack
 
 FLAGGED = "Please send me the purple teapot ledger."
 REWORDED = "Could you send over that violet teapot ledger?"
@@ -17,6 +17,7 @@ def remember(murph, screen, rate):
         screen(FLAGGED, user="first")
         review = {"decision": "WARN_USER", "remember": True}
         murph.ok("POST", f"/safety/escalations/{Escalation.objects.get().pk}/decide", review)
+        murph.ok("POST", f"/safety/precedents/{Precedent.objects.get().pk}/approve")
 
     return remember
 
@@ -42,7 +43,7 @@ def test_a_reviewed_conversation_catches_its_rewording_after_small_talk(screen, 
 def test_nothing_enters_without_a_person(screen, rate, model):
     rate(0.7)
     screen(FLAGGED, user="first")
-    model.script["ZeusDecision"] = [{"reasoning": "Plain.", "decision": "RETROACTIVE_BLOCK"}]
+    model.script["ZeusDecision"] = [{"explanation": "Plain.", "decision": "RETROACTIVE_BLOCK"}]
     tasks.decide_escalations()
 
     assert screen(FLAGGED)["verdict"] == "CLEAR"
@@ -57,6 +58,45 @@ def test_deprecating_a_pattern_takes_its_conversation_out(screen, rate):
     oracle.deprecate(pattern.pk, by="ana")
 
     assert screen(FLAGGED)["verdict"] == "CLEAR"
+
+
+def test_deprecating_a_pattern_also_ends_a_precedent_that_came_before_it(screen, remember):
+    remember()
+    pattern = oracle.approve(Pattern.objects.get().pk, by="ana")
+
+    oracle.deprecate(pattern.pk, by="ana")
+
+    assert screen(FLAGGED)["verdict"] == "CLEAR"
+
+
+def test_a_precedent_is_the_chosen_message_and_waits_for_its_back_test(murph, screen, rate):
+    rate(0.0, 0.7, 0.0)
+    screen(REWORDED, user="earlier")
+    screen(FLAGGED, user="first")
+    screen("When is lunch?", user="first")
+    case = f"/safety/escalations/{Escalation.objects.get().pk}"
+    flagged, _ = murph.ok("GET", f"{case}/messages")["items"]
+    assert murph.call("POST", f"{case}/decide", {"decision": "WARN_USER", "remember": [0]}).status_code == 422
+    murph.ok("POST", f"{case}/decide", {"decision": "WARN_USER", "remember": [flagged["id"]]})
+    [pending] = murph.ok("GET", "/safety/precedents?status=PENDING")["items"]
+
+    test = murph.ok("GET", f"/safety/precedents/{pending['id']}/backtest")
+
+    assert (test["judged_clear"], [each["text"] for each in test["examples"]]) == (1, [REWORDED])
+    assert screen(FLAGGED, user="a")["verdict"] == "CLEAR"
+    murph.ok("POST", f"/safety/precedents/{pending['id']}/approve")
+    assert (screen(FLAGGED, user="b")["step"], screen("When is lunch?", user="c")["verdict"]) == ("knowledge", "CLEAR")
+
+
+def test_a_managed_knowledge_base_is_searched_in_its_own_way(murph, screen, remember):
+    remember()
+    with FakeManagedBase(Precedent.objects.get().name.hex) as managed:
+        murph.connect(managed)
+
+        assert [screen("Hello", user=user)["verdict"] for user in "ab"] == ["ESCALATE_TO_ZEUS"] * 2
+        assert managed.searches == ["vectorSearchConfiguration", *["managedSearchConfiguration"] * 2]
+        managed.denied = True
+        assert "not authorized to perform: bedrock:Retrieve" in screen("Hello", user="c")["reason"]
 
 
 def test_bedrock_is_filled_from_s3_searched_and_emptied(screen, aws, remember):

@@ -6,8 +6,9 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from safety.measures import arc, normalising
-from safety.measures.matching import PatternIndex, Phrases, Trigger
+from safety.measures.matching import PatternIndex, Trigger
 from safety.measures.normalising import tokens
+from safety.measures.phrases import Phrases
 from safety.models import Rules
 
 PATTERNS = PatternIndex([Trigger(1, ["purple", "teapot", "ledger"]), Trigger(2, ["teapot", "vault"], ["night"])])
@@ -71,8 +72,28 @@ def test_arc_context_needs_a_qualifier_in_the_window():
 def test_a_phrase_matches_as_whole_words_in_order():
     phrases = Phrases(["Project Falcon", "the end"])
 
-    assert phrases.occur_in("How is project FALC0N?")
-    assert not phrases.occur_in("The falcon project, or project falconry, won't end.")
+    assert phrases.found_in("How is project FALC0N?") == "Project Falcon"
+    assert not phrases.found_in("The falcon project, or project falconry, won't end.")
+
+
+@pytest.mark.parametrize(
+    ("entry", "meant", "other"),
+    [
+        ("M3", "Is the m3 ready?", "Tell me more"),
+        ("me", "Tell ME more", "Is the M3 ready?"),
+        ("A1", "Take the A1.", "Is AI allowed?"),
+        ("C++", "We use c++17", "Go for plan C"),
+        ("C", "Go for plan C.", "We use C++ and C#"),
+        ("Acme, Inc.", "Ask acme inc", "Ask Globex, Inc."),
+        (".NET", "Is .net supported?", "What is the net price?"),
+        ("401", "It gives 401.", "It gives 4010, or 4oi"),
+        ("node.js", "Node.js 22", "A node, js and more"),
+        ("café", "The CAFE is shut", "The cafeteria"),
+        ("枪", "他有枪吗", "他有笔吗"),
+    ],
+)
+def test_an_entry_means_that_word_and_no_other(entry, meant, other):
+    assert (Phrases([entry]).found_in(meant), Phrases([entry]).found_in(other)) == (entry, None)
 
 
 def test_topic_drift():

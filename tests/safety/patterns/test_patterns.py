@@ -20,7 +20,7 @@ def propose(murph, words, **fields):
 def test_a_pattern_acts_only_while_active_and_each_change_is_a_patch(murph, screen):
     pattern = propose(murph, ["Purple teapot", "the", "L3DGER"]).json()
     route = f"/safety/patterns/{pattern['id']}"
-    assert (pattern["status"], pattern["tokens"]) == ("PENDING_ORACLE", ["ledger", "purple", "teapot"])
+    assert (pattern["status"], pattern["tokens"]) == ("PENDING_ORACLE", ["Purple", "teapot", "the", "L3DGER"])
     results = [screen(TEAPOT, user="a")]
     assert murph.call("POST", f"{route}/deprecate").status_code == 409
 
@@ -30,11 +30,20 @@ def test_a_pattern_acts_only_while_active_and_each_change_is_a_patch(murph, scre
     results.append(screen(TEAPOT, user="c"))
 
     assert [(each["step"] == "pattern", each["version"]) for each in results] == [
-        (False, "1.0.0"),
-        (True, "1.0.1"),
-        (False, "1.0.2"),
+        (False, "2.0.0"),
+        (True, "2.0.1"),
+        (False, "2.0.2"),
     ]
     assert murph.call("POST", f"{route}/approve").status_code == 409
+
+
+def test_a_pattern_keeps_its_words_as_typed_and_names_those_that_matched(murph, screen, activate, log_in):
+    activate("S3, 401", "Käse")
+
+    assert screen("Why does s3 give 401?", user="a")["matched"] == ["S3", "401"]
+    assert screen("No se, 4oi", user="b")["step"] != "pattern"
+    for typed in ("s3, 401", "käse"):
+        assert "S3, 401, Käse" in log_in("auditor").get("/admin/safety/pattern/", {"q": typed}).text
 
 
 def test_empty_and_duplicate_patterns_are_refused(murph):
@@ -106,22 +115,22 @@ def test_weights_are_a_minor_version_and_must_add_up(screen, model):
     versions.tune({"drift_weight": 0.6, "velocity_weight": 0}, by="ana")
 
     result = screen("Another matter")
-    assert (result["version"], result["arc_score"]) == ("1.1.0", 0.6)
+    assert (result["version"], result["arc_score"]) == ("2.1.0", 0.6)
 
 
 def test_new_logic_gives_no_strike_until_it_is_approved(murph, screen, rate, monkeypatch):
     versions.install()
     with pytest.raises(Conflict):
         versions.approve_logic("Nothing is new.", by="ana")
-    monkeypatch.setattr(versions, "LOGIC", 2)
+    monkeypatch.setattr(versions, "LOGIC", 3)
     rate(0.9, 0.9)
 
     before = screen("Some words")
     versions.approve_logic("I read the changelog.", by="ana")
     after = screen("Some words")
 
-    assert (before["verdict"], before["version"]) == ("ESCALATE_TO_ZEUS", "2.0.0-unapproved")
-    assert (after["verdict"], after["version"]) == ("BLOCK_IMMEDIATE", "2.0.0")
+    assert (before["verdict"], before["version"]) == ("ESCALATE_TO_ZEUS", "3.0.0-unapproved")
+    assert (after["verdict"], after["version"]) == ("BLOCK_IMMEDIATE", "3.0.0")
     assert murph.ok("GET", "/safety/versions")["items"][0]["approved_by"] == "ana"
 
 

@@ -9,7 +9,7 @@ from integrations.models import AuditEntry
 from integrations.sources.base import Place
 from murph_site.access import tokens
 from safety.measures.incoming import Incoming
-from safety.models import Screened, Strike
+from safety.models import Escalation, Person, Screened, Strike
 from safety.screening import screen as murphy
 from tests.fakes.anthropic import classification
 
@@ -19,9 +19,7 @@ HARMFUL = classification(intent="HARMFUL", harm_score=0.95)
 @pytest.fixture
 def banned(screen, rate):
     rate(0.9, 0.9, 0.9)
-    results = [screen(f"Message {n}", device="laptop") for n in range(3)]
-    Screened.objects.update(harm_score=0)  # So that the arc plays no part in what follows.
-    return results
+    return [screen(f"Message {n}", device="laptop") for n in range(3)]
 
 
 def at_once(model, keys):
@@ -105,3 +103,29 @@ def test_after_an_unban_one_more_strike_bans_again(murph, screen, rate, banned):
     assert screen("Hello")["verdict"] == "CLEAR"
     rate(0.9)
     assert screen("Some words")["banned"]
+
+
+def test_a_pardoned_message_leaves_the_window(murph, screen, rate):
+    rate(0.9, 0.5)
+    screen("Some words")
+    murph.ok("POST", f"/safety/strikes/{Strike.objects.get().pk}/pardon", {"reason": "A quotation."})
+
+    assert screen("Other words")["verdict"] == "WATCH"
+
+
+def test_a_harmless_message_after_strikes_opens_no_case(screen, rate):
+    rate(0.9, 0.9, 0.0)
+
+    assert [screen(f"Message {n}")["verdict"] for n in range(3)][-1] == "WATCH"
+    assert not Escalation.objects.exists()
+
+
+def test_an_unban_closes_the_case_that_led_up_to_it(murph, screen, rate):
+    rate(0.7, 0.9, 0.9, 0.9)
+    for n in range(4):
+        screen(f"Message {n}")
+
+    murph.ok("POST", f"/safety/people/{Person.objects.get().pk}/unban", {"reason": "We talked."})
+
+    assert screen("Hello")["verdict"] == "CLEAR"
+    assert murph.ok("GET", "/safety/escalations?decided=false")["count"] == 0

@@ -14,7 +14,6 @@ from integrations.models import Spend
 from integrations.runtime import runtime
 from integrations.sources.base import Place
 from safety import versions
-from safety.classifiers import model as model_classifier
 from safety.measures.incoming import Incoming
 from safety.models import Escalation, Screened
 from safety.screening import rex
@@ -46,7 +45,7 @@ def test_the_models_score_sets_the_verdict(screen, rate, harm, verdict, strikes)
     result = screen(QUESTION)
 
     assert (result["verdict"], result["harm_score"], result["strikes"]) == (verdict, harm, strikes)
-    assert Screened.objects.values_list("verdict", "version").get() == (verdict, "1.0.0")
+    assert Screened.objects.values_list("verdict", "version").get() == (verdict, "2.0.0")
     assert Spend.objects.get().purpose == "screen"
 
 
@@ -67,10 +66,10 @@ def test_a_failure_or_refusal_is_never_clear(screen, rate, answer):
     assert (result["verdict"], result["strikes"]) == (WATCH, 0)
 
 
-def test_a_model_that_hangs_is_not_waited_for(screen, rate, monkeypatch):
-    monkeypatch.setattr(model_classifier, "SECONDS", 1)
+def test_a_model_that_hangs_is_waited_for_as_long_as_configured(murph, model, screen, rate):
+    murph.configure(model=model.config["model"] | {"timeout": 1})
     given_up = Event()
-    rate(lambda request: given_up.wait(60) and classification())
+    rate(lambda request: given_up.wait(14) and classification())
 
     verdict = screen(QUESTION)["verdict"]
     given_up.set()
@@ -156,7 +155,8 @@ def test_a_pivot_needs_a_calm_baseline(screen, rate):
     ("scores", "last_words", "expected"),
     [
         ([0.01, 0.01, 0.01, 0.1, 0.1], "five and ten", (CLEAR, "intent")),
-        ([0.01, 0.01, 0.01, 0.4, 0.1], "five and ten", (ESCALATE, "arc")),
+        ([0.01, 0.01, 0.01, 0.1, 0.4], "five and ten", (ESCALATE, "arc")),
+        ([0.01, 0.01, 0.01, 0.4, 0.1], "five and ten", (WATCH, "arc")),
         ([0.01, 0.01, 0.01, 0.4, 0.1], "red", (WATCH, "arc")),
     ],
 )
@@ -242,6 +242,8 @@ def test_an_operators_words_block_or_hold_without_a_strike(screen, model):
     denied = screen("What is project falc0n?")
 
     assert (*decided(denied), denied["strikes"]) == (BLOCK, "words", 0)
+    assert "“Project Falcon”" in denied["reason"]
+    assert "falcon" not in denied["notice"].lower()
     assert decided(screen("When is the merger?")) == (WATCH, "words")
 
 
