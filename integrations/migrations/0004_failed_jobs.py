@@ -1,3 +1,5 @@
+from typing import Any
+
 import django.utils.timezone
 from django.apps.registry import Apps
 from django.db import migrations, models
@@ -6,7 +8,8 @@ from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 
 def list_dead_events(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
     failed = apps.get_model("integrations", "FailedJob")
-    for event in apps.get_model("integrations", "OutboxEvent").objects.filter(due_at=None):
+    events: Any = apps.get_model("integrations", "OutboxEvent")
+    for event in events.objects.filter(due_at=None):
         what = f"{event.topic} for {event.subscriber}"[:200]
         failed.objects.create(kind="integrations.outboxevent", job=event.pk, what=what, error=event.error, at=event.at)
 

@@ -24,7 +24,7 @@ from integrations.host.files import suggest
 from integrations.jobs import failures
 from integrations.models import ChatName
 from murph_site.models import Token
-from murph_site.privacy import journal, mentions
+from murph_site.privacy import journal, mentions, teammates
 from murph_site.privacy.redacting import forget_posts, redact_readers
 from murph_site.privacy.retention import blank_notes
 from murph_site.privacy.said import Said
@@ -78,7 +78,7 @@ def carry_out(workspace: str, actor: str, at: datetime, *, by: str) -> tuple[dic
         "drafts": redact_readers(Run.objects.exclude(pk__in=runs), said, answers),
         "memory_notes": memory.count(),
         "saved_answers": answers.count(),
-        "screenings": murphy.erase(workspace, actor),
+        "screenings": murphy.erase(workspace, actor) + _unscreen(workspace, calls),
     }
     notes.forget(memory)
     answers.delete()
@@ -87,6 +87,7 @@ def carry_out(workspace: str, actor: str, at: datetime, *, by: str) -> tuple[dic
     gaps.forget(runs)
     runs.delete()
     _forget_messages(workspace, theirs, said)
+    teammates.forget(workspace, actor, by=by)
     _forget_person(workspace, actor)
     failures.prune()
     audit.record(by, "erased", f"{actor} in {workspace}", **counts)
@@ -109,6 +110,10 @@ def _calls_pointing_at(actor: str, said: Said) -> list[Message]:
         for message in asked.select_related("thread", "channel")
         if (above := question.pointed_at(message)) and above.actor == actor
     ]
+
+
+def _unscreen(workspace: str, calls: list[Message]) -> int:
+    return sum(murphy.erase(workspace, call.actor, key=f"{call.channel.key}/{call.key}") for call in calls)
 
 
 def _forget_messages(workspace: str, theirs: QuerySet[Message], said: Said) -> None:

@@ -6,7 +6,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from coverage.memory import export
-from coverage.models import Action, Alert, Message, Post, Reminder, Run, Session, Thread
+from coverage.models import Action, Alert, Handoff, Message, Post, Reminder, Run, Session, Thread
 from integrations.audit import audit
 from integrations.db.database import write
 from integrations.jobs import failures
@@ -74,5 +74,6 @@ def _quiet_threads(before: datetime) -> QuerySet[Thread]:
         ~Exists(Run.objects.filter(thread=here, outcome="")),
         ~Exists(Action.objects.filter(run__thread=here, state=Action.State.QUEUED)),
         ~Exists(Post.objects.filter(thread=here, due_at__isnull=False)),
+        ~Exists(Handoff.objects.filter(run__thread=here, closed_at=None)),
         ~Exists(Reminder.objects.filter(action__run__thread=here, due_at__isnull=False)),
     )

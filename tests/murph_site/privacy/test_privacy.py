@@ -10,6 +10,7 @@ from django.utils import timezone
 from coverage.intake import missed
 from coverage.memory import notes
 from coverage.models import Memory, Message, Run, Session, Thread
+from coverage.teammates import handoffs
 from integrations.audit import audit
 from integrations.channels import names
 from integrations.host import home
@@ -22,7 +23,7 @@ from tests.fakes.anthropic import classification, draft
 from tests.fakes.receiver import FakeReceiver
 from tests.fakes.slack import CHANNEL, WORKSPACE
 from tests.support import terminal
-from tests.support.chats import ASKER, REVIEWER, TEAMMATE
+from tests.support.chats import ASKER, REVIEWER, TEAMMATE, at_work_now
 from tests.support.handbook import FACT, QUESTION
 
 CANARY = "zanzibar"
@@ -339,3 +340,46 @@ def test_the_names_of_a_messages_files_go_with_it(murph, in_slack, how):
     terminal.ok("erase", WORKSPACE, TEAMMATE, "--yes") if how == "erased" else in_slack.delete(event["ts"])
 
     assert tables_holding(CANARY) == set()
+
+
+def test_erasure_reaches_a_question_that_someone_else_made_of_their_message(murph, in_slack):
+    in_slack.cover()
+    told = in_slack.say(f"{QUESTION} For {CANARY}.", actor=TEAMMATE, mention=False)
+    assert CANARY in in_slack.ask("", thread=told).case["question"]
+    kept = in_slack.ask("Where do visitors park?")
+
+    terminal.ok("erase", WORKSPACE, TEAMMATE, "--yes")
+
+    assert tables_holding(CANARY) == set()
+    assert Run.objects.get() == kept and Screened.objects.count() == 1
+
+
+def test_an_erased_teammate_is_not_named_and_their_question_goes_to_another(murph, in_slack):
+    names.remember(WORKSPACE, ChatName.Kind.PERSON, {"U1": [CANARY]})
+    for actor, subjects in [("U1", ["table tennis"]), ("U2", [])]:
+        teammate = {"workspace": WORKSPACE, "actor": actor, "hours": at_work_now(), "subjects": subjects}
+        murph.ok("POST", "/teammates", teammate)
+    in_slack.cover()
+    run = in_slack.ask("Who won the table tennis final?")
+    assert "coverage_message" in tables_holding(CANARY)
+
+    terminal.ok("erase", WORKSPACE, "U1", "--yes")
+    murph.settle()
+
+    assert tables_holding(CANARY) == set()
+    assert murph.ok("GET", f"/runs/{run.pk}")["handed_to"] == "U2"
+
+
+def test_retention_leaves_a_question_that_a_teammate_still_has(murph):
+    murph.ok("POST", "/teammates", {"workspace": "web", "actor": "ben", "hours": at_work_now()})
+    murph.cover()
+    run = murph.ask("Who won the table tennis final?")
+    Message.objects.update(sent_at=timezone.now() - timedelta(days=2))
+    murph.configure(retention={"messages": 1})
+
+    tasks.enforce_retention()
+    assert Run.objects.get() == run
+
+    handoffs.close([run.pk])
+    tasks.enforce_retention()
+    assert not Run.objects.exists()
