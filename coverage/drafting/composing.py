@@ -69,5 +69,6 @@ def _shown(evidence: Iterable[Evidence]) -> list[dict[str, Any]]:
         {"source": each.source, "document": each.document, "heading": each.heading, "text": each.text}
         | ({"preferred": True} if each.preferred else {})
         | ({"written_by_outsiders": True} if each.untrusted else {})
+        | ({"outdated": True} if each.outdated else {})
         for each in evidence
     ]

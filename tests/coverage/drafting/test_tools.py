@@ -87,7 +87,7 @@ def test_a_source_that_hangs_is_left_behind(murph):
 
 
 def test_a_draft_is_held_when_the_best_document_could_not_be_read(murph, monkeypatch):
-    murph.write("old/logs.md", "# Old set-up\n\nOn the old servers the build logs were kept for 7 days.")
+    murph.write("servers/logs.md", "# Old set-up\n\nOn the old servers the build logs were kept for 7 days.")
     murph.sync()
     murph.write("ci/logs.md", b"\0")
 

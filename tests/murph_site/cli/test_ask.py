@@ -137,7 +137,7 @@ def test_a_bad_file_is_refused_with_its_line(tmp_path, content, complaint):
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_a_file_that_windows_saved_is_read(tmp_path, encoding):
-    assert [each.text for each in read(tmp_path, "question\r\nCafé at £2?\r\n".encode(encoding))] == ["Café at £2?"]
+    assert read(tmp_path, "question\r\nCafé at £2?\r\n".encode(encoding)) == [("Café at £2?", "", ())]
 
 
 def test_eval_scores_what_a_reply_says_apart_from_what_it_cites(murph, model, tmp_path):
