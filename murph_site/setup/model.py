@@ -1,6 +1,6 @@
 from integrations.errors import MurphError
 from integrations.runtime import configuring
-from murph_site.doctor.connections import test_model, test_second_look
+from murph_site.doctor.models import test_model, test_second_look
 
 KEYS = {"anthropic": "ANTHROPIC_API_KEY", "openai": "OPENAI_API_KEY", "bedrock": "AWS_BEARER_TOKEN_BEDROCK"}
 

@@ -47,6 +47,7 @@ class FakeAnthropic(FakeServer):
     def __init__(self):
         self.usual = {"Draft": draft(), "Review": review(), "Classification": classification()}
         self.usual["Ping"] = {"ready": True}
+        self.usual["ZeusDecision"] = {"decision": "CONTINUE_MONITORING", "explanation": "Nothing more so far."}
         self.script, self.requests, self.unexpected = defaultdict(list), defaultdict(list), []
 
     @property

@@ -4,6 +4,8 @@ import pytest
 
 from integrations.host import config, credentials
 from murph_site.monitoring import heartbeat
+from tests.fakes.anthropic import Stop
+from tests.fakes.openai import FakeOpenAI
 from tests.support import terminal
 
 
@@ -61,6 +63,30 @@ def test_a_refused_model_key(model):
     model.script["Ping"] = [401]
 
     assert "Check the key" in faults()["model"]
+
+
+def test_a_schema_that_is_refused_is_named_with_its_category(model):
+    model.script["Classification"] = [Stop("refusal", category="reasoning_extraction")]
+
+    assert faults() == {"model screening": "The model gave no usable answer (refusal: reasoning_extraction)."}
+
+
+def test_a_server_that_cuts_prompts_or_refuses_tools_is_found_out(murph):
+    with FakeOpenAI() as server:
+        murph.connect(server)
+        server.context, server.refuses = 4096, {"tools"}
+
+        found = {each["subject"]: each["text"] for each in json.loads(terminal.run("doctor", "--json").stdout)}
+
+    assert "OLLAMA_CONTEXT_LENGTH" in found["context of llama"]
+    assert found["model options"] == "llama refuses tools, so Murph does without."
+
+
+def test_a_sign_in_that_names_an_unknown_role(murph):
+    murph.secrets["OIDC_CLIENT_SECRET"] = "dummy"
+    murph.configure(sign_in={"issuer": "http://127.0.0.1:9", "client_id": "murph", "roles": {"opertor": ["it"]}})
+
+    assert "Did you mean 'operator'" in faults()["sign-in"]
 
 
 def test_a_session_with_no_worker(murph):
