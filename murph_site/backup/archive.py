@@ -18,11 +18,11 @@ from django.utils import timezone
 from integrations.errors import MurphError
 from integrations.host import home
 from murph_site.backup import databases
-from murph_site.privacy import journal
 
 FORMAT = 1
+ERASURE_JOURNAL = "erasures.jsonl"
 # What a running Murph makes for itself, and what a restore must not take back. All else in the home is kept.
-LEFT_OUT = ("locks", "logs", "backups", "murph.sqlite3*", ".staging-*", "murph-*.tar.gz", journal.NAME)
+LEFT_OUT = ("locks", "logs", "backups", "murph.sqlite3*", ".staging-*", "murph-*.tar.gz", ERASURE_JOURNAL)
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from integrations.host import home
-
-NAME = "erasures.jsonl"
+from murph_site.backup.archive import ERASURE_JOURNAL
 
 
 class Entry(NamedTuple):
@@ -37,4 +36,4 @@ def entries() -> list[Entry]:
 
 
 def _path() -> Path:
-    return home.folder() / NAME
+    return home.folder() / ERASURE_JOURNAL

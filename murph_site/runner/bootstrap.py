@@ -5,10 +5,8 @@ import sqlite3
 from pathlib import Path
 
 from django.contrib.auth.models import User
-from django.core.management import call_command
 from django.db import Error as DatabaseError
 from django.db import connection
-from django.db.migrations.executor import MigrationExecutor
 
 from coverage.policy import profiles
 from integrations.db.database import write
@@ -17,21 +15,21 @@ from integrations.host import config, home
 from integrations.host.files import locate
 from integrations.runtime import runtime
 from murph_site.access import groups
+from murph_site.runner import upgrading
 
 
 def prepare_database() -> None:
     with home.lock("migrate"):
-        migrate()
+        migrate(back_up=True)
 
 
-def migrate() -> None:
+def migrate(*, back_up: bool) -> None:
     """The caller holds the lock `migrate`."""
     if connection.vendor == "sqlite":
         _prepare_sqlite()
     try:
-        executor = MigrationExecutor(connection)
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            call_command("migrate", verbosity=0)
+        if upgrading.is_due():
+            upgrading.upgrade(back_up=back_up)
         with write():
             groups.install()
             profiles.install_registered()

@@ -79,6 +79,11 @@ def running() -> Server | None:
     return last()
 
 
+def anything_runs() -> bool:
+    """Also a worker that was started on its own, or on another machine."""
+    return bool(running()) or (heartbeat.is_recent() and heartbeat.wait_for_next())
+
+
 def last() -> Server | None:
     return Server(**json.loads(_record().read_text("utf-8"))) if _record().exists() else None
 

@@ -4,9 +4,10 @@ from typing import Annotated
 import typer
 
 from integrations.audit import audit
-from murph_site.backup import archive, restoring
+from murph_site.backup import archive
 from murph_site.cli.output import Yes, tell
 from murph_site.cli.startup import BY, start
+from murph_site.restore import restoring
 
 app = typer.Typer()
 

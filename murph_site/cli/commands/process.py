@@ -12,7 +12,7 @@ from murph_site.cli.startup import start as prepare
 from murph_site.cli.welcome import announce, show_first_login
 from murph_site.monitoring import heartbeat
 from murph_site.monitoring import status as now
-from murph_site.runner import control, parts
+from murph_site.runner import control, parts, upgrading
 
 app = typer.Typer()
 
@@ -32,6 +32,8 @@ def restart() -> None:
     """Stop Murph, and start it in the background on the same address."""
     last = control.last()
     host, port = (last.host, last.port) if last else ("127.0.0.1", 8000)
+    if (server := control.running()) and upgrading.is_due():
+        control.stop(server)
     _get_ready()  # A broken configuration must not cost the running server.
     if server := control.running():
         control.stop(server)

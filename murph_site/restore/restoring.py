@@ -16,8 +16,7 @@ from integrations.db.database import write
 from integrations.errors import MurphError
 from integrations.host import home
 from murph_site.backup import archive, databases
-from murph_site.backup.since import Since
-from murph_site.monitoring import heartbeat
+from murph_site.restore.since import Since
 from murph_site.runner import bootstrap, control
 from review.models import DeskItem
 
@@ -37,7 +36,7 @@ def restore(backup: archive.Unpacked, *, by: str) -> Path:
     with home.lock("migrate"):
         databases.load(backup.database)
         _move_in(backup.files)
-        bootstrap.migrate()
+        bootstrap.migrate(back_up=False)
         with write(durable=True):
             _settle_unfinished_work()
             since.carry_over(by=by)
@@ -53,7 +52,7 @@ def _stop() -> control.Server | None:
     server = control.running()
     if server and server.background:
         control.stop(server)
-    if control.running() or (heartbeat.is_recent() and heartbeat.wait_for_next()):
+    if control.anything_runs():
         raise MurphError("Murph is running, and not from `murph start`. Stop it, then restore. Nothing was changed.")
     return server
 
