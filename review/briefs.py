@@ -11,21 +11,20 @@ from django.utils import timezone
 from coverage.chat.links import admin_link
 from coverage.delivery import delivery
 from coverage.evaluation import playground
-from coverage.models import Action, BlindPeriod, Channel, ChatAccount, Gate, Message, Outcome, Run, Session
+from coverage.models import Action, BlindPeriod, Channel, ChatAccount, Handoff, Outcome, Run, Session
 from coverage.models.runs import name_askers
 from coverage.runs.results import Result, having_result
 from coverage.sessions import sessions
+from coverage.teammates import handoffs
 from integrations.audit import audit
 from integrations.db.database import write
-from integrations.jobs import live
+from integrations.jobs import live, outbox
 from review.models import Brief, Closure
-from review.replies import undelivered
+from review.replies import unanswered, undelivered
 from review.replies.undelivered import Undelivered
 
 # A session that ended longer ago than this, while Murph was down, is no longer news.
 NEWS_FOR = timedelta(days=3)
-# Gates after which nobody is left waiting for an answer.
-SETTLED = (Gate.SUPERSEDED, Gate.DELETED, Gate.OFF_TOPIC, Gate.FEEDBACK)
 
 
 @dataclass(frozen=True)
@@ -44,6 +43,7 @@ class Contents:
     needs_you: Section
     sent: Section
     unanswered: Section
+    handed_over: Section
     blocked: int
     blind_periods: list[BlindPeriod]
     # By run, for those under `needs_you` with a decision that has not reached the channel.
@@ -72,7 +72,8 @@ def compile_for(session: Session, limit: int) -> Contents:
         session,
         needs_you=_section(runs.filter(Q(pk__in=waiting) | Q(pk__in=failed) | Q(pk__in=stuck)), limit),
         sent=_section(during.filter(Exists(sent)).order_by("-created_at"), limit),
-        unanswered=_section(_unanswered(runs), limit),
+        unanswered=_section(unanswered.among(runs), limit),
+        handed_over=_section(during.filter(Exists(Handoff.objects.filter(runs=OuterRef("pk")))), limit),
         blocked=during.filter(outcome=Outcome.BLOCKED).count(),
         blind_periods=list(BlindPeriod.objects.during(session)),
         undelivered=stuck,
@@ -88,6 +89,9 @@ def close(session: Session, run_ids: Iterable[int], *, by: str) -> None:
     with write():
         found = list(_up_to_end_of(session).filter(pk__in=run_ids).values_list("pk", flat=True))
         Closure.objects.bulk_create([Closure(run_id=pk, by=by) for pk in found], ignore_conflicts=True)
+        handoffs.close(found)
+        for pk in found:
+            outbox.publish("question.closed", run=pk)
         audit.record(by, "closed items of", session, runs=found)
         live.announce()
 
@@ -127,6 +131,9 @@ def _summary(brief: Contents) -> str:
         f"- Replies sent: **{brief.sent}**",
         f"- Unanswered: **{brief.unanswered}**",
     ]
+    if brief.handed_over.runs:
+        taken = sum(1 for run in brief.handed_over.runs if run.handoff and run.handoff.state == Handoff.State.TAKEN)
+        lines.append(f"- Handed to teammates: **{brief.handed_over}**, of which they took **{taken}**")
     if brief.blocked:
         lines.append(f"- Blocked by Murphy: **{brief.blocked}**")
     if periods := brief.blind_periods:
@@ -141,16 +148,8 @@ def _up_to_end_of(session: Session) -> QuerySet[Run]:
     return playground.real_runs(Run.objects.filter(Q(session=session) | in_its_channels))
 
 
-def _unanswered(runs: QuerySet[Run]) -> QuerySet[Run]:
-    """The open questions that neither Murph nor a teammate later in the thread answered."""
-    later = Message.objects.filter(thread=OuterRef("thread"), pk__gt=OuterRef("message"), deleted=False, from_bot=False)
-    teammates = later.filter(from_murph=False).exclude(actor=OuterRef("message__actor"))
-    dropped = Action.objects.filter(state__in=[Action.State.WITHHELD, Action.State.REJECTED]).values("run")
-    open_items = runs.filter(pk__in=dropped, closure=None).exclude(outcome=Outcome.BLOCKED).exclude(gate__in=SETTLED)
-    return open_items.filter(Q(thread__revision=0) | ~Exists(teammates))
-
-
 def _section(runs: QuerySet[Run], limit: int) -> Section:
     ids = list(runs.values_list("pk", flat=True)[: limit + 1])
     shown = Run.objects.filter(pk__in=ids[:limit]).select_related("message", "thread__channel", "action")
+    shown = shown.prefetch_related("handoffs__teammate")
     return Section(name_askers(shown.defer("case", "retrieved", "action__citations").order_by("pk")), len(ids) > limit)

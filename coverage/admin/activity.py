@@ -128,7 +128,7 @@ def _steps(run: Run) -> list[TimelineEntry]:
     events = list(run.events.all())
     times = [run.created_at, *(event.at for event in events)]
     spans = [max(later - earlier, timedelta(0)) for earlier, later in pairwise(times)]
-    waits = ("reviewed", "assigned", "retried", "redrafting")
+    waits = ("reviewed", "assigned", "retried", "redrafting", "handed_over", "taken", "declined", "gap_answered")
     own = [0 if e.kind in waits or s > MACHINE_TIME else s.total_seconds() for e, s in zip(events, spans, strict=True)]
     total = sum(own) or 1
     return [

@@ -37,7 +37,7 @@ class ScopeForm(forms.ModelForm[Any]):
         super().__init__(*args, **options)
         if isinstance(field := self.fields.get("reviewers"), forms.ModelMultipleChoiceField):
             field.queryset = reviewers.eligible()
-        if "workspace" in self.fields:
+        if "profile" in self.fields:
             profiles.follow_plugins()
             self.fields["workspace"].initial = next(iter(runtime.current().config.watch), None)
             self.fields[

@@ -1,5 +1,5 @@
 from collections.abc import Iterable
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from django.db import models
 from django.utils import timezone
@@ -7,6 +7,9 @@ from django.utils import timezone
 from coverage.models.chat import Message, Thread, name_authors
 from coverage.models.sessions import Session
 from integrations.models import Job
+
+if TYPE_CHECKING:
+    from coverage.models.teammates import Handoff
 
 
 class Outcome(models.TextChoices):
@@ -53,6 +56,15 @@ class Run(Job):
 
     def __str__(self) -> str:
         return f"Run {self.pk}"
+
+    @property
+    def handoff(self) -> "Handoff | None":
+        """Its newest. For many runs, prefetch `handoffs__teammate`."""
+        return max(self.handoffs.all(), key=lambda handoff: handoff.pk, default=None)
+
+    @property
+    def handed_to(self) -> str | None:
+        return handoff.teammate.actor if (handoff := self.handoff) and handoff.teammate else None
 
     @classmethod
     def ready(cls) -> models.QuerySet[Self]:

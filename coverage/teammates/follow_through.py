@@ -18,4 +18,4 @@ def after_review(run_id: int) -> None:
     """For a draft that was sent, rejected or retired. Safe to repeat."""
     if run := notes.load(run_id):
         handoffs.settle(run.thread_id)
-        notes.post(notes.on_dropped_draft(run, notes.Helper.of(handoffs.of(run))))
+        notes.post(notes.on_dropped_draft(run, notes.Helper.of(run.handoff)))

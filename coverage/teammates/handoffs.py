@@ -34,14 +34,21 @@ def open_ones() -> QuerySet[Handoff]:
     return _with_question().filter(closed_at=None)
 
 
-def of(run: Run) -> Handoff | None:
-    """Its newest. For many runs, prefetch `handoffs__teammate`."""
-    return max(run.handoffs.all(), key=lambda handoff: handoff.pk, default=None)
+def wants_a_person(run: Run) -> bool:
+    """Whether a run that ended with no reply leaves someone waiting."""
+    channel = run.thread.channel
+    return (
+        run.gate not in (*notes.SETTLED, Gate.UNSURE_POST)
+        and run.way_in != WayIn.OVERHEARD
+        and policy_for([run.session, *sessions.covering(channel.workspace, channel.key)]).mode != Mode.DRY_RUN
+        and _is_open(run)
+    )
 
 
 def start(run: Run) -> Handoff | None:
     """For a run that ended with no reply. Safe to repeat. It joins its asker's open hand-over in the thread."""
-    if not _needs_a_person(run):
+    team = Teammate.objects.filter(workspace=run.thread.channel.workspace, enabled=True)
+    if not (team.exists() and wants_a_person(run)):
         return None
     handoff = Handoff(run=run, topics=choosing.sensitive_topics(run, choosing.case_of(run)), due_at=None)
     choice, links, checked = None, list[Link](), False
@@ -145,17 +152,6 @@ def _with_question() -> QuerySet[Handoff]:
 
 def _expiry(handoff: Handoff) -> datetime:
     return handoff.created_at + choosing.LIFETIME
-
-
-def _needs_a_person(run: Run) -> bool:
-    channel = run.thread.channel
-    return (
-        run.gate not in (*notes.SETTLED, Gate.UNSURE_POST)
-        and run.way_in != WayIn.OVERHEARD
-        and Teammate.objects.filter(workspace=channel.workspace, enabled=True).exists()
-        and policy_for([run.session, *sessions.covering(channel.workspace, channel.key)]).mode != Mode.DRY_RUN
-        and _is_open(run)
-    )
 
 
 def _is_open(run: Run) -> bool:

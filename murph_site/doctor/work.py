@@ -7,7 +7,7 @@ from django.db.models import Count
 from django.utils import timezone
 from django.utils.timesince import timesince
 
-from coverage.models import Connection, Outcome, Run, Schedule, Session
+from coverage.models import Calendar, Connection, Outcome, Run, Schedule, Session
 from coverage.sessions import sessions
 from integrations.errors import MurphError
 from integrations.index.status import unread_documents
@@ -33,6 +33,8 @@ def findings(runtime: Runtime) -> Iterator[CheckResult]:
     if working:
         for link in Connection.objects.exclude(error=""):
             yield CheckResult("fault", f"{link.name} connection", link.error)
+    for calendar in Calendar.objects.exclude(error="").defer("events"):
+        yield CheckResult("fault", f"calendar {calendar}", f"{calendar.error} Murph goes by the last good copy.")
     yield from _coverage()
     yield from _failures(runtime)
 

@@ -22,6 +22,7 @@ from integrations.channels.base import DIRECT
 from integrations.errors import MurphError
 from review.learning import answers, gaps, staleness
 from review.models import Gap, SavedAnswer
+from review.queue import answering
 from review.replies import sendable
 
 
@@ -120,7 +121,7 @@ class AnswerAdmin(AuditedAdmin):
             obj.drawn_from = []
         answers.save(obj, by=who(request))
         if gap:
-            gaps.close(gap.pk, by=who(request))
+            answering.fill_gap(gap.pk, obj, by=who(request))
 
     @admin.display(description="question")
     def asked(self, answer: SavedAnswer) -> str:

@@ -12,15 +12,16 @@ from coverage.admin.evidence import conversation, holding_gate, screening_of, sh
 from coverage.models import Action, Post, Run
 from coverage.sessions import reviewers
 from integrations.admin.base import Menu, who
-from integrations.admin.pages import PageAdmin, as_id, reporting, require
+from integrations.admin.pages import as_id, reporting, require
 from integrations.errors import MurphError
+from review.admin.unanswered import UnansweredPages
 from review.models import DeskItem, QueuedReply
 from review.queue import corrections, decisions, desk, freshness
-from review.replies import undelivered
+from review.replies import unanswered, undelivered
 
 
 @admin.register(QueuedReply)
-class DeskAdmin(PageAdmin):
+class DeskAdmin(UnansweredPages):
     menu = Menu("Cover", "Review desk", "inbox", 10, count=lambda: decisions.waiting().count())
 
     def get_urls(self) -> list[URLPattern]:
@@ -89,6 +90,7 @@ class DeskAdmin(PageAdmin):
             undoable=desk.undoable(who(request)).select_related("action__run__message")[:3],
             refused=refused.select_related("action__run__message")[:5],
             undelivered=undelivered.newest(),
+            unanswered=len(unanswered.answerable().values("pk")[: desk.SHOWN]),
             **item,
         )
 

@@ -100,13 +100,13 @@ def _reaches(answer: SavedAnswer, place: Place) -> bool:
         return False
     # Outsiders are no obstacle to an answer that is meant for them.
     as_team = replace(place, audience=Audience.TEAM)
-    if not Reach(answer.audience).includes(as_team if _is_public(answer) else place, home):
+    if not Reach(answer.audience).includes(as_team if is_public(answer) else place, home):
         return False
     # A person who widens an answer to outsiders overrules its sources in that, and not in their `channels`.
     return not audience.closed_source(answer.drawn_from, as_team if answer.audience == Reach.PUBLIC else place)
 
 
-def _is_public(answer: SavedAnswer) -> bool:
+def is_public(answer: SavedAnswer) -> bool:
     return answer.audience == Reach.PUBLIC or (answer.audience == Reach.CHANNEL and not answer.internal)
 
 
@@ -117,6 +117,6 @@ def _evidence(answer: SavedAnswer, score: float) -> Evidence:
         "Saved answer",
         answer.text,
         heading=answer.question,
-        public=_is_public(answer),
+        public=is_public(answer),
         preferred=score >= SAME,
     )

@@ -1,4 +1,4 @@
-"""Queued drafts as chat messages with buttons."""
+"""Queued drafts and unanswered questions as chat messages with buttons."""
 
 from dataclasses import asdict, dataclass, replace
 
@@ -13,14 +13,15 @@ from coverage.models import Action, ChatAccount, Message, Post, Thread
 from coverage.runs.outcomes import SUPERSEDED
 from coverage.sessions import sessions
 from coverage.sessions.reviewers import PERMISSION
+from coverage.teammates import choosing, handoffs
 from integrations.channels.base import DIRECT, Answer, Audience, Button, Form, Interaction, Link
 from integrations.db.database import write
 from integrations.errors import Conflict, MurphError
 from integrations.runtime import runtime
 from integrations.text.secrets import mask
 from review.models import Decision
-from review.queue import decisions, freshness
-from review.replies import undelivered
+from review.queue import answering, decisions, freshness
+from review.replies import unanswered, undelivered
 
 TO_REVIEWERS = "direct"
 QUOTED_CHARACTERS = 500
@@ -46,7 +47,7 @@ def show(action_id: int) -> None:
         return
     once = f"card:{action.pk}"
     posted = [post.thread for post in action.run.notes.filter(once=once)]
-    for thread in {*posted, *(_destinations(action) if action.state == Action.State.QUEUED else [])}:
+    for thread in {*posted, *(_destinations(action) if _needs_cards(action) else [])}:
         in_full, question = _may_see_draft(action, thread), platform_state.link(action.run.message)
         # A reviewer's own chat is as private as the admin.
         in_channel = in_full and not thread.channel.key.startswith(DIRECT)
@@ -90,6 +91,28 @@ def on_click(click: Interaction) -> Answer:
     return Answer(f"The reply was {decision.verb}.")
 
 
+def on_answer(click: Interaction) -> Answer:
+    """The button and the form on the card of a question that has no draft."""
+    by = accounts.permitted(click, PERMISSION).get_username()
+    run_id, version = map(int, click.value.split(":"))
+    if click.action == "review.write":
+        return Answer(form=Form("Answer the question", "review.answer", click.value, ""))
+    answering.answer(run_id, click.text, by=by, seen_version=version)
+    return Answer(f"Your answer is on its way. {undelivered.PAUSED if sessions.is_paused() else ''}".strip())
+
+
+def _needs_cards(action: Action) -> bool:
+    """A sensitive question with no draft goes only to a teammate who is named for it."""
+    if not _is_unanswered(action):
+        return action.state == Action.State.QUEUED
+    run = action.run
+    return handoffs.wants_a_person(run) and not choosing.sensitive_topics(run, choosing.case_of(run))
+
+
+def _is_unanswered(action: Action) -> bool:
+    return action.state == Action.State.WITHHELD and unanswered.answerable().filter(pk=action.run_id).exists()
+
+
 def _destinations(action: Action) -> list[Thread]:
     workspace = action.run.thread.channel.workspace
     if (where := runtime.current().config.review_cards.get(workspace)) != TO_REVIEWERS:
@@ -122,15 +145,29 @@ def _provenance(action: Action) -> audience.Provenance:
 
 def _card(action: Action, question_url: str, *, in_full: bool) -> Card:
     desk = admin_link("Open the review", "admin:review_queuedreply_change", action.pk)
-    waits = action.state == Action.State.QUEUED
+    waits, open_question = action.state == Action.State.QUEUED, _is_unanswered(action)
+    if action.state == Action.State.WITHHELD:
+        desk = admin_link("Open it at the desk", "admin:review_answer", action.run_id)
+    if open_question and not in_full:
+        return Card("A question has no answer.", (desk,))
     if not in_full:
         return Card("A reply waits for review." if waits else "This review is closed.", (desk,))
     question = action.run.message
     joined = Message.objects.filter(run__superseded_by=action.run, run__gate=SUPERSEDED.gate, deleted=False)
     asked = "\n".join(map(_quote, [*filter(None, [pointed_at(question)]), *joined[:NEARBY_MESSAGES], question]))
     links = (desk, Link("Open the thread", question_url)) if question_url else (desk,)
+    if open_question:
+        write_one = Button(
+            "Write a reply", "review.write", f"{action.run_id}:{action.run.thread.revision}", opens_form=True
+        )
+        return Card(
+            f"**A question in {wording.plain(str(action.run.thread.channel))} has no answer.**\n\n{asked}",
+            links,
+            (write_one,),
+        )
     if not waits:
-        return Card(f"{asked}\n\n**Closed.** {action.reason}", links)
+        why = "It no longer waits for an answer." if action.state == Action.State.WITHHELD else action.reason
+        return Card(f"{asked}\n\n**Closed.** {why}", links)
     later = action.run.thread.messages.filter(sent_at__gt=question.sent_at, deleted=False, from_murph=False)
     newest = list(later.reverse()[:NEARBY_MESSAGES])[::-1]
     parts = [f"**A question waits in {wording.plain(str(action.run.thread.channel))}.** {action.reason}", asked]

@@ -1,11 +1,13 @@
 from coverage.chat import interactions
-from coverage.models import Action
+from coverage.models import Action, Outcome
 from integrations.jobs.outbox import Payload, subscribe
 from review.models import Decision
 from review.queue import cards
 
 for verb in ("approve", "edit", "send", "reject"):
     interactions.register(f"review.{verb}", cards.on_click)
+for verb in ("write", "answer"):
+    interactions.register(f"review.{verb}", cards.on_answer)
 
 
 def _has_cards(news: Payload) -> bool:
@@ -20,6 +22,13 @@ def show_card(news: Payload) -> None:
     cards.show(news["action"])
 
 
+@subscribe("run.ended", when=lambda news: news["outcome"] == Outcome.ABSTAINED and _has_cards(news))
+@subscribe("question.closed", when=_has_cards)
+def show_unanswered(news: Payload) -> None:
+    for action_id in Action.objects.filter(run=news["run"]).values_list("pk", flat=True):
+        cards.show(action_id)
+
+
 @subscribe("review.decided", when=_has_cards)
 def close_card(news: Payload) -> None:
     for action_id in Decision.objects.filter(pk=news["decision"]).values_list("action", flat=True):
@@ -28,6 +37,6 @@ def close_card(news: Payload) -> None:
 
 @subscribe("thread.changed", when=_has_cards)
 def refresh_cards(news: Payload) -> None:
-    waiting = Action.objects.filter(run__thread=news["thread"], state=Action.State.QUEUED)
+    waiting = Action.objects.filter(run__thread=news["thread"], state__in=[Action.State.QUEUED, Action.State.WITHHELD])
     for action_id in waiting.values_list("pk", flat=True):
         cards.show(action_id)

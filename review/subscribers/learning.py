@@ -1,8 +1,9 @@
+from coverage.chat.notes import ASKED_FOR_A_PERSON
 from coverage.models import Gate, Outcome, Post, Run
 from integrations.jobs import outbox
 from review.learning import answers, gaps
 from review.models import Decision, SavedAnswer
-from review.queue import freshness
+from review.queue import answering, freshness
 
 
 @outbox.subscribe("run.ended", when=lambda news: news["outcome"] == Outcome.ABSTAINED)
@@ -14,13 +15,19 @@ def note_unanswered(news: outbox.Payload) -> None:
 @outbox.subscribe("review.decided")
 def note_rejected(news: outbox.Payload) -> None:
     rejected = Run.objects.filter(action__decisions=news["decision"], action__decisions__verb=Decision.Verb.REJECTED)
-    for run in rejected.exclude(gate=Gate.FEEDBACK).select_related("message"):
+    for run in rejected.exclude(gate__in=ASKED_FOR_A_PERSON).select_related("message"):
         gaps.add(run)
 
 
 @outbox.subscribe("action.sent", when=lambda news: news["reviewed"])
 def save_approved(news: outbox.Payload) -> None:
     answers.remember_if_asked(news["action"])
+    answering.fill_gap_of(news["action"])
+
+
+@outbox.subscribe("gap.answered")
+def tell_of_answer(news: outbox.Payload) -> None:
+    answering.tell_of_answer(news["run"], news["answer"])
 
 
 @outbox.subscribe("post.changed")

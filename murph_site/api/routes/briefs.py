@@ -5,7 +5,7 @@ from django.shortcuts import get_object_or_404
 from ninja import Router, Schema
 from pydantic import BaseModel, Field
 
-from coverage.models import Run, Session
+from coverage.models import Handoff, Run, Session
 from coverage.policy import profiles
 from murph_site.api.auth import Needs
 from murph_site.api.fields import Body, Key
@@ -26,6 +26,8 @@ class Entry(BaseModel):
     text: str = Field(description="The draft, or the reply that was sent.")
     reason: str
     carried_over: bool
+    handed_to: str | None = Field(description="The teammate who has it, or who took it.")
+    handoff: Handoff.State | None
 
 
 class BlindPeriodOut(BaseModel):
@@ -39,6 +41,7 @@ class BriefOut(BaseModel):
     needs_you: list[Entry]
     sent: list[Entry]
     unanswered: list[Entry]
+    handed_over: list[Entry]
     truncated: bool = Field(description=f"A list holds only its newest {ENTRIES:,} entries.")
     blocked: int
     blind_periods: list[BlindPeriodOut]
@@ -67,7 +70,12 @@ class ReplayOut(Schema):
 @router.get("/handover", response=BriefOut)
 def get_brief(request: HttpRequest, session: int) -> BriefOut:
     brief = briefs.compile_for(get_object_or_404(Session, pk=session), ENTRIES)
-    sections = {"needs_you": brief.needs_you, "sent": brief.sent, "unanswered": brief.unanswered}
+    sections = {
+        "needs_you": brief.needs_you,
+        "sent": brief.sent,
+        "unanswered": brief.unanswered,
+        "handed_over": brief.handed_over,
+    }
     return BriefOut(
         **{name: [_entry(run, brief) for run in section.runs] for name, section in sections.items()},
         truncated=any(section.cut for section in sections.values()),
@@ -82,7 +90,7 @@ def replay_policy(request: HttpRequest, body: ReplayIn) -> replay.Replay:
 
 
 def _entry(run: Run, brief: briefs.Contents) -> Entry:
-    action = getattr(run, "action", None)
+    action, handoff = getattr(run, "action", None), run.handoff
     return Entry(
         run=run.pk,
         channel=run.thread.channel.key,
@@ -90,5 +98,7 @@ def _entry(run: Run, brief: briefs.Contents) -> Entry:
         question=run.message.text,
         text=action.text if action else "",
         reason=str(brief.undelivered.get(run.pk) or (action or run).reason),
+        handed_to=run.handed_to,
+        handoff=Handoff.State(handoff.state) if handoff else None,
         carried_over=run.created_at < brief.session.starts_at,
     )

@@ -5,12 +5,13 @@ from django.http import HttpRequest
 from ninja import Field, FilterLookup, FilterSchema, Query, Router, Schema
 from ninja.pagination import paginate
 
-from coverage.models import Action
+from coverage.models import Action, Run
 from murph_site.api.auth import Needs, who
 from murph_site.api.fields import Body, Id, Key, Text
 from murph_site.models import Scope
 from review.models import Decision
-from review.queue import decisions, desk, freshness
+from review.queue import answering, decisions, desk, freshness
+from review.replies import unanswered
 
 router = Router(tags=["reviews"], auth=Needs(Scope.REVIEW))
 
@@ -82,3 +83,28 @@ def _reviewer(request: HttpRequest, review_id: int, body: Rejection) -> str:
     if body.take_over:
         desk.take_over(review_id, by=who(request))
     return who(request)
+
+
+class UnansweredOut(Schema):
+    run: int = Field(validation_alias="pk")
+    question: str = Field(validation_alias="message.text")
+    reason: str
+    version: int = Field(validation_alias="thread.revision")
+
+
+class AnswerIn(Body):
+    text: Text
+    version: int | None = Field(None, description="With it, the answer is refused if the thread has changed since.")
+    remember: bool = Field(False, description="Save it as a source, and tell those who asked the same.")
+
+
+@router.get("/unanswered", response=list[UnansweredOut], auth=Needs(Scope.REVIEW, Scope.READ))
+@paginate
+def list_unanswered(request: HttpRequest) -> QuerySet[Run]:
+    """Questions with no reply and no draft, newest first."""
+    return unanswered.answerable()
+
+
+@router.post("/runs/{int:run_id}/answer", response=DecisionOut)
+def answer(request: HttpRequest, run_id: int, body: AnswerIn) -> Decision:
+    return answering.answer(run_id, body.text, by=who(request), seen_version=body.version, remember=body.remember)

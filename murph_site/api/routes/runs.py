@@ -64,7 +64,7 @@ class RunOut(Row):
     way_in: WayIn
     retrieved: list[DocumentOut]
     suggested: list[SuggestionOut] = Field(description="The sections that the note to the asker links.")
-    handed_to: str | None = Field(validation_alias="handoffs", description="The teammate who has the question now.")
+    handed_to: str | None = Field(description="The teammate who has the question now.")
     action: ActionOut | None = None
     events: list[EventOut]
     input_tokens: int
@@ -75,12 +75,6 @@ class RunOut(Row):
     @classmethod
     def _null_until_known(cls, value: str) -> str | None:
         return value or None
-
-    @field_validator("handed_to", mode="before")
-    @classmethod
-    def _holder(cls, related: Any) -> str | None:
-        newest = max(related if isinstance(related, list) else related.all(), key=lambda each: each.pk, default=None)
-        return newest.teammate.actor if newest and newest.teammate else None
 
     @field_validator("events", mode="before")
     @classmethod

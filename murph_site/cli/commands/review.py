@@ -10,8 +10,8 @@ from murph_site.cli import asking, output
 from murph_site.cli.output import AsJson, Limit, tell
 from murph_site.cli.startup import BY, start
 from murph_site.monitoring import heartbeat
-from review.queue import decisions, desk, freshness
-from review.replies import undelivered
+from review.queue import answering, decisions, desk, freshness
+from review.replies import unanswered, undelivered
 
 app = typer.Typer(name="review", help="Approve, edit and reject the replies that wait.", no_args_is_help=True)
 
@@ -68,6 +68,27 @@ def take_over(review: int) -> None:
     """Take a draft from the reviewer who has it open at the desk, so that you can decide it here."""
     desk.take_over(_waiting(review).pk, by=BY)
     tell(f"It is yours for {desk.HOLD.seconds} seconds.")
+
+
+@app.command("unanswered")
+def list_unanswered(limit: Limit = 50, as_json: AsJson = False) -> None:
+    """Show the questions that have no reply and no draft, newest first."""
+    start()
+    rows = [
+        {"run": run.pk, "channel": str(run.thread.channel), "question": run.message.text, "reason": run.reason}
+        for run in unanswered.answerable()[:limit]
+    ]
+    output.table(rows, as_json, empty="Nobody is left without an answer.")
+
+
+@app.command()
+def answer(
+    run: int, text: str, remember: Annotated[bool, typer.Option("--remember", help="Save it as a source.")] = False
+) -> None:
+    """Answer a question that has no draft."""
+    start()
+    answering.answer(run, text, by=BY, remember=remember)
+    tell("It is on its way." if heartbeat.is_recent() else "It goes out once Murph runs: murph start")
 
 
 def _seen(review: int, version: int | None, question: str) -> int:

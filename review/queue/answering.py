@@ -1,0 +1,80 @@
+"""Answering a question that Murph left. The desk, the brief, cards, the CLI and the API all come here."""
+
+from datetime import timedelta
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from coverage.chat import notes, wording
+from coverage.delivery import audience, delivery
+from coverage.models import Action, ActionKind, Run
+from coverage.runs import timeline
+from coverage.teammates import handoffs
+from integrations.db.database import write
+from integrations.errors import Conflict, NotFound
+from integrations.jobs import outbox
+from integrations.runtime import runtime
+from review.learning import gaps
+from review.learning.source import SOURCE, is_public
+from review.models import Closure, Decision, GapQuestion, SavedAnswer
+from review.queue import decisions
+from review.replies import unanswered
+
+# An answer to an older question would be no news to its asker.
+STILL_WANTED = timedelta(days=30)
+
+
+def answer(run_id: int, text: str, *, by: str, seen_version: int | None = None, remember: bool = False) -> Decision:
+    """The reply goes out as an approved one does. `seen_version` is the thread's revision as its writer read it."""
+    with write(durable=True):
+        if not (run := Run.objects.select_for_update(no_key=True).filter(pk=run_id).first()):
+            raise NotFound(f"There is no run {run_id}.")
+        if not unanswered.answerable().filter(pk=run_id).exists():
+            raise Conflict("This question no longer waits for an answer, or has a draft that waits for review.")
+        if seen_version not in (None, run.thread.revision):
+            raise Conflict("Someone wrote in the thread since you looked. Read it again.")
+        blank = {"kind": ActionKind.ABSTAIN, "text": "", "citations": [], "internal": False}
+        waiting = {"state": Action.State.QUEUED, "thread_revision": run.thread.revision}
+        action, _created = Action.objects.update_or_create(run=run, defaults=blank | waiting)
+        # A rejection has used up the version that it had.
+        action.revision += 1
+        action.save()
+        return decisions.approve(action.pk, by=by, seen_version=action.version, text=text, remember=remember)
+
+
+def fill_gap(gap_id: int, saved: SavedAnswer, *, by: str) -> None:
+    """Closes a knowledge gap, and has each person who ran into it told."""
+    with write():
+        recent = GapQuestion.objects.filter(gap=gap_id, run__created_at__gt=timezone.now() - STILL_WANTED)
+        for run_id in recent.values_list("run", flat=True):
+            outbox.publish("gap.answered", run=run_id, answer=saved.pk)
+        gaps.close(gap_id, by=by)
+
+
+def fill_gap_of(action_id: int) -> None:
+    """A reply that was saved for the next asker also answers those who asked before."""
+    saved = SavedAnswer.objects.filter(origin=action_id).first()
+    if saved and (asked := GapQuestion.objects.filter(run__action=action_id).first()):
+        fill_gap(asked.gap_id, saved, by=saved.saved_by)
+
+
+def tell_of_answer(run_id: int, answer_id: int) -> None:
+    """Only where the saved answer may be used, and once in a thread. Safe to repeat."""
+    saved = SavedAnswer.objects.filter(pk=answer_id).select_related("channel").first()
+    run = unanswered.answerable().filter(pk=run_id).first()
+    if not (saved and run and notes.may_tell(run)):
+        return
+    provenance = audience.Provenance(((SOURCE, str(saved.pk)),), internal=not is_public(saved))
+    channel = run.thread.channel
+    if audience.objection(provenance, channel, runtime.current().platform(channel.workspace), afresh=True):
+        return
+    with wording.for_writer_of(run.message):
+        lead = _("The team has since answered a question like yours:")
+    with write(durable=True):
+        delivery.post_note(
+            run.thread, f"{lead}\n\n{saved.text}", once=f"gap:{saved.pk}", about=run, provenance=provenance
+        )
+        Closure.objects.get_or_create(run=run, defaults={"by": saved.saved_by})
+        timeline.note(run.pk, "gap_answered", by=saved.saved_by)
+        handoffs.close([run.pk])
+        outbox.publish("question.closed", run=run.pk)
