@@ -7,6 +7,7 @@ from django.utils import timezone
 from coverage.models.chat import Message, Thread, name_authors
 from coverage.models.sessions import Session
 from integrations.models import Job
+from integrations.text import pointing
 
 if TYPE_CHECKING:
     from coverage.models.teammates import Handoff
@@ -65,6 +66,13 @@ class Run(Job):
     @property
     def handed_to(self) -> str | None:
         return handoff.teammate.actor if (handoff := self.handoff) and handoff.teammate else None
+
+    @property
+    def question(self) -> str:
+        """Its message, or the one that a message such as "^" points at."""
+        text = self.message.text
+        is_call = not self.message.deleted and pointing.only_calls(text)
+        return str(self.case["question"]) if is_call and self.case else text
 
     @classmethod
     def ready(cls) -> models.QuerySet[Self]:

@@ -99,7 +99,7 @@ class AnswerAdmin(AuditedAdmin):
         if gap := _gap(request):
             channel = gap.latest.thread.channel
             audience = answers.reach_from(channel)
-            initial |= {"question": gap.latest.message.text, "channel": channel.pk, "audience": audience}
+            initial |= {"question": gap.latest.question, "channel": channel.pk, "audience": audience}
         return initial
 
     def save_model(self, request: HttpRequest, obj: SavedAnswer, form: Any, change: bool) -> None:

@@ -3,7 +3,7 @@
 import pytest
 from django.utils import timezone
 
-from coverage.models import Message, Run, Session
+from coverage.models import Memory, Message, Run, Schedule, Session
 from integrations.channels import listing, names
 from integrations.models import Listing
 from safety.models import Screened
@@ -63,14 +63,12 @@ def test_a_session_is_set_up_by_name(run, log_in):
     assert Session.objects.values_list("workspace", "channels", "urgent_contact")[0] == ("slack:T1", ["C1"], TEAMMATE)
 
 
-def test_a_card_and_the_queue_show_the_question_that_was_pointed_at(run, in_slack, log_in):
+def test_a_card_and_the_lists_show_the_question_that_was_pointed_at(run, in_slack, log_in):
     in_slack.ask("^", thread=in_slack.say("Where do our visitors park?", actor=TEAMMATE, mention=False))
 
     assert in_slack.fake.posts("*Robin Example:* Where do our visitors park?")
-    assert (
-        "Where do our visitors park?"
-        in log_in(superuser=True).get(f"/admin/review/queuedreply/{run.action.pk}/change/").text
-    )
+    for page in (f"review/queuedreply/{run.action.pk}/change/", "coverage/run/"):
+        assert "Where do our visitors park?" in log_in(superuser=True).get(f"/admin/{page}").text
 
 
 def test_erasure_takes_a_name_out_of_other_peoples_messages_for_good(murph, platform):
@@ -91,3 +89,11 @@ def test_erasure_takes_a_name_out_of_other_peoples_messages_for_good(murph, plat
     murph.settle()
     assert names.person(platform.workspace, TEAMMATE) == TEAMMATE
     assert not Message.objects.filter(text__startswith=f"@user{TEAMMATE}").exists()
+
+
+def test_someone_who_may_only_look_can_open_a_schedule_and_a_note(murph, log_in):
+    schedule = Schedule.objects.create(name="nights", when="every day", workspace="web", channels=["help"])
+    note = Memory.objects.create(workspace="web", text="CI means the build farm.")
+
+    for page in (f"schedule/{schedule.pk}", f"memory/{note.pk}"):
+        assert log_in("auditor").get(f"/admin/coverage/{page}/change/").status_code == 200
