@@ -1,4 +1,6 @@
-from typing import Any
+"""For a form that calls another service, across which Django would hold a transaction. It saves in its own."""
+
+from typing import TYPE_CHECKING, Any
 
 from django.contrib import admin
 from django.http import HttpRequest
@@ -13,5 +15,9 @@ class _WithoutTransaction(admin.ModelAdmin[Any]):
         return self._changeform_view(request, object_id, form_url, extra_context)  # type: ignore[attr-defined]
 
 
-class NetworkedAdmin(ModelAdmin, _WithoutTransaction):  # type: ignore[misc]
-    """For a form that calls another service, across which Django would hold a transaction. It saves in its own."""
+if TYPE_CHECKING:  # There, Unfold's class stands for Django's, which cannot come before its own subclass.
+    NetworkedAdmin = _WithoutTransaction
+else:
+
+    class NetworkedAdmin(ModelAdmin, _WithoutTransaction):
+        pass

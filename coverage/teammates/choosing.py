@@ -99,7 +99,7 @@ def _ruled_out(policy: Policy) -> set[str]:
 def _candidates(handoff: Handoff, now: datetime) -> list[Teammate]:
     run, channel = handoff.run, handoff.run.thread.channel
     away = [session.away_actor for session in sessions.covering(channel.workspace, channel.key)]
-    asked = Offer.objects.filter(handoff=handoff.pk).values("teammate") if handoff.pk else []
+    asked = Offer.objects.filter(handoff=handoff.pk).values_list("teammate", flat=True) if handoff.pk else []
     team = Teammate.objects.filter(workspace=channel.workspace, enabled=True)
     team = team.exclude(actor__in=[run.message.actor, *away]).exclude(pk__in=asked)
     recent = Q(offers__at__gt=now - LOAD_SINCE, offers__declined=False)

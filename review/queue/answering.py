@@ -15,7 +15,8 @@ from integrations.errors import Conflict, NotFound
 from integrations.jobs import outbox
 from integrations.runtime import runtime
 from review.learning import gaps
-from review.learning.source import SOURCE, is_public
+from review.learning.answers import SOURCE
+from review.learning.source import is_public
 from review.models import Closure, Decision, GapQuestion, SavedAnswer
 from review.queue import decisions
 from review.replies import unanswered

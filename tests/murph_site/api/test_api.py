@@ -49,7 +49,7 @@ def test_odd_text_still_gets_an_outcome(murph, text):
 
 
 def test_a_notice_for_one_person_is_marked_in_the_thread(murph):
-    asked = murph.say("Hello", actor="ana")
+    asked = murph.say("Hello", actor="ana", mention=False)
     delivery.post_note(Thread.objects.get(), "For you alone.", private_to="ana")
     murph.settle()
 
