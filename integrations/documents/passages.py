@@ -40,9 +40,11 @@ def split(document: Document) -> list[Piece]:
 
 def cut(blocks: Sequence[Block], heading: str = "") -> list[Piece]:
     parts = list(seams.parts(blocks, PASSAGE_CHARACTERS))
+    sizes = [_size(part.joint + part.text) + part.growth for part in parts]
+    spans = dict.fromkeys(_widened(parts, sizes, start, end) for start, end in _spans(parts, sizes))
     return [
         Piece(heading, _text(parts[start:end]), parts[start].anchor, start == 0, end == len(parts))
-        for start, end in _spans(parts)
+        for start, end in spans
     ]
 
 
@@ -104,9 +106,8 @@ def _text(parts: Sequence[Part]) -> str:
     return "".join([first.opening, first.text, *(part.joint + part.text for part in rest), parts[-1].closing])
 
 
-def _spans(parts: Sequence[Part]) -> list[tuple[int, int]]:
+def _spans(parts: Sequence[Part], sizes: Sequence[int]) -> list[tuple[int, int]]:
     """The cuts that do the least harm, found as the shortest path through the parts."""
-    sizes = [_size(part.joint + part.text) + part.growth for part in parts]
     if sum(sizes) <= PASSAGE_CHARACTERS and len({part.anchor for part in parts}) == 1:
         return [(0, len(parts))]
     costs, starts = [0.0] + [math.inf] * len(parts), [0] * (len(parts) + 1)
@@ -123,6 +124,21 @@ def _spans(parts: Sequence[Part]) -> list[tuple[int, int]]:
         spans.append((starts[end], end))
         end = starts[end]
     return spans[::-1]
+
+
+def _widened(parts: Sequence[Part], sizes: Sequence[int], start: int, end: int) -> tuple[int, int]:
+    """A passage fills its spare room with the blocks around it, so that less of an answer lies across a cut."""
+
+    def is_clean(at: int) -> bool:
+        return at in (0, len(parts)) or parts[at].cut_cost < seams.INSIDE_A_BLOCK
+
+    def fits(first: int, last: int) -> bool:
+        size = len(parts[first].opening) + sum(sizes[first:last])
+        return size <= PASSAGE_CHARACTERS and parts[first].anchor == parts[last - 1].anchor
+
+    start = min(filter(is_clean, takewhile(lambda at: fits(at, end), range(start - 1, -1, -1))), default=start)
+    end = max(filter(is_clean, takewhile(lambda at: fits(start, at), range(end + 1, len(parts) + 1))), default=end)
+    return start, end
 
 
 def _size(text: str) -> int:
