@@ -83,7 +83,7 @@ def test_a_home_and_a_backup_of_the_last_release_open_with_their_pending_work(ho
     host.up()
 
     assert [outcome(host, each) for each in (waiting, approved, unstarted)] == ["queued", "queued", "failed"]
-    assert host.ok("GET", f"/runs/{waiting['run']}")["action"]["citations"][0]["document"] == "ops/backups.md"
+    assert host.ok("GET", f"/runs/{waiting['run']}")["action"]["citations"][0]["document"] == "ci/logs.md"
 
 
 def test_a_home_of_a_later_version_is_refused(host):
