@@ -82,6 +82,7 @@ MIDDLEWARE = [
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
+    "murph_site.web.clock.readers_zone",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "csp.middleware.CSPMiddleware",
     "allauth.account.middleware.AccountMiddleware",
@@ -125,6 +126,7 @@ if os.environ.get("DATABASE_URL"):
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 TIME_ZONE = "UTC"
+FORMAT_MODULE_PATH = "murph_site.web.formats"
 # For notes to askers. With no locale middleware, the admin and the API stay in English.
 USE_I18N = True
 LANGUAGES = [
@@ -149,7 +151,7 @@ UNFOLD = {
     "SIDEBAR": {"navigation": "murph_site.web.navigation.sidebar"},
     "DASHBOARD_CALLBACK": "murph_site.dashboard.page.fill",
     "STYLES": [f"{STATIC_URL}murph/murph.css"],
-    "SCRIPTS": [f"{STATIC_URL}murph/live.js"],
+    "SCRIPTS": [f"{STATIC_URL}murph/live.js", f"{STATIC_URL}murph/forms.js"],
     "SITE_FAVICONS": [{"rel": "icon", "type": "image/svg+xml", "href": f"{STATIC_URL}murph/icon.svg"}],
     "BORDER_RADIUS": "8px",
     "COLORS": {

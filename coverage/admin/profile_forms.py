@@ -11,7 +11,7 @@ from coverage.policy import library
 from coverage.policy.intents import Intent
 from coverage.policy.terms import Effect, ProfileFile
 from coverage.policy.topics import BUILT_IN
-from integrations.admin.base import ListField
+from integrations.admin.fields import ListField
 from integrations.channels.base import MAX_MESSAGE_CHARACTERS
 from integrations.errors import MurphError
 from integrations.host.files import parse_yaml, validate

@@ -12,11 +12,12 @@ from unfold.widgets import UnfoldAdminTextInputWidget
 from coverage.admin.scope import HANDOVER, HOW, WAYS_IN, WHERE, WHO, ScopeForm, as_form_error, channel_list
 from coverage.models import Schedule
 from coverage.sessions.scheduling import schedules
-from coverage.sessions.scheduling.times import show
 from coverage.sessions.scheduling.timetable import parse_days
 from coverage.sessions.scheduling.weekly import EXAMPLE, parse_week
-from integrations.admin.base import ListField, Menu, ModelAdmin, who
+from integrations.admin.base import Menu, ModelAdmin, who
+from integrations.admin.fields import ListField
 from integrations.admin.names import workspace_name
+from integrations.admin.times import shown
 
 SHOWN_WINDOWS = 5
 
@@ -83,5 +84,4 @@ class ScheduleAdmin(ModelAdmin):
 
 
 def _windows(schedule: Schedule, count: int) -> list[str]:
-    zone = parse_week(schedule.when).zone
-    return [f"{show(start, zone)} to {show(end, zone)}" for start, end in islice(schedules.windows(schedule), count)]
+    return [f"{shown(start)} to {shown(end)}" for start, end in islice(schedules.windows(schedule), count)]

@@ -15,10 +15,10 @@ from unfold.widgets import UnfoldAdminTextInputWidget
 from coverage.admin.scope import HANDOVER, HOW, WAYS_IN, WHERE, WHO, ScopeForm, as_form_error, channel_list
 from coverage.models import Session
 from coverage.sessions import reviewers, sessions
-from coverage.sessions.scheduling.times import parse_end, parse_time, show
+from coverage.sessions.scheduling.times import parse_end, parse_time
 from integrations.admin.base import Menu, ModelAdmin, who
 from integrations.admin.names import workspace_name
-from integrations.runtime import runtime
+from integrations.admin.times import shown
 
 CONTACTS = ["urgent_contact", "rota", "reviewers"]
 FIXED: list[Any] = [
@@ -44,16 +44,17 @@ class SessionForm(ScopeForm):
 
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
-        zone = runtime.current().config.timezone
+        zone = timezone.get_current_timezone_name()
         self.fields["end"].help_text = f"Such as '9am tomorrow' or '2 hours'. In {zone}, unless you name a time zone."
 
     def clean_start(self) -> datetime:
         with as_form_error():
-            return parse_time(self.cleaned_data["start"] or "now")
+            return parse_time(self.cleaned_data["start"] or "now", timezone.get_current_timezone_name())
 
     def clean_end(self) -> datetime:
         with as_form_error():
-            return parse_end(self.cleaned_data["end"], self.cleaned_data.get("start") or timezone.now())
+            start = self.cleaned_data.get("start") or timezone.now()
+            return parse_end(self.cleaned_data["end"], start, timezone.get_current_timezone_name())
 
     def clean(self) -> None:
         if not self.errors:
@@ -107,7 +108,7 @@ class SessionAdmin(ModelAdmin):
             sessions.set_handover(obj, obj.handover, by=who(request), public=obj.handover_public)
         else:
             sessions.start(obj, by=who(request))
-            self.message_user(request, f"Murph covers from {show(obj.starts_at)} to {show(obj.ends_at)}.")
+            self.message_user(request, f"Murph covers from {shown(obj.starts_at)} to {shown(obj.ends_at)}.")
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         return super().changelist_view(request, {"paused": sessions.is_paused()})
@@ -128,11 +129,11 @@ class SessionAdmin(ModelAdmin):
 
     @admin.display(ordering="starts_at")
     def starts(self, session: Session) -> str:
-        return show(session.starts_at)
+        return shown(session.starts_at)
 
     @admin.display(ordering="ends_at")
     def ends(self, session: Session) -> str:
-        return show(session.stopped_at or session.ends_at)
+        return shown(session.stopped_at or session.ends_at)
 
     @admin.action(description="Stop the selected sessions", permissions=["change"])
     def stop(self, request: HttpRequest, chosen: QuerySet[Session]) -> None:

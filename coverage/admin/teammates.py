@@ -16,11 +16,13 @@ from coverage.admin.schedules import DaysField
 from coverage.admin.scope import as_form_error
 from coverage.models import Calendar, Teammate
 from coverage.sessions.scheduling import zones
-from coverage.sessions.scheduling.times import Window, show
+from coverage.sessions.scheduling.times import Window
 from coverage.sessions.scheduling.weekly import parse_week
 from coverage.teammates import choosing, hours, roster, week
-from integrations.admin.base import ListField, Menu, who
+from integrations.admin.base import Menu, who
+from integrations.admin.fields import ListField
 from integrations.admin.names import PersonField, SearchesNames, WorkspaceField
+from integrations.admin.times import shown
 from integrations.channels import names
 from integrations.runtime import runtime
 
@@ -97,7 +99,11 @@ class TeammateAdmin(SearchesNames, NetworkedAdmin):
     def week_page(self, request: HttpRequest) -> HttpResponse:
         if not self.has_view_permission(request):
             raise PermissionDenied
-        clocks = [zones.named(), *(parse_week(each.hours).zone for each in Teammate.objects.all())]
+        clocks = [
+            timezone.get_current_timezone(),
+            zones.named(),
+            *(parse_week(each.hours).zone for each in Teammate.objects.all()),
+        ]
         offered = {str(each): each for each in clocks}
         zone, span = offered.get(request.GET.get("zone", ""), clocks[0]), week.coming()
         context = {
@@ -123,7 +129,7 @@ class TeammateAdmin(SearchesNames, NetworkedAdmin):
             return "Takes no questions"
         if not (shift := hours.next_shift(teammate)):
             return "Away for two weeks or more"
-        return f"At work until {show(shift.end)}" if shift.start <= timezone.now() else f"Starts {show(shift.start)}"
+        return f"At work until {shown(shift.end)}" if shift.start <= timezone.now() else f"Starts {shown(shift.start)}"
 
 
 def _chart(workspace: str, span: Window, zone: tzinfo) -> dict[str, Any]:
@@ -146,6 +152,6 @@ def _bar(window: Window, span: Window, zone: tzinfo) -> dict[str, Any]:
     left, right = (100 * (each - span.start) / (span.end - span.start) for each in window)
     return {
         "style": f"left: {left:.3f}%; width: {right - left:.3f}%",
-        "times": f"{show(window.start, zone)} to {show(window.end, zone)}",
+        "times": f"{shown(window.start, zone)} to {shown(window.end, zone)}",
         "length": timedelta(seconds=window.end.timestamp() - window.start.timestamp()),
     }

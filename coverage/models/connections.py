@@ -63,7 +63,7 @@ class BlindPeriod(models.Model):
         constraints = [models.UniqueConstraint(fields=["workspace", "started_at"], name="one_blind_period_per_start")]
 
     def __str__(self) -> str:
-        return f"{self.workspace}, from {self.started_at:%Y-%m-%d %H:%M} to {self.ended_at:%Y-%m-%d %H:%M} UTC"
+        return f"Blind period {self.pk}"
 
 
 class CatchUp(Job):

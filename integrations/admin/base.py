@@ -4,18 +4,18 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from django import forms
 from django.contrib import admin
+from django.db import connection
 from django.db.models import Model
 from django.http import HttpRequest
-from unfold.widgets import UnfoldAdminTextInputWidget
 
+from integrations.admin.merging import MergesEdits
 from integrations.audit import audit
 
 if TYPE_CHECKING:  # Unfold ships no types.
-    ModelAdmin = admin.ModelAdmin[Any]
+    ThemedAdmin = admin.ModelAdmin[Any]
 else:
-    from unfold.admin import ModelAdmin
+    from unfold.admin import ModelAdmin as ThemedAdmin
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,21 @@ class Menu:
 
 def who(request: HttpRequest) -> str:
     return request.user.get_username()
+
+
+class ModelAdmin(ThemedAdmin):
+    """Its change form keeps what a colleague saved while it was open."""
+
+    def get_form(self, request: HttpRequest, obj: Any = None, change: bool = False, **options: Any) -> Any:
+        form = super().get_form(request, obj, change, **options)
+        return type(form.__name__, (MergesEdits, form), {}) if obj else form
+
+    def get_object(self, request: HttpRequest, object_id: str, from_field: str | None = None) -> Any:
+        found = super().get_object(request, object_id, from_field)
+        if found and request.method == "POST" and connection.in_atomic_block:
+            # Two saves at once take turns, so the second is merged with the first.
+            found.refresh_from_db(from_queryset=self.model._base_manager.select_for_update(no_key=True))
+        return found
 
 
 class AuditedAdmin(ModelAdmin):
@@ -62,15 +77,3 @@ class ReadOnlyAdmin(ModelAdmin):
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False
-
-
-class ListField(forms.Field):
-    """A JSON list of strings, typed with commas between them."""
-
-    widget = UnfoldAdminTextInputWidget
-
-    def prepare_value(self, value: Any) -> Any:
-        return ", ".join(value) if isinstance(value, list) else value
-
-    def to_python(self, value: Any) -> list[str]:
-        return [item for part in (value or "").replace(";", ",").split(",") if (item := part.strip())]

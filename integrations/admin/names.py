@@ -10,7 +10,8 @@ from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 from unfold.widgets import UnfoldAdminTextInputWidget
 
-from integrations.admin.base import ListField, ModelAdmin
+from integrations.admin.base import ModelAdmin
+from integrations.admin.fields import ListField
 from integrations.channels import names
 from integrations.channels.names import Kind
 from integrations.errors import MurphError
@@ -39,6 +40,8 @@ class NameInput(UnfoldAdminTextInputWidget):
         options = format_html_join(
             "", '<option value="{} ({})">{}</option>', ((*row[:2], places[row[2]]) for row in rows)
         )
+        if self.kind == Kind.WORKSPACE:
+            options += SafeString('<option value="web">The built-in channel</option>')
         box = super().render(name, value, {**(attrs or {}), "list": f"names_{name}"}, renderer)
         return format_html('{}<datalist id="names_{}">{}</datalist>', box, name, options)
 
@@ -88,6 +91,9 @@ class ChannelField(_OneName):
 
 class ChannelsField(_Named, ListField):
     kind = Kind.CHANNEL
+
+    def widget_attrs(self, widget: forms.Widget) -> dict[str, Any]:
+        return {"data-several": True}
 
     def prepare_value(self, value: Any) -> Any:
         return super().prepare_value([*map(self.label_of, value)] if isinstance(value, list) else value)

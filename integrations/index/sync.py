@@ -89,6 +89,7 @@ def _sync(name: str, progress: Progress) -> float:
         try:
             problems = _catalogue(name, connection.source, progress)
             result = {"error": "", "unreadable": [_shown(each) for each in problems], "synced_at": timezone.now()}
+            result |= {"failure": "", "failed_at": None}
         except Exception as error:
             result = {"error": _shown(explained(error, name))}
             rest = (isinstance(error, ServiceError) and error.wait) or rest

@@ -6,6 +6,8 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from markdown_it import MarkdownIt
 
+from integrations.admin.times import shown
+
 register = template.Library()
 
 # No HTML, links or images: a reply may hold whatever a source did.
@@ -35,13 +37,12 @@ def ago(when: datetime) -> SafeString:
     span = timezone.now() - when
     words = "just now" if timedelta(0) <= span < timedelta(seconds=90) else f"{duration(span)} ago"
     words = f"in {duration(span)}" if span < timedelta(0) else words
-    return format_html('<time datetime="{}">{}</time>', when.isoformat(), words)
+    return format_html('<time datetime="{}" title="{}">{}</time>', when.isoformat(), shown(when), words)
 
 
 @register.filter
 def moment(when: datetime) -> SafeString:
-    """The browser rewrites it in the reader's time zone."""
-    return format_html('<time datetime="{}" data-local>{}</time>', when.isoformat(), f"{when:%a %d %b, %H:%M} UTC")
+    return format_html('<time datetime="{}">{}</time>', when.isoformat(), shown(when))
 
 
 @register.filter

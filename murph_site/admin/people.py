@@ -10,6 +10,7 @@ from django.shortcuts import get_object_or_404, redirect
 
 from coverage.chat import accounts
 from integrations.admin.base import Menu
+from integrations.admin.merging import MergesEdits
 from integrations.admin.names import PersonField, WorkspaceField
 from integrations.admin.pages import PageAdmin, PageForm, submit
 from integrations.errors import MurphError
@@ -48,18 +49,14 @@ class PersonForm(PageForm):
         self.person, self.name = person, person.username
 
 
-class EditForm(PersonForm, RolesForm):
+class EditForm(MergesEdits, PersonForm, RolesForm):
     button = "save"
-    seen = forms.CharField(widget=forms.HiddenInput)
 
     def __init__(self, request: HttpRequest, person: User) -> None:
-        now = {"email": person.email, "roles": users.roles_of(person)}
-        super().__init__(request, person, initial=now | {"seen": repr(now)})
+        super().__init__(request, person, initial={"email": person.email, "roles": users.roles_of(person)})
 
     def save(self) -> str:
         given = self.cleaned_data
-        if given["seen"] != self.initial["seen"]:
-            raise MurphError("Someone changed this person after you opened the page. Reload it to see how.")
         users.set_roles(self.name, given["roles"], by=self.by, email=given["email"])
         return "Saved."
 

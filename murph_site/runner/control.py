@@ -16,7 +16,7 @@ from pathlib import Path
 from filelock import Timeout
 
 from integrations.errors import MurphError
-from integrations.host import home
+from integrations.host import address, home
 from murph_site.monitoring import heartbeat, logs
 
 START_SECONDS = 180
@@ -49,8 +49,7 @@ class Server:
 
     @property
     def _address(self) -> str:
-        host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(self.host, self.host)
-        return f"[{host}]:{self.port}" if ":" in host else f"{host}:{self.port}"
+        return address.of(self.host, self.port)
 
 
 @contextmanager

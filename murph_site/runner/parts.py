@@ -15,6 +15,7 @@ from django.db import close_old_connections
 from coverage.policy import topics
 from integrations.encoders import encoder, reranking
 from integrations.errors import MurphError
+from integrations.host import address
 from integrations.jobs import jobs
 from integrations.runtime import runtime
 from murph_site.celery import app, create_app
@@ -36,6 +37,7 @@ def web(host: str, port: int) -> Part:
         listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except (OSError, OverflowError) as error:
         raise MurphError(f"Cannot listen on {host}:{port} ({error}). Choose another with --port or --host.") from error
+    address.record(host, listener.getsockname()[1])
     if host not in ("0.0.0.0", "::"):
         settings.ALLOWED_HOSTS.append(f"[{host}]" if ":" in host else host)
     elif not settings.PUBLIC_URL:

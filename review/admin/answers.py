@@ -17,6 +17,7 @@ from coverage.gathering.gathering import THREAD
 from coverage.models import Action, Channel, Reach
 from integrations.admin.base import AuditedAdmin, Menu, who
 from integrations.admin.pages import as_id, reporting
+from integrations.admin.times import shown
 from integrations.channels import names
 from integrations.channels.base import DIRECT
 from integrations.errors import MurphError
@@ -76,8 +77,8 @@ class AnswerAdmin(AuditedAdmin):
         """What the answer inherited, where it has any, is followed by the switch that undoes it."""
         may_change = self.has_change_permission(request, obj)
 
-        def section(shown: str, switch: str, applies: object) -> list[str]:
-            return ([shown, switch] if may_change else [shown]) if applies else []
+        def section(inherited: str, switch: str, applies: object) -> list[str]:
+            return ([inherited, switch] if may_change else [inherited]) if applies else []
 
         return [
             *section("why_stale", "still_true", obj and obj.stale),
@@ -142,7 +143,7 @@ class AnswerAdmin(AuditedAdmin):
     def status(self, answer: SavedAnswer) -> str:
         if answer.expired or answer.stale:
             return format_html('<span class="m-badge is-warn">{}</span>', "Expired" if answer.expired else "Stale")
-        return f"In use until {answer.expires_at:%d %b %Y}"
+        return f"In use until {shown(answer.expires_at)}"
 
     @admin.display(description="stale")
     def why_stale(self, answer: SavedAnswer) -> str:

@@ -7,7 +7,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import URLPattern, path
 
-from integrations.admin.base import ListField, Menu, who
+from integrations.admin.base import Menu, who
+from integrations.admin.fields import ListField
 from integrations.admin.pages import PageForm, submit
 from integrations.errors import MurphError
 from integrations.text.words import fold

@@ -1,12 +1,11 @@
-from typing import Any
-
 from django import forms
 from django.contrib import admin
 from django.http import HttpRequest, HttpResponse
 
-from integrations.admin.base import ListField, Menu, ReadOnlyAdmin
+from integrations.admin.base import Menu, ReadOnlyAdmin
+from integrations.admin.fields import ListField
+from integrations.admin.merging import MergesEdits
 from integrations.admin.pages import PageAdmin, PageForm, submit
-from integrations.errors import Conflict
 from integrations.text.words import storable
 from safety import versions
 from safety.admin.base import ReasonField
@@ -31,21 +30,20 @@ SECTIONS = (
 class LinesField(ListField):
     """A list of phrases, one to a line."""
 
+    separator = "\n"
+
     def __init__(self, help_text: str) -> None:
         super().__init__(required=False, help_text=help_text, widget=forms.Textarea({"rows": 4}))
 
-    def prepare_value(self, value: Any) -> Any:
-        return "\n".join(value) if isinstance(value, list) else value
-
-    def to_python(self, value: Any) -> list[str]:
-        return list(dict.fromkeys(filter(None, map(str.strip, storable(value or "").splitlines()))))
+    def items(self, text: str) -> list[str]:
+        return list(dict.fromkeys(filter(None, map(str.strip, storable(text).splitlines()))))
 
 
 def _contacts() -> list[tuple[str, str]]:
     return [("", "Everyone who decides escalations"), *((user.username, user.username) for user in contacts.deciders())]
 
 
-class RulesForm(PageForm):
+class RulesForm(MergesEdits, PageForm):
     permission, button = "safety.change_rules", "save"
 
     denied_words = LinesField("One word or phrase to a line. A message that holds one is blocked, without a strike.")
@@ -75,9 +73,7 @@ class RulesForm(PageForm):
         return [(title, intro, [self[name] for name in names]) for title, intro, names in SECTIONS]
 
     def save(self) -> str:
-        if self.data.get("seen") != str(versions.latest()):
-            raise Conflict("Murphy changed while you were editing: see the versions. Save again to use your values.")
-        versions.tune(self.cleaned_data, by=self.by)
+        versions.tune({name: self.cleaned_data[name] for name in self.changed_data}, by=self.by)
         return _in_force()
 
 

@@ -63,9 +63,9 @@ def parse_span(text: str, zone: str | None = None, now: datetime | None = None) 
     return Window(start, end)
 
 
-def parse_end(text: str, start: datetime) -> datetime:
+def parse_end(text: str, start: datetime, zone: str | None = None) -> datetime:
     """The end of something that starts at `start`: a time after it, or a length."""
-    rest, place = zones.take(tidy(text))
+    rest, place = zones.take(tidy(text), zone)
     rest = re.sub(rf"^{TO} ", "", rest.strip())
     with _within_the_calendar(text):
         length = None if rest.startswith("in ") else _duration(rest)

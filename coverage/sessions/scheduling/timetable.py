@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 
 from coverage.sessions.scheduling.times import Window, instants, on_the_clock
-from coverage.sessions.scheduling.vocabulary import DAY, DAY_MINUTES, TO, calendar_date, tidy
+from coverage.sessions.scheduling.vocabulary import DAY, DAY_MINUTES, TO, calendar_date, tidy, weekday
 from coverage.sessions.scheduling.weekly import Week
 from integrations.errors import MurphError
 
@@ -81,15 +81,30 @@ class Timetable:
 
 def parse_days(entries: Iterable[str], today: date) -> list[str]:
     """Typed dates and ranges, as sorted `2027-12-24` or `2027-12-24 to 2027-12-26`."""
-    lines = (re.sub(rf"\b{DAY},?", " ", tidy(line)) for entry in entries for line in entry.splitlines())
+    lines = (re.sub(rf"\b({DAY}),", r"\1 ", tidy(line)) for entry in entries for line in entry.splitlines())
     parts = (part.strip() for line in lines for part in _BETWEEN_DATES.split(line))
-    return sorted({_date_range(part, today) for part in parts if part})
+    return sorted({_on_its_weekdays(part, today) for part in parts if part})
 
 
 def dates_in(ranges: Iterable[str]) -> frozenset[date]:
     """Every day of the ranges that `parse_days` returned."""
     ends = ((date.fromisoformat(each[:10]), date.fromisoformat(each[-10:])) for each in ranges)
     return frozenset(first + timedelta(days=later) for first, last in ends for later in range((last - first).days + 1))
+
+
+def _on_its_weekdays(text: str, today: date) -> str:
+    """A date or a range, whose weekdays, if it names any, must be the right ones."""
+    before, *named = re.split(rf"\b({DAY})", text)
+    dates = " ".join(" ".join([before, *named[1::2]]).split())
+    if named and not re.search(r"\d", dates):
+        raise MurphError(f"'{text}' is not a date. Write one such as 24 December. Weekdays belong in the weekly hours.")
+    found = _date_range(dates, today)
+    ends = [date.fromisoformat(found[:10]), date.fromisoformat(found[-10:])]
+    # A lone weekday belongs to the end of the range that it stands at.
+    for word, day in zip(named[::2], ends[1:] if _THROUGH.search(before) else ends, strict=False):
+        if weekday(word) != day.weekday():
+            raise MurphError(f"{day.day} {day:%B %Y} is a {day:%A}, which does not fit '{word.strip('.').title()}'.")
+    return found
 
 
 def _date_range(text: str, today: date) -> str:

@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo, available_timezones
 from integrations.errors import MurphError
 from integrations.host.files import suggest
 from integrations.runtime import runtime
+from integrations.text.words import fold
 
 # People write EST and CET all year round, and mean the clock on the wall.
 SHORT_NAMES = {
@@ -36,13 +37,14 @@ _REGION = re.compile(r"\b(?:africa|america|asia|australia|europe|pacific)/[\w/-]
 def named(name: str | None = None) -> tzinfo:
     """The zone of this name, or the configured one."""
     name = name or runtime.current().config.timezone
-    if name.lower() not in _names():
+    if not (found := _names().get(fold(name).strip().removesuffix(" time"))):
         raise MurphError(f"'{name}' is not a time zone. {_nearest(name)}")
-    return ZoneInfo(_names()[name.lower()])
+    return ZoneInfo(found)
 
 
 def take(text: str, default: str | None = None) -> tuple[str, tzinfo]:
     """Lower-case text without the zone that it names, and that zone."""
+    text = fold(text)
     zones = {named(name) for name in _pattern().findall(_OFFSET.sub(" ", text))}
     for sign, hours, minutes in _OFFSET.findall(text):
         zones.add(timezone(int(f"{sign}1") * timedelta(hours=int(hours), minutes=int(minutes or 0))))

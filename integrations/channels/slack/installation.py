@@ -29,7 +29,7 @@ from integrations.db import database
 from integrations.errors import ServiceError
 from integrations.host.config import SlackConfig
 
-BEATS_BETWEEN_TOKEN_TESTS = 10
+BEATS_BETWEEN_TOKEN_TESTS = 2
 ANYTHING = re.compile(".*")
 
 # Bolt warns that it ignores the client's token, which `authorize` supplies instead.

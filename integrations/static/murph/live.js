@@ -5,14 +5,8 @@ window.murph = (() => {
 
   const regions = (root) => [...root.querySelectorAll("[data-live][id]")];
 
-  function localise(root) {
-    const parts = { weekday: "short", day: "numeric", month: "short", hour: "2-digit", minute: "2-digit" };
-    for (const time of root.querySelectorAll("time[datetime]")) {
-      const when = new Date(time.dateTime);
-      time.title = when.toLocaleString();
-      if ("local" in time.dataset) time.textContent = when.toLocaleString([], parts);
-    }
-  }
+  // The server writes every time in this zone.
+  document.cookie = `murph_zone=${Intl.DateTimeFormat().resolvedOptions().timeZone}; path=/admin/; max-age=31536000; samesite=lax`;
 
   // What the reader typed, where they were and how far they had scrolled outlive the swap.
   function replace(old, fresh) {
@@ -39,7 +33,6 @@ window.murph = (() => {
   async function load(url, options) {
     const response = await fetch(url, options);
     const page = new DOMParser().parseFromString(await response.text(), "text/html");
-    localise(page);
     for (const count of page.querySelectorAll(".m-count")) document.getElementById(count.id)?.replaceWith(count);
     return { page, url: response.url, ok: response.ok && page.getElementById("m-page") };
   }
@@ -106,15 +99,10 @@ window.murph = (() => {
   }
 
   document.addEventListener("DOMContentLoaded", () => {
-    localise(document);
     if (!regions(document).length) return;
     connect();
     setInterval(soon, HEARTBEAT);
     document.addEventListener("visibilitychange", soon);
-  });
-
-  document.addEventListener("change", ({ target }) => {
-    if (target.matches("[data-submit] select")) target.form.requestSubmit();
   });
 
   return { visit };

@@ -101,7 +101,7 @@ def test_the_week_shows_where_murph_is_alone_and_where_nobody_is(murph, add, log
     holes = [(each["start"][8:16], each["end"][8:16]) for each in found if not each["murph_covers"]]
     assert holes == [(f"{day:02}T17:00", f"{day:02}T18:00") for day in (3, 4, 5, 8, 9)]
     page = log_in("auditor").get("/admin/coverage/teammate/week/").text
-    assert "5 holes" in page and "Murph alone: Fri 5 Mar 18:00 UTC to Mon 8 Mar 09:00 UTC" in page
+    assert "5 holes" in page and "Murph alone: Fri 5 Mar 2027 18:00 UTC to Mon 8 Mar 2027 09:00 UTC" in page
     assert log_in("pattern approver").get("/admin/coverage/teammate/week/").status_code == 403
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from integrations.index import sync
+from integrations.index import status, sync
 from integrations.models import AuditEntry, SourceStatus
 
 PAGE = "/admin/integrations/sourcestatus/"
@@ -31,6 +31,13 @@ def test_a_failed_test_shows_until_one_passes(murph, linear, log_in):
     linear.revoked = False
     assert "Can read Engineering" in press(operator, "linear", "test").text
     assert "Read failed" not in operator.get(PAGE).text
+
+
+def test_a_good_sync_clears_a_failed_read(murph):
+    status.note_failures({"handbook": "The folder is gone."})
+    assert status.describe(SourceStatus.objects.get()).label == "Read failed"
+
+    assert status.describe(murph.sync()).label == "Working"
 
 
 def test_a_source_with_no_index_is_listed_but_never_synced(murph, log_in):

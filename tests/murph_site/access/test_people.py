@@ -23,11 +23,11 @@ def page_of(name):
 
 
 def opened(client, name):
-    return unescape(re.search(r'name="seen" value="(.*?)"', client.get(page_of(name)).text)[1])
+    return unescape(re.search(r'name="opened_with" value="(.*?)"', client.get(page_of(name)).text)[1])
 
 
 def press(client, name, button, value="", **fields):
-    return client.post(page_of(name), {button: value, "seen": opened(client, name), **fields}, follow=True).text
+    return client.post(page_of(name), {button: value, "opened_with": opened(client, name), **fields}, follow=True).text
 
 
 def test_one_form_adds_a_person_who_can_then_log_in(admin):
@@ -65,7 +65,9 @@ def test_a_stale_tab_does_not_give_a_role_back(admin):
     stale = opened(admin, "mover")
     users.set_roles("mover", ["auditor"], by="tests")
 
-    assert "Someone changed" in press(admin, "mover", "save", roles=["operator"], seen=stale)
+    press(admin, "mover", "save", roles=["operator"], email="mover@example.com", opened_with=stale)
+
+    assert users.named("mover").email == "mover@example.com"
     assert users.roles_of(users.named("mover")) == ["auditor"]
 
 

@@ -19,7 +19,7 @@ def page_of(row):
 
 def rules_form(**changes):
     rules = versions.install()
-    return {name: getattr(rules, name) for name in THRESHOLDS + WEIGHTS} | {"save": "", "seen": "2.0.0"} | changes
+    return {name: getattr(rules, name) for name in THRESHOLDS + WEIGHTS} | {"save": ""} | changes
 
 
 @pytest.fixture
@@ -84,7 +84,6 @@ def test_an_operator_sets_thresholds_and_words(screen, log_in):
     assert b"must not fall" in refused
     assert b"falcon" in refused
     operator.post(RULES, rules_form(denied_words="Acme, Inc\r\nblue heron \n"))
-    assert b"changed while you were editing" in operator.post(RULES, rules_form(watch_at=0.2)).content
 
     assert screen("Ask Globex, Inc", user="other")["verdict"] == "CLEAR"
     result = screen("Is that a blue heron?")

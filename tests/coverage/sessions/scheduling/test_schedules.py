@@ -185,7 +185,8 @@ def test_an_operator_adds_and_edits_a_schedule_in_the_admin(murph, travel, log_i
     form = NIGHTS | {"channels": "help", "enabled": "on", "days_off": "24-26 Dec"}
 
     assert b"could be 06:00 or 18:00" in operator.post(add, form | {"when": "daily 6 to 9"}).content
-    assert b"Mon 1 Mar 18:00 CET to Tue 2 Mar 09:00 CET" in operator.post(add, form, follow=True).content
+    operator.cookies["murph_zone"] = "Asia/Tokyo"
+    assert b"Tue 2 Mar 2021 02:00 JST to Tue 2 Mar 2021 17:00 JST" in operator.post(add, form, follow=True).content
     assert b"already exists" in operator.post(add, form).content
     operator.post(f"/admin/coverage/schedule/{Schedule.objects.get().pk}/change/", form | {"when": "24/7"})
 

@@ -187,6 +187,31 @@ def test_a_schedule_can_be_stored_in_any_zone_that_the_configuration_takes():
         assert parse_week(str(week), BERLIN).zone.utcoffset(NOW) == week.zone.utcoffset(NOW), name
 
 
+@pytest.mark.parametrize("typed", ["São Paulo time", "sao paulo", "(America/São_Paulo)"])
+def test_a_city_may_have_its_accents(typed):
+    assert str(parse_week(f"weekends {typed}", BERLIN).zone) == "America/Sao_Paulo"
+
+
+@pytest.mark.parametrize(
+    ("typed", "complaint"),
+    [
+        ("Monday", "'monday' is not a date"),
+        ("24 Dec, Mondays", "'mondays' is not a date"),
+        ("Sat 6 May", "6 May 2027 is a Thursday"),
+        ("Thu 6 May to Sun 8 May", "8 May 2027 is a Saturday"),
+        ("6 May to Thursday, 8 May", "8 May 2027 is a Saturday"),
+    ],
+)
+def test_a_weekday_among_days_off_is_never_dropped(typed, complaint):
+    with pytest.raises(MurphError, match=complaint):
+        parse_days([typed], NOW.date())
+
+
+@pytest.mark.parametrize("typed", ["Thu 6 May - Sat 8 May", "Thursday, 6 May to 8 May", "6 May to Sat 8 May"])
+def test_days_off_may_name_their_weekdays(typed):
+    assert parse_days([typed], NOW.date()) == ["2027-05-06 to 2027-05-08"]
+
+
 def test_days_off_take_dates_and_ranges():
     typed = ["24-26 Dec, Fri 1 Oct", "May 1, 2027; 2027-05-01\n31 Dec to 2 Jan", "2027-08-02 to 2027-08-06"]
 
