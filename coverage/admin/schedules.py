@@ -17,7 +17,7 @@ from coverage.sessions.scheduling.weekly import EXAMPLE, parse_week
 from integrations.admin.base import Menu, ModelAdmin, who
 from integrations.admin.fields import ListField
 from integrations.admin.names import workspace_name
-from integrations.admin.times import shown
+from integrations.text.times import shown
 
 SHOWN_WINDOWS = 5
 

@@ -18,7 +18,7 @@ from coverage.sessions import reviewers, sessions
 from coverage.sessions.scheduling.times import parse_end, parse_time
 from integrations.admin.base import Menu, ModelAdmin, who
 from integrations.admin.names import workspace_name
-from integrations.admin.times import shown
+from integrations.text.times import shown
 
 CONTACTS = ["urgent_contact", "rota", "reviewers"]
 FIXED: list[Any] = [

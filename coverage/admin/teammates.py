@@ -22,9 +22,9 @@ from coverage.teammates import choosing, hours, roster, week
 from integrations.admin.base import Menu, who
 from integrations.admin.fields import ListField
 from integrations.admin.names import PersonField, SearchesNames, WorkspaceField
-from integrations.admin.times import shown
 from integrations.channels import names
 from integrations.runtime import runtime
+from integrations.text.times import shown
 
 
 class TeammateForm(forms.ModelForm[Teammate]):

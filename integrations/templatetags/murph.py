@@ -6,7 +6,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from markdown_it import MarkdownIt
 
-from integrations.admin.times import shown
+from integrations.text.times import shown
 
 register = template.Library()
 

@@ -17,10 +17,10 @@ from coverage.gathering.gathering import THREAD
 from coverage.models import Action, Channel, Reach
 from integrations.admin.base import AuditedAdmin, Menu, who
 from integrations.admin.pages import as_id, reporting
-from integrations.admin.times import shown
 from integrations.channels import names
 from integrations.channels.base import DIRECT
 from integrations.errors import MurphError
+from integrations.text.times import shown
 from review.learning import answers, gaps, staleness
 from review.models import Gap, SavedAnswer
 from review.queue import answering
