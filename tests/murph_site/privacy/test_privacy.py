@@ -355,7 +355,7 @@ def test_erasure_reaches_a_question_that_someone_else_made_of_their_message(murp
 
 
 def test_an_erased_teammate_is_not_named_and_their_question_goes_to_another(murph, in_slack):
-    names.remember(WORKSPACE, ChatName.Kind.PERSON, {"U1": [CANARY]})
+    in_slack.fake.users |= {"U1": {"name": CANARY, "profile": {"display_name": CANARY}}, "U2": {}}
     for actor, subjects in [("U1", ["table tennis"]), ("U2", [])]:
         teammate = {"workspace": WORKSPACE, "actor": actor, "hours": at_work_now(), "subjects": subjects}
         murph.ok("POST", "/teammates", teammate)
