@@ -85,10 +85,12 @@ def test_people_sign_in_through_the_provider(host, page, monkeypatch):
         page.goto(f"{host.url}/admin/sign-in/company/callback/?code=stolen&state=guessed")
         assert "did not work" in page.inner_text("body")
 
-    page.get_by_role("link", name="Sign in with Okta").click()
+    with page.expect_navigation():
+        page.get_by_role("link", name="Sign in with Okta").click()
     assert "did not work" in page.inner_text("body")
     page.fill("[name=username]", "admin")
     page.fill("[name=password]", host.run("users", "password", "admin", check=True).stdout.strip())
-    page.get_by_role("button", name="Log in").click()
+    with page.expect_navigation():
+        page.get_by_role("button", name="Log in").click()
     page.goto(f"{host.url}/admin/auth/user/")
     assert "Company account" in page.inner_text("body")

@@ -125,9 +125,10 @@ def test_users_are_added_given_roles_and_locked_out():
     assert ana.check_password(password) and ana.has_perm("review.decide_queuedreply")
 
     terminal.ok("users", "roles", "ana", "--role", "auditor", "--role", "admin")
+    terminal.ok("users", "add", "root", "--role", "admin")
     terminal.ok("users", "disable", "ana")
 
-    [row] = terminal.data("users", "list")
+    row, _ = terminal.data("users", "list")
     assert (row["roles"], row["enabled"]) == (["admin", "auditor"], False)
 
 
