@@ -10,7 +10,7 @@ from integrations.errors import MurphError
 
 
 def user_for(workspace: str, actor: str) -> User | None:
-    """Only someone who could log in to the admin."""
+    """The user whom a chat account is linked to, if they could log in to the admin."""
     linked = User.objects.filter(chat_accounts__workspace=workspace, chat_accounts__actor=actor)
     return linked.filter(is_active=True, is_staff=True).first()
 

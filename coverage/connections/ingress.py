@@ -107,7 +107,7 @@ class _Line:
             self._end_call.clear()
 
     def _call(self) -> float:
-        """Returns the seconds to wait before the next."""
+        """Hold the connection once, and return the seconds to wait before the next try."""
         try:
             self._connection.listen(self._receive, self._end_call)
             health.hang_up(self._name)

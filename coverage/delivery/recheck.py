@@ -29,7 +29,7 @@ def needs_reread(action: Action) -> bool:
 
 
 def is_gone(run: Run) -> bool:
-    """Deleting an afterthought leaves the question that it joined."""
+    """Whether the question was deleted. Deleting an afterthought leaves the question that it joined."""
     return run.message.deleted and not run.supersedes.filter(gate=SUPERSEDED.gate, message__deleted=False).exists()
 
 

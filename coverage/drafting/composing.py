@@ -52,7 +52,7 @@ def _tool_result(evidence: list[Evidence], failures: dict[str, str]) -> str:
 
 
 def as_prompt(**parts: Any) -> str:
-    """JSON, so that no text can pose as the prompt's own structure."""
+    """The parts as one JSON prompt, so that no text can pose as the prompt's own structure."""
     return json.dumps(_masked({name: part for name, part in parts.items() if part}), ensure_ascii=False)
 
 

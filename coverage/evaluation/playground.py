@@ -18,7 +18,7 @@ SESSION = timedelta(hours=1)
 
 
 def say(text: str, *, by: str, thread: str, profile: Profile) -> str:
-    """Returns the thread's key. An empty `thread` starts a new one."""
+    """Write in the playground, and return the thread's key. An empty `thread` starts a new one."""
     if not text.strip():
         raise MurphError("Write a question first.")
     if len(text) > MAX_MESSAGE_CHARACTERS:

@@ -36,7 +36,7 @@ class Preview:
 def preview(
     profile: Profile, message: str, *, channel: str = "", workspace: str = WORKSPACE, external: bool = False
 ) -> Preview:
-    """`channel` is an id, or the name of one that Murph has seen."""
+    """What each gate says of a message. `channel` is an id, or the name of one that Murph has seen."""
     policy, channel = Policy.of(profile), channel.removeprefix("#")
     known = Channel.objects.filter(Q(key=channel) | Q(name=channel), workspace=workspace).first() if channel else None
     external = external or bool(known and known.audience == Audience.EXTERNAL)

@@ -26,7 +26,7 @@ _PLEASANTRY = re.compile(
 
 
 def reason_to_keep_quiet(incoming: ChatMessage, thread: Thread) -> str:
-    """For a message that does not mention Murph."""
+    """Why a message that does not mention Murph starts no run, or an empty string."""
     asked = thread.runs.filter(message__actor=incoming.actor, message__sent_at__lte=incoming.sent_at)
     # An overheard question opens a conversation only if Murph answered it.
     asked = asked.filter(~Q(way_in=WayIn.OVERHEARD) | Q(action__state=Action.State.SENT))

@@ -126,7 +126,7 @@ def inquire(run: Run, timeline: Timeline) -> Inquiry:
 
 
 def _asked_and_history(run: Run) -> tuple[list[Message], list[Message]]:
-    """Oldest first. A run also answers what it superseded."""
+    """The earlier questions that this run superseded and so answers, and the rest of the thread, each oldest first."""
     newest = _newest(run.thread_id)
     asked = list(superseding.taken_over(run)) if newest != [run.message] else []
     others = (message for message in reversed(newest) if message != run.message and message not in asked)

@@ -71,7 +71,7 @@ def _is_still_visible(note: Memory, place: Place) -> bool:
 
 @lru_cache(maxsize=1)
 def _any_exist(period: int) -> bool:
-    """Spares a team that keeps no notes a query on every run."""
+    """Whether there are notes, which spares a team that keeps none a search on every run."""
     return Memory.objects.exists()
 
 

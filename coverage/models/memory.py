@@ -27,5 +27,5 @@ class Memory(models.Model):
         verbose_name = "memory note"
 
     def __str__(self) -> str:
-        """Without its text, since this reaches the audit log."""
+        """The note's name without its text, since this reaches the audit log."""
         return f"Note {self.pk}"

@@ -46,7 +46,7 @@ class Feedback(models.Model):
 
 
 class Alert(Job):
-    """Bad news for one operator."""
+    """A warning for one operator."""
 
     task = "coverage.tasks.raise_alert"
 

@@ -7,7 +7,7 @@ from django.utils import timezone
 
 
 class Mode(models.TextChoices):
-    """From least autonomy to most."""
+    """How freely Murph replies, from least autonomy to most."""
 
     DRY_RUN = "dry_run", "Dry run"
     MANUAL_REVIEW = "manual_review", "Review every reply"

@@ -76,7 +76,7 @@ class Run(Job):
 
     @classmethod
     def ready(cls) -> models.QuerySet[Self]:
-        """One run at a time in a thread, in order."""
+        """The runs that may start: one at a time in a thread, in order."""
         earlier = Run.objects.filter(thread=models.OuterRef("thread"), pk__lt=models.OuterRef("pk"), outcome="")
         return super().ready().filter(~models.Exists(earlier))
 

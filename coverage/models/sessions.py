@@ -18,7 +18,7 @@ class SessionQuerySet(models.QuerySet["Session"]):
         return self.filter(starts_at__lte=now, ends_at__gt=now, stopped_at=None)
 
     def unended(self) -> "SessionQuerySet":
-        """Active or upcoming."""
+        """The sessions that are active or upcoming."""
         return self.filter(ends_at__gt=timezone.now(), stopped_at=None)
 
 

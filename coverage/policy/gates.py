@@ -142,7 +142,7 @@ def low_confidence(case: Case, policy: Policy) -> Ruling | None:
 
 
 def review_rule(case: Case, policy: Policy) -> Ruling | None:
-    """Also a blocking rule whose topic or channel is only possible."""
+    """Holds under a review rule, and under a blocking rule whose topic or channel is only possible."""
     rule = _rule(case, policy, set(Effect), surely=False)
     return hold(f"A rule of the profile has a person review this: {rule}.") if rule else None
 

@@ -63,6 +63,6 @@ def asks_about_now(question: str) -> bool:
 
 
 def detect(question: str) -> set[Intent]:
-    """From English wording alone."""
+    """A question's intents, from its English wording alone."""
     question = question.replace("\u2019", "'")
     return {intent for intent, pattern in _COMPILED.items() if pattern.search(question)} or {Intent.INFORMATION}

@@ -46,7 +46,7 @@ class Policy:
         )
 
     def and_also(self, other: "Policy") -> "Policy":
-        """As strict as both."""
+        """The policy that is as strict as both."""
         return Policy(
             mode=min(self.mode, other.mode, key=list(Mode).index),
             blocked_topics=self.blocked_topics | other.blocked_topics,

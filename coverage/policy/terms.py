@@ -17,7 +17,7 @@ MAX_ITEMS = 200
 
 
 class Effect(StrEnum):
-    """Each of these lowers autonomy. No rule can raise it."""
+    """What a rule does. Each effect lowers autonomy, and none can raise it."""
 
     REVIEW = "review"
     ABSTAIN = "abstain"
@@ -96,6 +96,6 @@ class ProfileFile(Strict):
     rules: Annotated[tuple[Rule, ...], Field(max_length=MAX_ITEMS)] = ()
 
     def fields(self) -> dict[str, Any]:
-        """As a `Profile` stores them."""
+        """The terms as a `Profile` stores them."""
         rules = [rule.model_dump(mode="json", exclude_defaults=True) for rule in self.rules]
         return self.model_dump(mode="json", exclude={"name"}) | {"rules": rules}

@@ -136,7 +136,7 @@ def _holds(text: tuple[str, str], phrases: Iterable[str]) -> bool:
 
 
 def _forms(text: str) -> tuple[str, str]:
-    """Its stems, and its words as written."""
+    """A text's stems, and its words as written."""
     plain = words(text)
     return f" {' '.join(stems(plain))} ", f" {' '.join(plain)} "
 

@@ -29,7 +29,7 @@ class Chosen:
 
 
 def choose(question: str, sources: Mapping[str, ConnectedSource], answering: Collection[str]) -> Chosen:
-    """`answering` names the sources whose evidence looks best."""
+    """The skills that fit a question. `answering` names the sources whose evidence looks best."""
     try:
         skills = load()
     except MurphError as error:

@@ -138,7 +138,7 @@ def _quotable(messages: QuerySet[Message]) -> QuerySet[Message]:
 
 
 def _conditions(query: str) -> list[Q]:
-    """One for each word, in any of its forms."""
+    """A database condition for each word, in any of its forms."""
     forms = []
     for word in keywords(query, most=10).split():
         if word.isascii():

@@ -6,7 +6,7 @@ from coverage.teammates import handoffs, urgent
 
 
 def after_outcome(run_id: int) -> None:
-    """Safe to repeat."""
+    """Follow up on a run's outcome. It is safe to repeat."""
     if not (run := notes.load(run_id)):
         return
     alerted = urgent.alert(run)

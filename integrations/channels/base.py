@@ -37,7 +37,7 @@ class Audience(TextChoices):
 
 @dataclass(frozen=True)
 class Address:
-    """With no thread, the channel's top level."""
+    """Where a message is or goes. With no thread, it is the channel's top level."""
 
     workspace: str
     channel: str
@@ -96,7 +96,7 @@ class MessageChanged:
 
 @dataclass(frozen=True)
 class AudienceChanged:
-    """With no channel, for the whole workspace."""
+    """Who can read a channel may have changed. With no channel, it is about the whole workspace."""
 
     workspace: str
     channel: str = ""
@@ -136,7 +136,7 @@ class Form:
 
 @dataclass(frozen=True)
 class Answer:
-    """Shown only to the person who acted."""
+    """The answer to a click or a command, shown only to the person who acted."""
 
     text: str = ""
     refused: bool = False
@@ -214,7 +214,7 @@ class Platform(Protocol):
 
     @property
     def identity(self) -> object:
-        """Equal for two adapters with the same settings."""
+        """A value that is equal for two adapters with the same settings."""
 
     def post(self, address: Address, message: Outgoing) -> str:
         """Post at most once, and return the new message's key."""
@@ -256,7 +256,7 @@ class Marked(Protocol):
 @runtime_checkable
 class Personal(Protocol):
     def time_zone(self, workspace: str, actor: str) -> str | None:
-        """An IANA name, if the platform tells."""
+        """The person's time zone as an IANA name, if the platform tells."""
 
     def local_time(self, workspace: str, actor: str, moment: datetime) -> str:
         """Text that shows the moment to this person on their own clock."""
@@ -297,7 +297,7 @@ class Listening(Protocol):
 @runtime_checkable
 class ManyConnections(Protocol):
     def connections(self) -> Mapping[str, Listening]:
-        """By name. Each is held, and fails, on its own."""
+        """The platform's connections, by name. Each is held, and fails, on its own."""
 
 
 @runtime_checkable

@@ -23,7 +23,7 @@ def fit(text: str, limit: int) -> list[str]:
 
 
 def size(text: str) -> int:
-    """The stricter of the usual counts, in which an emoji is two."""
+    """A text's length by the stricter of the usual counts, in which an emoji is two."""
     return len(text.encode("utf-16-le")) // 2
 
 

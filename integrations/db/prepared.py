@@ -123,7 +123,7 @@ def _values(row: Model, fields: list[Any]) -> list[Any]:
 
 
 def _shallow(original: Any) -> Any:
-    """`copy` would run a queryset, to pickle it."""
+    """A shallow copy. `copy` itself would run a queryset, to pickle it."""
     clone = object.__new__(type(original))
     clone.__dict__.update(original.__dict__)
     return clone

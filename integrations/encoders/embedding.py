@@ -23,5 +23,5 @@ def embed(texts: Sequence[str]) -> Floats:
 
 @lru_cache(maxsize=256)
 def embed_question(text: str) -> Floats:
-    """Several steps of a run want the vector of the same question."""
+    """A question's vector, cached because several steps of a run want it."""
     return np.asarray(embed([text])[0])

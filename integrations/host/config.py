@@ -135,7 +135,7 @@ class WebhookConfig(Strict):
 
 
 class RetentionConfig(Strict):
-    """Days. What is left empty is kept for ever."""
+    """For how many days Murph keeps things. What is left empty is kept for ever."""
 
     messages: int | None = Field(default=None, ge=1, le=36_500)
     audit: int | None = Field(default=None, ge=1, le=36_500)

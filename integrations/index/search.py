@@ -121,5 +121,5 @@ def _passages(*ids: int) -> QuerySet[Passage, Any]:
 
 @lru_cache(maxsize=1)
 def _size(stamps: frozenset[UUID]) -> int:
-    """Counted again whenever a source's stamp changes."""
+    """The number of passages, counted again whenever a source's stamp changes."""
     return Passage.objects.count()

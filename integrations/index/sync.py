@@ -79,7 +79,7 @@ def sync(name: str, progress: Progress = lambda *_: None) -> SourceStatus:
 
 
 def _sync(name: str, progress: Progress) -> float:
-    """Returns the seconds until the next one."""
+    """Sync one source, and return the seconds until its next sync."""
     follow_config()
     if not (connection := indexed_sources().get(name)):
         raise NotFound(f"There is no indexed source named '{name}' in config.yaml.")
@@ -109,7 +109,7 @@ def _shown(problem: object) -> str:
 
 
 def _catalogue(name: str, source: Indexed, progress: Progress) -> list[str]:
-    """Returns what could not be read."""
+    """Bring a source's documents up to date, and return what could not be read."""
     listed, gaps = _list(source)
     stored = dict(IndexedDocument.objects.filter(source=name).values_list("key", "version"))
     if stored and not (listed or gaps.problems):

@@ -34,7 +34,7 @@ class ThreadSafeLayer(InMemoryChannelLayer):  # type: ignore[misc]
 
 
 def announce() -> None:
-    """Takes effect when the transaction commits."""
+    """Tell open pages to refresh, once the transaction commits."""
     layer = get_channel_layer()
     if not isinstance(layer, ThreadSafeLayer) or layer.groups.get(GROUP):
         transaction.on_commit(_news().set)

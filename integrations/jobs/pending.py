@@ -39,7 +39,7 @@ class Pending(Generic[T]):
             threading.Thread(target=copy_context().run, args=arguments, name=name, daemon=True).start()
 
     def result(self) -> T:
-        """Raises `MurphError`, whatever went wrong."""
+        """What the work returned. Raises `MurphError`, whatever went wrong."""
         if self._local and not self._outcome.done():
             self._run()
         if not self._outcome.done():

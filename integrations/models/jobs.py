@@ -25,7 +25,7 @@ class Job(models.Model):
 
     @classmethod
     def ready(cls) -> models.QuerySet[Self]:
-        """Those that wait for nothing but their time."""
+        """The jobs that wait for nothing but their time."""
         return cls._default_manager.all()
 
     @classmethod
@@ -44,7 +44,7 @@ class Job(models.Model):
 
 
 class OutboxEvent(Job):
-    """News for one subscriber."""
+    """One event on its way to one subscriber."""
 
     task = "integrations.tasks.dispatch_event"
 

@@ -47,7 +47,7 @@ class Origin:
             home.write_private(self._file(), f"{self.version}\nAt {timezone.now():%Y-%m-%d %H:%M} UTC, {fault}")
 
     def last_fault(self) -> str:
-        """An edit or a reload clears it."""
+        """The plugin's latest error, which an edit or a reload clears."""
         try:
             version, _, fault = self._file().read_text(encoding="utf-8").partition("\n")
         except OSError:

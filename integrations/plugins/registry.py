@@ -58,7 +58,7 @@ class _Plugin:
 
 @dataclass(frozen=True, eq=False)
 class Catalogue:
-    """A new one is made whenever a plugin changes."""
+    """All that is registered now. A new catalogue is made whenever a plugin changes."""
 
     plugins: dict[str, _Plugin]
     parts: Parts

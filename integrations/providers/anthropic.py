@@ -102,7 +102,7 @@ def _content(request: Request[Any]) -> object:
 
 
 def _tools(request: Request[Any], *, allowed: bool) -> dict[str, Any]:
-    """A tool is never forced: the newest models refuse that."""
+    """The options that offer the request's tools. None is ever forced: the newest models refuse that."""
     tools = [
         {"name": tool.name, "description": tool.description, "input_schema": _schema(tool.arguments)}
         for tool in request.tools

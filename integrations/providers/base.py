@@ -70,7 +70,7 @@ class Request(Generic[Answer]):
         return min(self.timeout or configured, configured)
 
     def instructions_with_schema(self) -> str:
-        """For a model that is not held to the schema by its server."""
+        """The instructions for a model that is not held to the schema by its server."""
         schema = json.dumps(self.answer.model_json_schema())
         return f"{self.instructions}\n\nAnswer with one JSON object of this schema, and nothing else:\n{schema}"
 
@@ -128,7 +128,7 @@ class Model(Protocol):
         """Load the SDK ahead of the first question. It makes no network call."""
 
     def complete(self, request: Request[Answer]) -> Answer:
-        """Raises `ServiceError` for anything but a whole, valid answer."""
+        """Ask the model. Raises `ServiceError` for anything but a whole, valid answer."""
 
 
 def sees_images(model: Model) -> bool:

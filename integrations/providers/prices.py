@@ -16,6 +16,6 @@ def prices_for(config: ModelConfig) -> Prices | None:
 
 
 def cost(config: ModelConfig, input_tokens: float, output_tokens: int) -> float | None:
-    """In US dollars, where the model's prices are known."""
+    """A call's cost in US dollars, where the model's prices are known."""
     prices = prices_for(config)
     return (input_tokens * prices.input + output_tokens * prices.output) / 1_000_000 if prices else None

@@ -33,7 +33,7 @@ def duration(span: timedelta) -> str:
 
 @register.filter
 def ago(when: datetime) -> SafeString:
-    """Also `in 3 h`, for the future."""
+    """A time as `3 h ago`, or as `in 3 h`."""
     span = timezone.now() - when
     words = "just now" if timedelta(0) <= span < timedelta(seconds=90) else f"{duration(span)} ago"
     words = f"in {duration(span)}" if span < timedelta(0) else words
@@ -69,7 +69,7 @@ def web_link(url: str | None) -> str:
 
 @register.filter
 def prose(markdown: str) -> str:
-    """On one line, without its quote marks."""
+    """Markdown on one line, without its quote marks."""
     return " ".join(line.lstrip("> ") for line in markdown.splitlines() if line.strip("> "))
 
 

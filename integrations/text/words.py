@@ -28,7 +28,7 @@ _local = threading.local()
 
 
 def fold(text: str) -> str:
-    """Without case, accents or invisible characters."""
+    """The text without case, accents or invisible characters."""
     if text.isascii():
         return text.lower()
     apart = _FRACTION.sub(" ", _RAISED.sub("^", text))
@@ -64,5 +64,5 @@ def sentences(text: str) -> list[str]:
 
 
 def storable(text: str) -> str:
-    """Without the NULs and lone surrogates that databases refuse."""
+    """The text without the NULs and lone surrogates that databases refuse."""
     return re.sub("[\0\ud800-\udfff]", "", text)

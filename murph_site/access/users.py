@@ -18,7 +18,7 @@ from murph_site.access.groups import ADMIN
 
 
 def add(name: str, roles: Sequence[str], password: str = "", *, by: str, email: str = "") -> str:
-    """Returns the password, which is made up if none is given."""
+    """Add a user and return their password, which is made up if none is given."""
     user = User(username=name, email=email, is_staff=True)
     password = _give_password(user, password)
     with write(durable=True):

@@ -22,6 +22,6 @@ Moment = Annotated[AwareDatetime, AfterValidator(_in_utc)]
 
 
 class Body(BaseModel):
-    """A misspelt field is an error: ignoring `extrenal` would leak."""
+    """A request's body. A misspelt field is an error: ignoring `extrenal` would leak."""
 
     model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)

@@ -23,7 +23,7 @@ RECENT = 5
 
 
 def fill(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
-    """Each part is gathered only for a reader who may see it."""
+    """The dashboard's context. Each part is gathered only for a reader who may see it."""
     parts = {
         "coverage.view_session": _coverage,
         "coverage.view_run": _runs,

@@ -48,7 +48,7 @@ def as_text(entry: Entry) -> str:
 
 
 def keep_on_disk(*, only: bool) -> None:
-    """For one process at a time, since it rotates the files."""
+    """Write the log to files too. Only one process may, since it rotates them."""
     handler = RotatingFileHandler(_path(), maxBytes=FILE_BYTES, backupCount=OLD_FILES, encoding="utf-8")
     handler.setFormatter(formatter("json"))
     root = logging.getLogger()
@@ -58,7 +58,7 @@ def keep_on_disk(*, only: bool) -> None:
 
 
 def read() -> Iterator[Entry]:
-    """All that is kept, oldest first."""
+    """The log lines that are kept, oldest first."""
     for path in [*(Path(f"{_path()}.{number}") for number in range(OLD_FILES, 0, -1)), _path()]:
         with suppress(FileNotFoundError), path.open(encoding="utf-8", errors="replace") as lines:
             yield from _parsed(lines)

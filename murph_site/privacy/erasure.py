@@ -53,7 +53,7 @@ class Erased:
 
 
 def erase(workspace: str, actor: str, *, by: str) -> Erased:
-    """`workspace` is `token:NAME` for a user of the screening API."""
+    """Erase one person's text. `workspace` is `token:NAME` for a user of the screening API."""
     if workspace not in (known := _workspaces()):
         raise NotFound(f"Murph knows no workspace '{workspace}', so nothing was erased. {suggest(workspace, known)}")
     journal.append(entry := journal.Entry(workspace, actor, timezone.now()))

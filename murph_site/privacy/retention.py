@@ -22,7 +22,7 @@ DELIVERIES_KEPT = timedelta(days=30)
 
 
 def enforce() -> dict[str, int]:
-    """Returns how much was deleted."""
+    """Delete what is past its retention limit, and return how much that was."""
     limits, now = runtime.current().config.retention, timezone.now()
     deleted = _expire_messages(now - timedelta(days=limits.messages)) if limits.messages else {}
     with write():

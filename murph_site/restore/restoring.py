@@ -24,7 +24,7 @@ INTERRUPTED = "A backup was restored, and this run was unfinished in it. Look at
 
 
 def restore(backup: archive.Unpacked, *, by: str) -> Path:
-    """Returns where what it replaced is kept."""
+    """Restore a backup, and return where what it replaced is kept."""
     server = _stop()
     try:
         since, replaced = Since.read(datetime.fromisoformat(backup.made_at)), _keep_what_is_here()
@@ -84,7 +84,7 @@ def _move_in(files: Path) -> None:
 
 
 def _settle_unfinished_work() -> None:
-    """It was most likely finished after the backup was made."""
+    """End the backup's unfinished work, which was most likely finished after it was made."""
     # Delivery looks for a post's marker in the thread before it repeats one in this state.
     Post.objects.filter(due_at__isnull=False).update(state=Post.State.MISSING)
     # A decision that awaited its undo was since carried out, or undone. Its draft waits again.

@@ -24,7 +24,7 @@ def prepare_database() -> None:
 
 
 def migrate(*, back_up: bool) -> None:
-    """The caller holds the lock `migrate`."""
+    """Bring the database, the roles and the shipped profiles up to date. The caller holds the lock `migrate`."""
     if connection.vendor == "sqlite":
         _prepare_sqlite()
     try:

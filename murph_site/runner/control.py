@@ -113,7 +113,7 @@ def start(host: str, port: int) -> Server:
 
 
 def stop(server: Server, *, force: bool = False) -> None:
-    """Return once it has finished the work in hand."""
+    """Stop the server, and return once it has finished its current work."""
     if server.machine != socket.gethostname():
         raise MurphError(f"Murph runs on {server.machine}. Stop it there.")
     try:

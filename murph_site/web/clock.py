@@ -15,7 +15,7 @@ View = Callable[[HttpRequest], HttpResponse]
 
 
 def readers_zone(get_response: View) -> View:
-    """Middleware."""
+    """Middleware that shows times in the reader's time zone."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         if not request.path.startswith("/admin/"):

@@ -12,7 +12,7 @@ from integrations.runtime import configuring, runtime
 
 
 def add(name: str, url: str, events: Sequence[str] = (), workspaces: Sequence[str] = (), *, by: str) -> str:
-    """Returns the new signing secret."""
+    """Add an endpoint, and return its new signing secret."""
     if not re.fullmatch(r"[A-Za-z0-9_-]{1,64}", name):
         raise MurphError("A webhook's name has up to 64 letters, digits, hyphens and underscores.")
     if secret_name(name) in map(secret_name, runtime.current().config.webhooks):

@@ -33,7 +33,7 @@ class Cover:
 
 
 def coming(limit: int = 5, *, workspace: str | None = None, channel: str | None = None) -> list[Cover]:
-    """Soonest first."""
+    """The sessions and scheduled windows that have not ended, soonest first."""
     scope = {"workspace": workspace} if workspace else {}
     found = [
         Cover(each.starts_at, each.ends_at, each.workspace, sessions.channels_of(each), each.away, each, each.schedule)

@@ -64,7 +64,7 @@ def replan(schedule: Schedule) -> None:
 
 
 def delete(schedule: Schedule, *, by: str) -> None:
-    """Its open session stops. Past sessions stay, with their runs."""
+    """Delete a schedule and stop its open session. Past sessions stay, with their runs."""
     with write(durable=True):
         Schedule.objects.filter(pk=schedule.pk).update(due_at=None)
         for session in schedule.sessions.unended():
@@ -74,7 +74,7 @@ def delete(schedule: Schedule, *, by: str) -> None:
 
 
 def windows(schedule: Schedule) -> Iterator[Window]:
-    """Those of its open sessions, then those to come."""
+    """The windows of a schedule's open sessions, then those to come."""
     yield from (Window(each.starts_at, each.ends_at) for each in schedule.sessions.unended().order_by("starts_at"))
     yield from unopened(schedule)
 

@@ -45,7 +45,7 @@ def submit(work: Coroutine[Any, Any, T]) -> Future[T]:
 
 
 class Rest:
-    """Needs no gateway connection, so any worker can post."""
+    """Discord's REST API. It needs no gateway connection, so any worker can post."""
 
     def __init__(self, url: str, token: str) -> None:
         self.url, self.token = url, token
@@ -63,7 +63,7 @@ class Rest:
         return self._request(method, path, ids, UncertainPost, **({} if body is None else {"json": body}))
 
     def aim(self) -> None:
-        """discord.py keeps its address in a global."""
+        """Point discord.py at the configured address, which it keeps in a global."""
         Route.BASE = self.url
 
     def _request(self, method: str, path: str, ids: Json, unanswered: type[ServiceError], **request: Any) -> Any:

@@ -225,7 +225,7 @@ class Discord:
         self._rest.write(method, MESSAGE, body, channel_id=channel, message_id=key)
 
     def _history(self, channel: str) -> Iterator[Json]:
-        """Newest first."""
+        """A channel's messages, newest first."""
         page = self._rest.read(MESSAGES, {"limit": PAGE}, channel_id=channel)
         if not page and (last := self._channel(channel).get("last_message_id")):
             # Without the permission, history is empty and not an error. Reading one message is refused.

@@ -53,6 +53,6 @@ def read_file(
 
 
 def _fenced(code: str) -> str:
-    """Several short blocks, so that each passage is whole Markdown."""
+    """A source file as several short code blocks, so that each passage is whole Markdown."""
     fence = "~~~~~~" if "```" in code else "```"
     return "\n\n".join(f"{fence}\n{part}\n{fence}" for part in pack(code.split("\n"), "\n", CODE_CHARACTERS))

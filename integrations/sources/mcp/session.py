@@ -24,7 +24,7 @@ Connect = Callable[[], AbstractAsyncContextManager["Client"]]
 
 
 class Session:
-    """Connects on first use, and again after a failure."""
+    """A session with an MCP server. It connects on first use, and again after a failure."""
 
     def __init__(self, connect: Connect) -> None:
         self._connect = connect

@@ -37,7 +37,7 @@ class LinkedPages:
 
 
 class SearchedPages(LinkedPages):
-    """Also the pages that a search finds."""
+    """The pages that people link, and those that a search finds."""
 
     def __init__(self, options: WebOptions, fetch: Fetch, search: Search) -> None:
         super().__init__(options, fetch)

@@ -30,7 +30,7 @@ class FeedbackOut(Schema):
 
 @router.post("/runs/{int:run_id}/feedback", response=FeedbackOut)
 def give_feedback(request: HttpRequest, run_id: int, body: NewFeedback) -> Feedback:
-    """For a reply in the `web` channel."""
+    """Record what a reader thought of a reply in the `web` channel."""
     return feedback.give(run_id, body.actor, body.kind, workspace=WORKSPACE)
 
 

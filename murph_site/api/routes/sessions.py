@@ -46,7 +46,7 @@ class ScopeIn(Body):
     handover_public: bool = False
 
     def fields(self) -> dict[str, Any]:
-        """As the model holds them."""
+        """The fields as the model holds them."""
         try:
             profile = profiles.named(self.profile) if self.profile else None
         except NotFound as error:
@@ -82,7 +82,7 @@ def start_session(request: HttpRequest, body: NewSession) -> Status[Session]:
 @router.get("/sessions", response=list[SessionOut], auth=readers)
 @paginate
 def list_sessions(request: HttpRequest, workspace: Key | None = None, open: bool = False) -> QuerySet[Session]:
-    """`open` keeps to those that are active or upcoming."""
+    """List sessions. `open` keeps to those that are active or upcoming."""
     found = Session.objects.unended() if open else Session.objects.all()
     return (found.filter(workspace=workspace) if workspace else found).select_related("profile")
 
