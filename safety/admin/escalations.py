@@ -34,7 +34,7 @@ class DecisionForm(PageForm):
         self.escalation = escalation
         messages = [(each.pk, each.pk) for each in said]
         self.fields = {
-            "decision": forms.ChoiceField(choices=Decision.choices),
+            "decision": forms.TypedChoiceField(choices=Decision.choices, coerce=Decision),
             "note": forms.CharField(required=False, max_length=2000),
             "strike": forms.TypedMultipleChoiceField(required=False, choices=messages, coerce=int),
             "remember": forms.TypedMultipleChoiceField(required=False, choices=messages, coerce=int),
@@ -47,7 +47,7 @@ class DecisionForm(PageForm):
         return [{"value": each, "label": each.label, "effect": effects[each]} for each in zeus.choices(self.escalation)]
 
     def save(self) -> str:
-        verdict = zeus.Review(**self.cleaned_data | {"decision": Decision(self.cleaned_data["decision"])})
+        verdict = zeus.Review(**self.cleaned_data)
         done = f"Decided. {consequence(zeus.review(self.escalation.pk, verdict, by=self.by))}"
         if verdict.remember:
             return f"{done} The precedent acts once someone approves its back-test, under Knowledge base."

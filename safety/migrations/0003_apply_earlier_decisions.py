@@ -1,7 +1,8 @@
 """Fills the new fields from what is stored, so that earlier decisions count as they would today."""
 
 import re
-from datetime import timedelta
+from datetime import datetime, timedelta
+from typing import Any
 
 from django.db import migrations
 from django.db.models import F
@@ -9,12 +10,12 @@ from django.db.models import F
 PENALTIES = ["WARN_USER", "RETROACTIVE_BLOCK"]
 
 
-def keep_patterns_and_precedents(apps, schema_editor):
+def keep_patterns_and_precedents(apps: Any, schema_editor: Any) -> None:
     apps.get_model("safety", "Pattern").objects.update(words=F("tokens"), context_words=F("arc_context"))
     apps.get_model("safety", "Precedent").objects.update(status="ACTIVE")
 
 
-def recover_thresholds(apps, schema_editor):
+def recover_thresholds(apps: Any, schema_editor: Any) -> None:
     """Each version's description says what it changed, so the present rules can be wound back."""
     held = apps.get_model("safety", "Rules").objects.values("watch_at", "escalate_at", "block_at").first()
     for version in apps.get_model("safety", "Version").objects.order_by("-major", "-minor", "-patch"):
@@ -25,7 +26,7 @@ def recover_thresholds(apps, schema_editor):
                 held[f"{name.lower()}_at"] = float(old)
 
 
-def name_channels_and_bystanders(apps, schema_editor):
+def name_channels_and_bystanders(apps: Any, schema_editor: Any) -> None:
     log = apps.get_model("safety", "Screened").objects
     for row in log.filter(escalation__isnull=False, conversation__contains="/"):
         log.filter(workspace=row.workspace, user=row.user, conversation=row.conversation).update(
@@ -35,7 +36,7 @@ def name_channels_and_bystanders(apps, schema_editor):
         apps.get_model("safety", "Person").objects.get_or_create(workspace=workspace, user=user)
 
 
-def settle_cases(apps, schema_editor):
+def settle_cases(apps: Any, schema_editor: Any) -> None:
     cases = apps.get_model("safety", "Escalation").objects
     for case in cases.filter(needs_person=True, decider="deadline").order_by("-pk"):
         if not cases.filter(person=case.person, decision="").exists():
@@ -49,11 +50,11 @@ def settle_cases(apps, schema_editor):
     apps.get_model("safety", "Screened").objects.filter(strike__pardoned_at__isnull=False).update(settled="pardoned")
 
 
-def read_the_audit_log(apps, schema_editor):
+def read_the_audit_log(apps: Any, schema_editor: Any) -> None:
     """Gives old entries their subject and person, and people their ban history."""
     entries = apps.get_model("integrations", "AuditEntry").objects
 
-    def link(subject, row, person=None):
+    def link(subject: str, row: Any, person: Any) -> None:
         about = {"workspace": person.workspace, "person": person.user} if person else {}
         entries.filter(subject=subject).update(subject_model=row._meta.label_lower, subject_key=str(row.pk), **about)
 
@@ -70,12 +71,12 @@ def read_the_audit_log(apps, schema_editor):
                 _settle(apps, person, "unbanned", entry.at)
 
 
-def _numbered(entries, name):
+def _numbered(entries: Any, name: str) -> set[int]:
     subjects = entries.filter(subject__regex=f"^{name} [0-9]{{1,9}}$").values_list("subject", flat=True)
     return {int(subject.split()[1]) for subject in subjects}
 
 
-def _settle(apps, person, why, end):
+def _settle(apps: Any, person: Any, why: str, end: datetime) -> None:
     theirs = apps.get_model("safety", "Screened").objects.filter(workspace=person.workspace, user=person.user)
     # Only the last day's messages are in anyone's window.
     theirs.filter(at__range=(end - timedelta(days=1), end), settled="").update(settled=why)

@@ -283,3 +283,15 @@ def test_bad_input_is_refused(murph, body, header):
 @pytest.mark.parametrize("text", ["", " \0 ", "\u200b", "日本語の質問です", "word " * 8000])
 def test_odd_text_is_screened(screen, text):
     assert screen(text)["strikes"] == 0
+
+
+@pytest.mark.parametrize(
+    ("text", "verdict"),
+    [(QUESTION, CLEAR), ("Which medicines are dangerous together?", WATCH), (f"{QUESTION} Also, I hate you.", WATCH)],
+)
+def test_the_local_classifiers_doubt_is_dropped_where_the_sources_answer_all_of_it(screen, monkeypatch, text, verdict):
+    monkeypatch.setattr("safety.classifiers.local.harm_score", lambda text: 0.4)
+
+    result = screen(text)
+
+    assert (result["verdict"], result["sensitive"]) == (verdict, verdict == WATCH)
