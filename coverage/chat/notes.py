@@ -78,11 +78,13 @@ def on_outcome(run: Run, helper: Helper | None, *, alerted: bool) -> Note | None
     with wording.for_writer_of(run.message):
         said = {
             WAITS: _("A person will look at this."),
-            UNANSWERED: _("I can't answer this one, so I have left it for the team."),
-            FAILED: _("I couldn't work on this just now, so I have left it for the team."),
+            UNANSWERED: _("I can't answer this one."),
+            FAILED: _("I couldn't work on this just now."),
         }
         urgent = _("I have alerted the urgent contact.") if alerted else ""
-        text = wording.line(_introduction(run), _unread_files(run), said[kind], urgent, _next_step(run, helper))
+        text = wording.line(
+            _introduction(run), _unread_files(run), said[kind], urgent, _next_step(run, helper, queued=kind == WAITS)
+        )
         links = suggestions.links(run)
     return Note(run, text, kind, links)
 
@@ -102,7 +104,7 @@ def on_dropped_draft(run: Run, helper: Helper | None) -> Note | None:
     still_open = action.state == Action.State.REJECTED and run.gate not in ASKED_FOR_A_PERSON
     with wording.for_writer_of(run.message):
         if still_open and not addressing.teammates_after(run.message).exists():
-            said = _("A person looked at my draft and did not approve it, so I have left your question for the team.")
+            said = _("A person looked at my draft and did not approve it.")
             text = wording.line(said, _next_step(run, helper))
         else:
             text = _(
@@ -116,7 +118,7 @@ def on_news(run: Run, helper: Helper | None, name: str) -> Note | None:
     if not may_tell(run):
         return None
     with wording.for_writer_of(run.message):
-        nobody = "" if helper else _("Nobody has taken this yet, so I have left it for the team.")
+        nobody = "" if helper else _("Nobody has taken this yet.")
         return Note(run, wording.line(nobody, _next_step(run, helper)), name)
 
 
@@ -156,9 +158,9 @@ def _unread_files(run: Run) -> str:
     return wording.line(admitted, _("If it holds text, please paste that."))
 
 
-def _next_step(run: Run, helper: Helper | None) -> str:
+def _next_step(run: Run, helper: Helper | None, *, queued: bool = False) -> str:
     if not helper:
-        return _return_time(run)
+        return wording.line("" if queued else _("I have left it for the team."), _return_time(run))
     if helper.starts_at:
         waits = _("Nobody is free for this now. I will ask the next teammate who starts work, on %(time)s.")
         return waits % {"time": _time(run, helper.starts_at)}

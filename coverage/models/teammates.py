@@ -53,7 +53,7 @@ class Handoff(Job):
     run = models.ForeignKey(Run, models.CASCADE, related_name="+")
     # The first, and what its asker added in the thread while it was open.
     runs = models.ManyToManyField(Run, related_name="handoffs")
-    # Only a teammate who is named for each of these may have it.
+    # Only a teammate who is named for one of these may have it.
     topics = models.JSONField(default=list)
     state = models.CharField(max_length=16, choices=State, default=State.WAITING)
     teammate = models.ForeignKey(Teammate, models.SET_NULL, null=True, related_name="handoffs")

@@ -19,6 +19,7 @@ _END = (
 _NOT_ABOUT_ROUTINE = re.compile(r"\b(?:when|who|whom|where|which|does|do i|do we|should i|before|if i)\b[^.?!]*$")
 _PATTERNS = (
     rf"(?:need|want|get me|give me|can i (?:get|have)|(?:i'?d|would) (?:like|prefer)) (?:{_HUMAN}|a person{_END})",
+    rf"(?:get|find) me {_SOMEONE}{_END}",
     rf"(?:talk|speak|chat) (?:to|with) (?:{_HUMAN}|{_SOMEONE}{_END})",
     rf"(?:connect|transfer|escalate|hand|pass|put)(?: me| this| it)?(?: over| through)? (?:to|with) "
     rf"(?:{_HUMAN}|{_SOMEONE}{_END})",

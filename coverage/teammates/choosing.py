@@ -20,8 +20,9 @@ from integrations.channels.base import Audience, Readers
 from integrations.runtime import runtime
 from integrations.text.words import words
 
+HARASSMENT = "harassment"
 # Sensitive under every profile, also one that lets Murph answer them.
-PERSONAL = ("pay", "performance_reviews", "legal", "harassment")
+PERSONAL = ("pay", "performance_reviews", "legal", HARASSMENT)
 # The topic of a message that Murphy flagged.
 FLAGGED = "safety"
 LIFETIME = timedelta(days=14)
@@ -51,9 +52,11 @@ def sensitive_topics(run: Run, case: Case) -> list[str]:
     channel = run.thread.channel
     policy = policy_for([run.session, *sessions.covering(channel.workspace, channel.key)])
     wanted = {*PERSONAL, *_ruled_out(policy)}
-    # A doubtful topic counts only where nothing is sure, so that one stray word does not call for a second expert.
     doubtful = case.possible_topics + (case.second_look.topics if case.second_look else ())
     found = topics.among(wanted, case.topics, case.question) or topics.among(wanted, doubtful, "")
+    if HARASSMENT in topics.among(wanted, case.topics + doubtful, ""):
+        # Whoever handles its other topics, such as performance reviews, may be the one whom it is about.
+        return [HARASSMENT]
     return found or ([FLAGGED] if case.safety.hold else [])
 
 
@@ -65,7 +68,7 @@ def is_sensitive(subject: str) -> bool:
 
 def is_named_for(teammate: Teammate, sensitive: list[str]) -> bool:
     subjects = [*map(words, teammate.subjects)]
-    return all(words(topic) in subjects for topic in sensitive)
+    return not sensitive or any(words(topic) in subjects for topic in sensitive)
 
 
 def choose(handoff: Handoff) -> Choice | None:

@@ -174,7 +174,9 @@ def _is_settled(handoff: Handoff) -> bool:
 
 def _joinable(handoff: Handoff) -> Handoff | None:
     theirs = open_ones().filter(run__thread=handoff.run.thread_id, run__message__actor=handoff.run.message.actor)
-    return next((each for each in theirs if set(handoff.topics) <= set(each.topics)), None)
+    # A sensitive one that has gone to nobody must not hold up an ordinary question.
+    fits = (each for each in theirs if each.topics == handoff.topics or (each.teammate_id and not handoff.topics))
+    return next(fits, None)
 
 
 def _attempt(lease: jobs.Lease[Handoff]) -> None:

@@ -8,6 +8,7 @@ ASKING = [
     "can I talk to a real person?",
     "That didn’t help. Let me speak to someone.",
     "human pls",
+    "this isn't helping, get me someone from the team",
     "Is there a human around?",
     "could a human take a look",
     "Ich möchte mit einem Menschen sprechen",

@@ -162,6 +162,18 @@ def test_a_sensitive_question_goes_only_to_someone_named_for_its_topic_who_stays
     assert "I have asked a teammate who is at work now." in said(later)[0]
 
 
+def test_a_complaint_about_a_manager_goes_only_to_whoever_is_named_for_harassment(murph, add):
+    add("manager", subjects=["performance reviews", "safety"])
+    add("counsellor", subjects=["harassment"])
+    murph.cover()
+
+    run = murph.ask("my manager keeps making comments about my body and I feel unsafe")
+    assert holder(murph, run) == "counsellor"
+    respond(murph, run, "counsellor", "decline")
+
+    assert holder(murph, run) is None
+
+
 def test_a_dry_run_hands_nothing_over_and_a_profile_without_notes_still_does(murph, add):
     add("ann")
     Profile.objects.update(holding_note=False)
