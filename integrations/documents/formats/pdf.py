@@ -8,10 +8,11 @@ from pathlib import PurePosixPath
 
 import pypdfium2
 
-from integrations.documents.formats import pdf_margins, pdf_tables
+from integrations.documents.formats import pdf_grids, pdf_margins, pdf_tables
 from integrations.documents.formats.files import File
 from integrations.documents.formats.page import Page, element, parse
-from integrations.documents.formats.pdf_lines import Row, Run, rows_of
+from integrations.documents.formats.pdf_rows import Row, rows_of
+from integrations.documents.formats.pdf_runs import Run
 from integrations.errors import MurphError
 
 MAX_PAGES = 2000
@@ -62,18 +63,29 @@ class _Writer:
         self._size = max(sizes, key=lambda size: sizes[size], default=0)
         self._larger = sorted((size for size in sizes if size > HEADING_SIZE * self._size), reverse=True)
         self._words = {word.removesuffix("s") for row in rows for word in re.findall(r"[\w-]+", row.html.lower())}
-        steps = Counter(round((a.first.y - b.first.y) / b.first.size, 1) for a, b in pairwise(self._rows))
+        prose = [row for row in self._rows if len(row.cells) == 1]
+        widths = sorted(row.first.right - row.first.left for row in prose)
+        self._width = widths[len(widths) * 3 // 4] if widths else 0
+        steps = Counter(round((a.first.y - b.first.y) / b.first.size, 1) for a, b in pairwise(prose))
         self._leading = max((step for step in steps if 0.9 < step < 2.6), key=lambda step: steps[step], default=1.2)
 
     def blocks(self) -> Iterator[str]:
+        before, head = None, ""
         for rows in self._groups():
             # They wait for the end of the paragraph that ran past them.
             while self._aside and self._aside[0].page < rows[0].page:
                 yield element("p", self._aside.pop(0).html)
-            if len(rows[0].cells) > 1 and len(rows) > 1:
+            if grid := rows[0].grid:
+                lines = pdf_grids.rows(grid, self._joined)
+                # A table that runs on from the page before may not repeat its head.
+                if head == lines[0] or not (before and _runs_on(before, rows[0])):
+                    head = lines.pop(0)
+                yield self._anchor(rows[0].page) + element("table", head + "".join(lines))
+            elif len(rows[0].cells) > 1 and len(rows) > 1:
                 yield from pdf_tables.write(rows, self._joined, self._anchor)
             else:
                 yield self._anchor(rows[0].page) + self._prose(rows)
+            before = rows[0]
         yield from (element("p", row.html) for row in self._aside)
 
     def _anchor(self, page: int) -> str:
@@ -91,6 +103,8 @@ class _Writer:
             yield group
 
     def _continues(self, group: list[Row], row: Row, following: list[Row]) -> bool:
+        if group[0].grid or row.grid:
+            return False
         if len(group[0].cells) > 1:
             return pdf_tables.continues(group, row, following)
         last, run = group[-1].first, row.first
@@ -99,11 +113,13 @@ class _Writer:
         step = (last.y - run.y) / run.size
         if run.is_code:
             return group[-1].page == row.page and 0 < step < 3
-        if (item := _ITEM.match(run.html)) and (not item[1] or _ITEM.match(group[0].html) or _has_ended(group, run)):
+        # A wrapped line may start with a number and a full stop too.
+        opens_item = _ITEM.match(group[0].html) or _ENDS_A_SENTENCE.search(last.html)
+        if (item := _ITEM.match(run.html)) and (not item[1] or opens_item):
             return False
         if group[-1].page != row.page or step < 0:
-            return not _ENDS_A_SENTENCE.search(last.html) and not _has_ended(group, run)
-        return step <= 1.15 * self._leading and not _has_ended(group, run)
+            return not _ENDS_A_SENTENCE.search(last.html) and not self._has_ended(group, run)
+        return step <= 1.15 * self._leading and not self._has_ended(group, run)
 
     def _level(self, run: Run) -> int:
         """A heading's, or 0."""
@@ -153,8 +169,10 @@ class _Writer:
             _ONLY_AN_ENDING.fullmatch(tail[1])
         )
 
+    def _has_ended(self, group: list[Row], run: Run) -> bool:
+        widths = [each.right - each.left for each in (run, *(row.first for row in group[-3:]))]
+        return widths[-1] < SHORT_LINE * max(self._width, *widths) and not run.html[:1].islower()
 
-def _has_ended(group: list[Row], run: Run) -> bool:
-    width = max(each.right - each.left for each in (run, *(row.first for row in group[-3:])))
-    last = group[-1].first
-    return last.right - last.left < SHORT_LINE * width and not run.html[:1].islower()
+
+def _runs_on(before: Row, table: Row) -> bool:
+    return before.page < table.page and pdf_grids.columns(before.grid or {}) == pdf_grids.columns(table.grid or {})

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from itertools import pairwise
 
-from integrations.documents.formats.pdf_lines import Row
+from integrations.documents.formats.pdf_rows import Row
 
 # The share of a page's height, at each end, in which they may stand.
 MARGIN = 0.12
@@ -42,7 +42,7 @@ def _at_edges(rows: list[Row], height: float) -> list[Row]:
     for from_top in (True, False):
         ordered = sorted(rows, key=lambda row: row.first.y, reverse=from_top)
         for count, (row, inner) in enumerate(pairwise(ordered[:4]), 1):
-            if not 0 <= (height - row.first.y if from_top else row.first.y) <= MARGIN * height:
+            if row.grid or not 0 <= (height - row.first.y if from_top else row.first.y) <= MARGIN * height:
                 break
             # A table's rows may stand as far apart.
             in_table = (

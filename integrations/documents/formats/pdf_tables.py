@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator
 from itertools import groupby, pairwise
 
 from integrations.documents.formats.page import element
-from integrations.documents.formats.pdf_lines import Row, Run
+from integrations.documents.formats.pdf_rows import Row
+from integrations.documents.formats.pdf_runs import Run
 
 # In units of the font's size, the widest gap between two rows of a table.
 ROW_GAP = 3.2
@@ -15,7 +16,7 @@ Span = tuple[float, float]
 def continues(table: list[Row], row: Row, following: list[Row]) -> bool:
     lowest = min(run.y for cell in table[-1].cells for run in cell)
     on_new_page = row.page != table[-1].page
-    if not on_new_page and not -row.first.size < lowest - row.first.y < ROW_GAP * row.first.size:
+    if not on_new_page and not -row.first.size < lowest - row.top < ROW_GAP * row.first.size:
         return False
     columns = _columns(table[:20])
     places = [_overlapping(_span(cell), columns) for cell in row.cells]
