@@ -15,7 +15,9 @@ QUESTION_TOKENS = 160
 
 
 def embed_passages(texts: Sequence[str]) -> Floats:
-    return _embed(texts, PASSAGE_TOKENS)
+    # Logs and generated pages repeat themselves.
+    places = {text: at for at, text in enumerate(dict.fromkeys(texts))}
+    return _embed(list(places), PASSAGE_TOKENS)[[places[text] for text in texts]]
 
 
 @lru_cache(maxsize=256)

@@ -3,6 +3,7 @@
 import csv
 import re
 from collections import Counter
+from collections.abc import Iterator
 from io import StringIO
 from itertools import islice
 from pathlib import PurePosixPath
@@ -28,7 +29,7 @@ def read(file: File) -> Page:
     return Page(parse(f"<body>{sheets.as_html(rows)}"), PurePosixPath(file.name).stem)
 
 
-def _rows(text: str, delimiter: str) -> "csv._reader":
+def _rows(text: str, delimiter: str) -> Iterator[list[str]]:
     return csv.reader(StringIO(text), delimiter=delimiter, skipinitialspace=True)
 
 

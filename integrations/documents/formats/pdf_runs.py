@@ -5,8 +5,9 @@ import math
 import re
 import unicodedata
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from html import escape
+from itertools import pairwise
 from typing import Any
 
 import pypdfium2.raw as pdfium
@@ -15,6 +16,7 @@ from integrations.documents.formats.pdf_rules import Rules
 
 # Distances are in units of the font's size. A wider gap in a line parts two cells.
 CELL_GAP = 1.1
+TIGHT_GAP = 0.5
 WORD_GAP = 0.2
 # PDFium puts one of these for a hyphen at a line's end.
 _HYPHENS = "\x02\ufffe"
@@ -32,7 +34,14 @@ class Run:
     is_bold: bool
     is_code: bool
     html: str = ""
+    # Spaces that are wide enough to part the cells of a tight table: where each starts, ends and stands in `html`.
+    gaps: list[tuple[float, float, int]] = field(default_factory=list)
     _tag: str = ""
+
+    def parts(self) -> Iterator["Run"]:
+        ends = [(0.0, self.left, -1), *self.gaps, (self.right, 0.0, len(self.html))]
+        for (_, left, start), (right, _, end) in pairwise(ends):
+            yield replace(self, left=left, right=right, html=self.html[start + 1 : end], gaps=[])
 
     def add(self, sign: str, tag: str = "") -> None:
         if tag != self._tag:
@@ -57,6 +66,9 @@ def runs_of(page: Any, rules: Rules) -> Iterator[Run]:
         tag = "sup" if rise > 0.15 * size else "sub" if rise < -0.1 * size else ""
         tag = "s" if rules.strike((left + right) / 2, font.y, font.size) else tag
         if (spaced and gap > 0.1 * size) or gap > 2 * WORD_GAP * size:
+            if gap > TIGHT_GAP * size and not in_code:
+                run.add("")
+                run.gaps.append((run.right, left, len(run.html)))
             run.add(" " * (max(round(gap / (right - left or size)), 1) if in_code else 1))
         run.add(sign, tag)
         run.right, run.is_bold, run.is_code = right, run.is_bold and font.is_bold, run.is_code and font.is_code

@@ -34,6 +34,8 @@ def continues(table: list[Row], row: Row, following: list[Row]) -> bool:
 def write(rows: list[Row], joined: Callable[[list[Run]], str], anchor: Callable[[int], str]) -> Iterator[str]:
     """A table for each page that it runs over, each with the head."""
     columns = _columns(rows)
+    rows = [Row(row.page, [part for cell in row.cells for part in _parted(cell, columns)]) for row in rows]
+    columns = _columns(rows)
     placed: list[tuple[int, list[list[Run]]]] = []
     for row in rows:
         cells: list[list[Run]] = [[] for _ in columns]
@@ -52,6 +54,12 @@ def write(rows: list[Row], joined: Callable[[list[Run]], str], anchor: Callable[
     head = lines[0][1]
     for page, part in groupby(lines, key=lambda line: line[0]):
         yield anchor(page) + element("table", head + "".join(line for _, line in part if line != head))
+
+
+def _parted(cell: list[Run], columns: list[Span]) -> list[list[Run]]:
+    """A long value may come so near the next that the two were taken for one."""
+    is_two = len(cell) == 1 and len(_overlapping(_span(cell), columns)) > 1
+    return [[part] for part in cell[0].parts()] if is_two else [cell]
 
 
 def _is_rest_of_row(cells: list[list[Run]], row: Row) -> bool:

@@ -176,7 +176,7 @@ class _Any(Directive):
         return []
 
 
-def _role(name: str, raw: str, text: str, *_: Any, **__: Any) -> tuple[list[nodes.Node], list[nodes.system_message]]:
+def _role(name: str, raw: str, text: str, *_: Any, **__: Any) -> tuple[list[Any], list[Any]]:
     text, name = unescape(text, restore_backslashes=name == "math"), name.lower()
     titled = _TITLED.match(text) if name not in ("file", "samp", "command", "math") else None
     label, target = titled.groups() if titled else (text, text)

@@ -96,7 +96,7 @@ def _labelled(paragraphs: list[Any]) -> Iterator[tuple[Any, str]]:
 
 def _runs(paragraph: Any) -> str:
     def tag(run: Any) -> str:
-        marks = next(iter(run.xpath("a:rPr")), {})
+        marks: Any = next(iter(run.xpath("a:rPr")), {})
         shift = float(marks.get("baseline", "0").rstrip("%"))
         return (
             "s" if marks.get("strike", "noStrike") != "noStrike" else "sup" if shift > 0 else "sub" if shift else "span"

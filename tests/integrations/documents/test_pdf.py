@@ -63,6 +63,21 @@ def test_a_cell_may_wrap(blocks):
     assert table.endswith("| Car, own or hired | 0.30 | 90 a day, Fridays 70 |\n| Bike | 0.10 | 5 |")
 
 
+def test_values_that_nearly_touch_keep_their_columns(blocks):
+    [(_, table)] = blocks(text_grid(HEAD, ("Car", "0.30", "90"), ("Motorbike", "0.20", "50"), columns=(60, 117, 190)))
+
+    assert table.endswith("| Car | 0.30 | 90 |\n| Motorbike | 0.20 | 50 |")
+
+
+def test_borders_show_which_cells_are_merged(blocks):
+    upright = "".join(f"{x} 713 m {x} 659 l S\n" for x in (55, 185, 315, 445))
+    level = "".join(f"{x} {y} m 445 {y} l S\n" for x, y in ((55, 713), (55, 695), (185, 677), (55, 659)))
+
+    [(_, table)] = blocks(text_grid(HEAD, ("Car", "0.30", "90"), ("", "0.20", "50")) + upright + level)
+
+    assert table.endswith("| Car | 0.30 | 90 |\n| Car | 0.20 | 50 |")
+
+
 def test_columns_of_prose_are_read_one_after_the_other(blocks):
     left, right = ([f"the {side} column has line {number} and" for number in range(10)] for side in ("left", "right"))
 
