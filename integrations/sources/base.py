@@ -138,6 +138,14 @@ class Indexed(Keyed, Protocol):
 
 
 @runtime_checkable
+class Estimating(Protocol):
+    """A source whose listing takes long."""
+
+    def expected(self) -> int:
+        """How many documents the listing that is under way will come to, as far as it knows."""
+
+
+@runtime_checkable
 class Selective(Protocol):
     """A source that holds things of kinds that Murph does not read."""
 
