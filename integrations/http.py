@@ -44,6 +44,10 @@ def background() -> Iterator[None]:
         _in_background.reset(token)
 
 
+def in_background() -> bool:
+    return _in_background.get()
+
+
 class Refused(ServiceError):
     def __init__(self, message: str, status: int) -> None:
         super().__init__(message, retry=status == 408 or status >= 500)
@@ -86,11 +90,11 @@ class Service:
         """Raises `NotFound` or `ServiceError`. Only a request that a rate limit turned away is sent again."""
         for _ in range(TRIES):
             self._wait_for_turn()
-            response = self._send(method, path, {**self._headers(), **(headers or {})}, request)
+            response = self.send(method, path, {**self._headers(), **(headers or {})}, request)
             if low := [quota for quota in self.quotas(response) if quota.remaining < RESERVE * quota.limit]:
                 self._reserved_until = max(quota.resets_at for quota in low)
             if not self.is_throttled(response):
-                return self._checked(response)
+                return self.checked(response)
             self._closed_until = time.time() + self._asked_wait(response)
         raise self._limited(self._closed_until - time.time())
 
@@ -110,7 +114,7 @@ class Service:
 
     def _wait_for_turn(self) -> None:
         deadlines.check()
-        patient = _in_background.get()
+        patient = in_background()
         paced_until = self._sent[0] + 60 if self._sent and len(self._sent) == self._sent.maxlen else 0
         wait = max(self._closed_until, max(self._reserved_until, paced_until) if patient else 0) - time.time()
         if wait > (PATIENT_WAIT if patient else BRIEF_WAIT):
@@ -129,7 +133,7 @@ class Service:
         spent = [quota.resets_at - time.time() for quota in self.quotas(response) if quota.remaining <= 0]
         return max(spent, default=USUAL_WAIT)
 
-    def _send(self, method: str, path: str, headers: dict[str, str], request: dict[str, Any]) -> "Response":
+    def send(self, method: str, path: str, headers: dict[str, str], request: dict[str, Any]) -> "Response":
         import httpx2
 
         try:
@@ -140,7 +144,7 @@ class Service:
         except httpx2.HTTPError as error:
             raise ServiceError(f"{self.name} did not answer: {mask(str(error)) or type(error).__name__}") from error
 
-    def _checked(self, response: "Response") -> "Response":
+    def checked(self, response: "Response") -> "Response":
         status = response.status_code
         if response.is_success or status == 304:
             return response

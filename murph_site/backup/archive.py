@@ -22,7 +22,7 @@ from murph_site.backup import databases
 FORMAT = 1
 ERASURE_JOURNAL = "erasures.jsonl"
 # What a running Murph makes for itself, and what a restore must not take back. All else in the home is kept.
-LEFT_OUT = ("locks", "logs", "backups", "murph.sqlite3*", ".staging-*", "murph-*.tar.gz", ERASURE_JOURNAL)
+LEFT_OUT = ("locks", "logs", "cache", "backups", "murph.sqlite3*", ".staging-*", "murph-*.tar.gz", ERASURE_JOURNAL)
 
 
 @dataclass(frozen=True)

@@ -50,7 +50,7 @@ def questions_about_index(source: str) -> list[str]:
     """The common questions that a folder comes nearest to. One on some other subject is asked about its headings."""
     matches = {question: hit.match or 0 for question in COMMON for hit in search(question, [source], 1)}
     if not matches:
-        raise MurphError("That folder holds no documents that Murph can read.")
+        raise MurphError("There are no documents there that Murph can read.")
     near = sorted((question for question in matches if matches[question] >= NEAR), key=lambda each: -matches[each])
     return [*(near[:QUESTIONS] or _from_headings()), *UNANSWERABLE]
 

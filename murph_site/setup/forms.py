@@ -11,7 +11,7 @@ from integrations.channels.checkup import WorkspaceReport
 from integrations.errors import MurphError
 from integrations.plugins.registry import registered
 from integrations.runtime import runtime
-from murph_site.setup import channels, coverage, host_only, model, sources
+from murph_site.setup import channels, coverage, model, sources
 
 
 class StepForm(forms.Form):
@@ -160,8 +160,8 @@ class SourceForm(StepForm):
         given, name = self.cleaned_data, self.cleaned_data["name"]
         options = sources.typed(self.kind, {key: given[f"option_{key}"] for key in sources.questions(self.kind)})
         secrets = {key: given[key] for key in sources.kind_named(self.kind).secrets}
-        proposal = sources.propose(name, {"kind": self.kind, **options, "public": given["public"] or None}, secrets)
-        host_only.check(proposal)
+        options |= {"kind": self.kind, "public": given["public"] or None}
+        proposal = sources.propose_from_afar(name, options, secrets)
         return f"{name} works: {sources.save(name, proposal, by=by)}"
 
 

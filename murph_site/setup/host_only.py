@@ -10,6 +10,8 @@ from integrations.host.files import parse_yaml
 from integrations.runtime.configuring import Proposal
 
 HOST_ONLY = re.compile(r"command|credential|email|sign_in|intranet|webhooks|.*(url|token|secret)")
+# A token that is sent here reaches only Atlassian.
+ATLASSIAN = re.compile(r"https://(?:[a-z0-9-]+\.atlassian\.net|api\.atlassian\.com)(?:/\S*)?")
 
 Leaves = dict[tuple[str, ...], Any]
 
@@ -20,15 +22,20 @@ def check(proposal: Proposal) -> None:
     for keys in before | after:
         gone = keys[0] in ("sources", "webhooks") and not any(each[:2] == keys[:2] for each in after)
         changed = before.get(keys) != after.get(keys) or _meaning(before, keys) != _meaning(after, keys)
-        if changed and not gone and _is_guarded(keys, after.get((*keys[:2], "kind"))):
+        if changed and not gone and _is_guarded(keys, after):
             key = ".".join(keys)
             raise MurphError(f"{key} can be set only by a person on Murph's host, with: murph config set {key} VALUE")
 
 
-def _is_guarded(keys: tuple[str, ...], kind: object) -> bool:
+def _is_guarded(keys: tuple[str, ...], after: Leaves) -> bool:
+    kind = after.get((*keys[:2], "kind"))
     names = keys[2:] if keys[0] in ("sources", "plugins", "watch") else keys
     if keys == ("public_url",) or (names == ("url",) and kind == "folder"):
         return False  # Only a link.
+    if kind == "website" and names in (("url",), ("intranet",)):
+        return after.get((*keys[:2], "intranet")) is not False
+    if kind in ("confluence", "jira") and names in (("url",), ("api_url",), ("email",)):
+        return names != ("email",) and not ATLASSIAN.fullmatch(str(after.get(keys)))
     # All of an MCP server's options say what it may do.
     return any(map(HOST_ONLY.fullmatch, names)) or (kind == "mcp" and names != ("kind",))
 

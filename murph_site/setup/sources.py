@@ -15,9 +15,16 @@ from integrations.runtime.configuring import Proposal
 from integrations.sources.base import SourceKind, SourceOptions
 from integrations.sources.folder import Folder, FolderOptions
 from murph_site.doctor.connections import start_source_test
+from murph_site.setup import host_only
 
 # Beside those that a kind requires.
-WORTH_ASKING = {"web": ("search",), "mcp": ("url",), "folder": ("url", "links")}
+WORTH_ASKING = {
+    "web": ("search",),
+    "mcp": ("url",),
+    "folder": ("url", "links"),
+    "confluence": ("email", "api_url"),
+    "jira": ("api_url",),
+}
 HINTS = {
     "path": "A folder on Murph's host",
     "repos": "owner/name, with commas between",
@@ -67,6 +74,16 @@ def propose(name: str, options: Mapping[str, Any], secrets: Mapping[str, str]) -
     proposal = configuring.propose(changes, secrets)
     if options.get("url") and (style := _likely_links(proposal, name)):
         return configuring.propose(changes | {f"sources.{name}.links": style}, secrets)
+    return proposal
+
+
+def propose_from_afar(name: str, options: Mapping[str, Any], secrets: Mapping[str, str]) -> Proposal:
+    """For the browser and the API, whose users may not reach what only the host can."""
+    stored = configuring.written("sources").get(name) or {}
+    given = {key: options.get(key, stored.get(key)) for key in ("kind", "url")}
+    if given["kind"] == "website" and given != {key: stored.get(key) for key in given}:
+        options = {"intranet": False, **options}
+    host_only.check(proposal := propose(name, options, secrets))
     return proposal
 
 

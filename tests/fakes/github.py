@@ -21,6 +21,7 @@ class FakeGitHub(FakeService):
     """Its searches ignore the repositories that were asked for, as the real one might."""
 
     secrets = {"GITHUB_TOKEN": "github-key"}
+    found = "Can read acme/api"
 
     def __init__(self):
         super().__init__()
@@ -34,6 +35,10 @@ class FakeGitHub(FakeService):
     @property
     def options(self):
         return {"kind": "github", "repos": [REPO], "api_url": self.url}
+
+    def plant(self, title, text):
+        self.key, self.delete, self.pasted = "acme/api#7", self.issues.clear, f"{self.url}/acme/api/issues/7"
+        self.add_issue(7, title, text)
 
     def add_issue(self, number, title, body="", repo=REPO, comments=(), **fields):
         issue = {"number": number, "title": title, "body": body, "state": "open", "labels": [], **by()}

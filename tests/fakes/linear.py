@@ -19,6 +19,7 @@ class FakeLinear(FakeService):
     """Runs each query over plain dictionaries, and gives two nodes at a time."""
 
     secrets = {"LINEAR_API_KEY": "linear-key"}
+    found = "Can read Engineering"
 
     def __init__(self):
         super().__init__()
@@ -29,6 +30,10 @@ class FakeLinear(FakeService):
     @property
     def options(self):
         return {"kind": "linear", "teams": ["eng"], "api_url": f"{self.url}/graphql"}
+
+    def plant(self, title, text):
+        self.key, self.delete, self.pasted = "ENG-7", self.issues.clear, "https://linear.app/acme/issue/ENG-7/restores"
+        self.add_issue("ENG-7", title, text)
 
     def add_issue(self, key, title, description=None, state="Todo", **fields):
         team, number = key.split("-")

@@ -16,6 +16,7 @@ class FakeNotion(FakeService):
     """Lists two results at a time, after a first batch that is empty."""
 
     secrets = {"NOTION_API_KEY": "notion-key"}
+    found = "Can read the pages that are shared with Murph"
 
     def __init__(self):
         super().__init__()
@@ -43,6 +44,10 @@ class FakeNotion(FakeService):
             self.bodies[key]["unknown_block_ids"] = [unshared, rest]
             self.bodies[rest] = {"markdown": overflow, "truncated": False, "unknown_block_ids": []}
         return key
+
+    def plant(self, title, text):
+        self.key, self.delete = self.add(title, text), self.pages.clear
+        self.pasted = self.pages[self.key]["url"]
 
     def add_database(self, title):
         key = str(uuid4())

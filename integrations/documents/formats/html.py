@@ -17,6 +17,7 @@ def read(file: File) -> Page:
     for part in tree.xpath(_AROUND):
         part.drop_tree()
     body = next((found for path in _MAIN for found in tree.iterfind(path) if words_of(found)), tree)
-    heading = next(map(words_of, body.iter("h1")), "").rstrip("¶# ")
-    # A site often puts its own name after the page's.
-    return Page(body, heading if heading and title.startswith(heading) else title)
+    heading, *others = [words_of(each).rstrip("¶#\u200b\uf0c1 ") for each in body.iter("h1")] or [""]
+    # A site often puts its own name beside the page's, or in its place.
+    names_the_page = title.startswith(heading) or (body is not tree and not others)
+    return Page(body, heading if heading and names_the_page else title)

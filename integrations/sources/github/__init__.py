@@ -21,13 +21,13 @@ from integrations.host.credentials import Credentials
 from integrations.http import Json, Refused
 from integrations.plugins import hookimpl
 from integrations.sources import published
-from integrations.sources.base import Document, Incomplete, SecretName, SourceKind
+from integrations.sources.base import Document, SecretName, SourceKind
 from integrations.sources.github.api import PAGE_SIZE, Api
 from integrations.sources.github.files import is_visible, read_file
 from integrations.sources.github.issues import read_issue
 from integrations.sources.links import identifiers, keywords, links, without_links
+from integrations.sources.remote import FOUND, Remote, Report
 
-FOUND = 3
 MAX_NUMBERS = 10
 # A query may hold five operators.
 SEARCHED_REPOSITORIES = 6
@@ -71,7 +71,7 @@ class GitHubOptions(published.PublishedOptions):
         return Site(self.url, self.links, folder) if self.url and self.links else None
 
 
-class GitHub:
+class GitHub(Remote):
     def __init__(self, name: str, options: GitHubOptions, credentials: Credentials) -> None:
         token = partial(credentials.need, options.credential, f"The source {name}")
         self._options = options
@@ -79,13 +79,15 @@ class GitHub:
         self._host = (urlsplit(options.api_url).hostname or "").removeprefix("api.")
         self._allowed = {repo.lower(): repo for repo in options.repos}
         self._known: dict[str, tuple[float, Json]] = {}
+        # A token may be allowed a repository's files but not its issues.
+        self.parts = [f"{name}{mark}" for name in options.repos for mark in "/#"]
 
     def check(self) -> str:
         self._known.clear()
-        found = f"Can read {', '.join(self._repository(name)['full_name'] for name in self._options.repos)}"
+        found = super().check()
         if site := self._options.site:
             [name] = self._options.repos
-            keys = [key for key, _ in self._list_files(name) if site.address(key.removeprefix(f"{name}/"))]
+            keys = [key for key, _ in self._list_files(name, Report()) if site.address(key.removeprefix(f"{name}/"))]
             return f"{found}. {published.try_links(self, keys, self._options)}"
         if self._options.url and (style := self._likely_links()):
             return f"{found}. Its links lead to GitHub: the files suggest setting links to {style}."
@@ -100,20 +102,16 @@ class GitHub:
 
     def listing(self) -> Iterator[tuple[str, str]]:
         self._known.clear()
-        problems, unlisted = [], []
-        for name in self._options.repos:
-            for prefix, list_part in ((f"{name}/", self._list_files), (f"{name}#", self._list_issues)):
-                try:
-                    yield from list_part(name)
-                except NotFound as error:
-                    problems.append(str(error))
-                except (Incomplete, Refused) as error:
-                    if isinstance(error, Refused) and error.status == 401:
-                        raise
-                    problems.append(f"{name}: {error}")
-                    unlisted.append(prefix)
-        if problems:
-            raise Incomplete(list(dict.fromkeys(problems)), unlisted)
+        return super().listing()
+
+    def name_part(self, part: str) -> str:
+        return str(self._repository(part[:-1])["full_name"])
+
+    def list_part(self, part: str, report: Report) -> Iterator[tuple[str, str]]:
+        return self._list_issues(part[:-1]) if part.endswith("#") else self._list_files(part[:-1], report)
+
+    def prefix(self, part: str) -> str:
+        return part
 
     def references(self, text: str) -> list[str]:
         keys = []
@@ -194,7 +192,7 @@ class GitHub:
         repo = self._repository(name)
         return f"/repos/{repo['full_name']}/git/trees/{quote(repo['default_branch'], safe='')}"
 
-    def _list_files(self, name: str) -> Iterator[tuple[str, str]]:
+    def _list_files(self, name: str, report: Report) -> Iterator[tuple[str, str]]:
         def digest(tree: Json) -> list[tuple[dict[str, str], bool]]:
             files = [entry for entry in tree["tree"] if entry["type"] == "blob" and self._is_indexed(entry["path"])]
             return [({f"{name}/{file['path']}": file["sha"] for file in files}, tree["truncated"])]
@@ -209,7 +207,7 @@ class GitHub:
             raise
         yield from versions.items()
         if truncated:
-            raise Incomplete(["It has more files than GitHub lists at once, so some are not indexed."], [])
+            report.gap(f"{name}: It has more files than GitHub lists at once, so some are not indexed.", f"{name}/")
 
     def _list_issues(self, name: str) -> Iterator[tuple[str, str]]:
         def digest(issues: list[Json]) -> list[tuple[str, str]]:

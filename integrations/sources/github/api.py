@@ -3,8 +3,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 from urllib.parse import parse_qsl, urlsplit
 
-from integrations.deadlines import Paging
 from integrations.http import Json, Quota, Service, read_quota
+from integrations.sources.remote import paged
 
 if TYPE_CHECKING:
     from httpx2 import Response
@@ -43,30 +43,26 @@ class Api(Service):
         return read_quota(response, "x-ratelimit")
 
     def all(self, path: str, under: str = "", **filters: str) -> Iterator[Json]:
-        params: dict[str, Any] | None = {"per_page": PAGE_SIZE, **filters}
-        paging = Paging("GitHub")
-        while params:
-            paging.turn(repr(params))
+        def fetch(params: Json) -> tuple[list[Json], Json | None]:
             response = self.request("GET", path, params=params)
-            yield from self.body(response)[under] if under else self.body(response)
-            params = _following(response)
+            return self.body(response)[under] if under else self.body(response), _following(response)
+
+        return paged("GitHub", fetch, {"per_page": PAGE_SIZE, **filters})
 
     def poll(self, path: str, digest: Callable[[Any], list[T]], **first: Any) -> list[T]:
         """The digest of each page. A page that is as it was the last time costs no quota."""
-        earlier, pages = iter(self._seen.get(path, [])), []
-        params: dict[str, Any] | None = first
-        paging = Paging("GitHub")
-        while params:
-            paging.turn(repr(params))
+        earlier = iter(self._seen.get(path, []))
+
+        def fetch(params: Json) -> tuple[list[_Page[T]], Json | None]:
             page = next(earlier, None)
             # A last page that is full stays the same when another begins after it.
             fits = page and page.etag and (page.following or len(page.items) != first.get("per_page"))
             response = self.request("GET", path, {"If-None-Match": page.etag} if page and fits else {}, params=params)
             if not (page and response.status_code == 304):
                 page = _Page(response.headers.get("etag", ""), digest(self.body(response)), _following(response))
-            pages.append(page)
-            params = page.following
-        self._seen[path] = pages
+            return [page], page.following
+
+        pages = self._seen[path] = list(paged("GitHub", fetch, first))
         return [item for page in pages for item in page.items]
 
 

@@ -15,14 +15,15 @@ from integrations.host.config import Url
 from integrations.host.credentials import Credentials
 from integrations.http import Json
 from integrations.plugins import hookimpl
-from integrations.sources.base import Document, Incomplete, SecretName, SourceKind, SourceOptions
+from integrations.sources.base import Document, SecretName, SourceKind, SourceOptions
 from integrations.sources.linear import queries
 from integrations.sources.linear.api import Api
 from integrations.sources.linear.content import issue_document, project_document
 from integrations.sources.links import keywords, links, without_links
+from integrations.sources.remote import Remote, Report
+from integrations.sources.tickets import issue_keys
 
-_ISSUE = re.compile(r"(?<![^\W_])([A-Z0-9]+)-([1-9][0-9]{0,8})\b", re.IGNORECASE)
-_TEAM_LIKE = re.compile(r"(?!(?:AES|CVE|GPT|ISO|PEP|RFC|RSA|SHA|SOC|TLS|UTF)$)[A-Z]{2,5}")
+_ISSUE = re.compile(r"([A-Z0-9]+)-([1-9][0-9]{0,8})")
 _LINKED = re.compile(r"/[^/]+/(?:issue/(?P<issue>[^/]+)|(?P<kind>project|document)/(?:[^/]*-)?(?P<slug>\w+))")
 
 
@@ -32,36 +33,34 @@ class LinearOptions(SourceOptions):
     api_url: Url = "https://api.linear.app/graphql"
 
 
-class Linear:
+class Linear(Remote):
+    # One query lists all the teams, which may share a project.
+    parts = ("Linear",)
+
     def __init__(self, name: str, options: LinearOptions, credentials: Credentials) -> None:
         key = partial(credentials.need, options.credential, f"The source {name}")
         self._api, self._search = Api(options.api_url, key), Api(options.api_url, key)
         self._teams = options.teams
 
-    def check(self) -> str:
+    def name_part(self, part: str) -> str:
         names = {team["key"]: team["name"] for team in self._api.nodes(queries.TEAMS, teams=self._teams)}
         if unseen := [key for key in self._teams if key not in names]:
             raise NotFound(f"Linear has no team {', '.join(unseen)} that this key may read. Name a team as in ENG-123.")
-        return f"Can read {', '.join(names.values())}"
+        return ", ".join(names.values())
 
-    def listing(self) -> Iterator[tuple[str, str]]:
+    def list_part(self, part: str, report: Report) -> Iterator[tuple[str, str]]:
         for kind, query in (("document", queries.ALL_DOCUMENTS), ("project", queries.ALL_PROJECTS)):
             nodes = self._api.nodes(query, teams=self._teams)
             yield from ((f"{kind}/{node['slugId']}", node["updatedAt"]) for node in nodes if self._is_ours(node))
         issues = self._api.nodes(queries.ALL_ISSUES, teams=self._teams)
         yield from ((issue["identifier"], issue["updatedAt"]) for issue in issues if not issue["trashed"])
-        try:
-            self.check()
-        except NotFound as error:
-            raise Incomplete([str(error)], []) from error
+        # A team that the key may not read lists as empty.
+        self.name_part(part)
 
     def references(self, text: str) -> list[str]:
         paths = [_LINKED.match(link.path) for link in links(text) if link.hostname == "linear.app"]
         typed = " ".join([*(path["issue"] or "" for path in paths if path), without_links(text)])
-        keys = list(_ISSUE.finditer(typed))
-        issues = [key[0].upper() for key in keys if key[1].upper() in self._teams]
-        # Another team's issue is never read. It is still named, so that none of ours stands in for it.
-        foreign = [key[0] for key in keys if _TEAM_LIKE.fullmatch(key[1]) and key[1] not in self._teams]
+        issues, foreign = issue_keys(typed, self._teams)
         return issues + [f"{path['kind']}/{path['slug']}" for path in paths if path and path["kind"]] + foreign
 
     def find(self, query: str) -> list[str]:

@@ -2,9 +2,9 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
-from integrations.deadlines import Paging
 from integrations.errors import ServiceError
 from integrations.http import Json, Quota, Refused, Service, read_quota
+from integrations.sources.remote import paged
 
 if TYPE_CHECKING:
     from httpx2 import Response
@@ -28,14 +28,12 @@ class Api(Service):
 
     def nodes(self, query: str, **variables: Any) -> Iterator[Json]:
         """Every node of a query's `page`."""
-        paging = Paging("Linear")
-        while True:
-            page = self.query(query, **variables)["page"]
-            yield from page["nodes"]
-            if not page["pageInfo"]["hasNextPage"]:
-                return
-            variables["after"] = page["pageInfo"]["endCursor"]
-            paging.turn(variables["after"])
+
+        def fetch(cursor: Json) -> tuple[list[Json], Json | None]:
+            page = self.query(query, **variables, **cursor)["page"]
+            return page["nodes"], {"after": page["pageInfo"]["endCursor"]} if page["pageInfo"]["hasNextPage"] else None
+
+        return paged("Linear", fetch, {})
 
     def is_throttled(self, response: "Response") -> bool:
         return response.status_code == 429 or "RATELIMITED" in _codes(response)

@@ -9,19 +9,18 @@ from typing import Any
 from urllib.parse import parse_qs
 from uuid import UUID
 
-from integrations.deadlines import Paging
 from integrations.errors import MurphError, NotFound
 from integrations.host.config import Url
 from integrations.host.credentials import Credentials
 from integrations.http import Json, Refused, Service
 from integrations.plugins import hookimpl
-from integrations.sources.base import Document, Incomplete, SecretName, SourceKind, SourceOptions
+from integrations.sources.base import Document, SecretName, SourceKind, SourceOptions
 from integrations.sources.links import keywords, links
 from integrations.sources.notion.content import facts_of, plain_markdown, title_of
+from integrations.sources.remote import FOUND, Remote, Report, paged
 
 API_VERSION = "2026-03-11"
 PAGE_SIZE = 100
-FOUND = 3
 # Notion rounds the time of an edit to the minute, so a page may change again and keep its time.
 SETTLING = timedelta(minutes=3)
 UNSETTLED = "?"
@@ -40,7 +39,10 @@ class Api(Service):
     per_minute = 180
 
 
-class Notion:
+class Notion(Remote):
+    # Sharing a page with the integration is what lists it.
+    parts = ("Notion",)
+
     def __init__(self, name: str, options: NotionOptions, credentials: Credentials) -> None:
         def headers() -> dict[str, str]:
             key = credentials.need(options.credential, f"The source {name}")
@@ -48,22 +50,19 @@ class Notion:
 
         self._api = Api("Notion", options.api_url, headers)
 
-    def check(self) -> str:
+    def name_part(self, part: str) -> str:
         bot = self._api.json("GET", "/users/me")
         shared = self._api.json("POST", "/search", json={"page_size": 1})
         if not (shared["results"] or shared["has_more"]):
             raise MurphError(f"Nothing is shared with {bot['name']}. In Notion, add it to a page's connections.")
-        return f"Connected as {bot['name']}, which has pages to read"
+        return f"the pages that are shared with {bot['name']}"
 
-    def listing(self) -> Iterator[tuple[str, str]]:
-        gaps: list[str] = []
-        for page in self._pages(gaps):
+    def list_part(self, part: str, report: Report) -> Iterator[tuple[str, str]]:
+        for page in self._pages(report):
             with suppress(NotFound):
                 whole = page if "last_edited_time" in page else self._api.json("GET", f"/pages/{page['id']}")
                 if not whole.get("in_trash"):
                     yield whole["id"], _version(whole)
-        if gaps:
-            raise Incomplete(gaps[:1], [""])
 
     def references(self, text: str) -> list[str]:
         # A page that is open over a database is in the parameter p.
@@ -104,10 +103,10 @@ class Notion:
     def _database(self, key: str) -> Document:
         """A database that someone linked, as its first rows."""
         database = self._if_any(f"/databases/{key}")
-        gaps: list[str] = []
-        rows = (row for table in database["data_sources"] for row in self._rows(table["id"], gaps))
+        report = Report()
+        rows = (row for table in database["data_sources"] for row in self._rows(table["id"], report))
         lines = [f"- {title_of(row)}. {'; '.join(facts_of(row))}" for row in islice(rows, PAGE_SIZE + 1)]
-        extent = "Only some of its rows follow.\n\n" if gaps or len(lines) > PAGE_SIZE else ""
+        extent = "Only some of its rows follow.\n\n" if report.problems or len(lines) > PAGE_SIZE else ""
         return Document(key, "", title_of(database), extent + "\n".join(lines[:PAGE_SIZE]), database["url"])
 
     def _if_any(self, path: str) -> Json:
@@ -122,27 +121,24 @@ class Notion:
             raise NotFound("It is in Notion's trash.")
         return found
 
-    def _pages(self, gaps: list[str]) -> Iterator[Json]:
-        yield from self._results("/search", gaps, **_only("page"))
+    def _pages(self, report: Report) -> Iterator[Json]:
+        yield from self._results("/search", report, **_only("page"))
         # Search may leave out a database's rows.
-        for table in self._results("/search", gaps, **_only("data_source")):
+        for table in self._results("/search", report, **_only("data_source")):
             with suppress(NotFound):
-                yield from self._rows(table["id"], gaps)
+                yield from self._rows(table["id"], report)
 
-    def _rows(self, table: str, gaps: list[str]) -> Iterator[Json]:
-        return (row for row in self._results(f"/data_sources/{table}/query", gaps) if row["object"] == "page")
+    def _rows(self, table: str, report: Report) -> Iterator[Json]:
+        return (row for row in self._results(f"/data_sources/{table}/query", report) if row["object"] == "page")
 
-    def _results(self, path: str, gaps: list[str], **body: Any) -> Iterator[Json]:
-        paging = Paging("Notion")
-        while True:
-            batch = self._api.json("POST", path, json={**body, "page_size": PAGE_SIZE})
-            yield from batch["results"]
+    def _results(self, path: str, report: Report, **body: Any) -> Iterator[Json]:
+        def fetch(cursor: Json) -> tuple[list[Json], Json | None]:
+            batch = self._api.json("POST", path, json={**body, **cursor, "page_size": PAGE_SIZE})
             if (batch.get("request_status") or {}).get("type") == "incomplete":
-                gaps.append("Notion listed only part of its pages, so some may be missing from the index.")
-            if not batch["has_more"]:
-                return
-            paging.turn(batch["next_cursor"])
-            body["start_cursor"] = batch["next_cursor"]
+                report.gap("Notion listed only part of its pages, so some may be missing from the index.")
+            return batch["results"], {"start_cursor": batch["next_cursor"]} if batch["has_more"] else None
+
+        return paged("Notion", fetch, {})
 
 
 def _only(kind: str) -> Json:

@@ -30,24 +30,31 @@ class Download:
 
 def download(url: str, *, intranet: bool = False, max_bytes: int = MAX_BYTES) -> Download:
     """With `intranet`, the address's own host may be a private one. No other that it redirects to may."""
-    deadline = time.monotonic() + SECONDS
+    deadline, first = time.monotonic() + SECONDS, _parsed(url)
+    for _ in range(MAX_REDIRECTS + 1):
+        is_own = _parsed(url).netloc == first.netloc
+        response = get(url, {"User-Agent": "Murph"}, intranet=intranet and is_own, max_bytes=max_bytes, by=deadline)
+        if not response.has_redirect_location:
+            return _read(response)
+        url = str(response.url.join(response.headers["location"]))
+    raise MurphError(f"The page redirects more than {MAX_REDIRECTS} times.")
+
+
+def get(url: str, headers: dict[str, str], *, intranet: bool, max_bytes: int, by: float = 0) -> httpx2.Response:
+    """One request, which must end `by` that time on the monotonic clock. Only a success keeps its body."""
+    deadline = by or time.monotonic() + SECONDS
     try:
-        with httpx2.Client(
-            transport=_Guard(httpx2.URL(url) if intranet else None), timeout=SECONDS, headers={"User-Agent": "Murph"}
-        ) as client:
-            request = client.build_request("GET", url)
-            for _ in range(MAX_REDIRECTS + 1):
-                # The client's own way of following would read each redirect's body, whatever its size.
-                response = client.send(request, stream=True)
-                if not response.next_request:
-                    return _read(response, deadline, max_bytes)
-                response.close()
-                request = response.next_request
+        with (
+            httpx2.Client(transport=network() if intranet else _Guard(), timeout=SECONDS) as client,
+            client.stream("GET", _parsed(url), headers=headers) as response,
+        ):
+            body = _body(response, deadline, max_bytes) if response.is_success else b""
     except (httpx2.InvalidURL, UnicodeError) as error:
         raise MurphError("That is not a web address.") from error
     except httpx2.HTTPError as error:
         raise ServiceError(f"The page did not load: {str(error) or type(error).__name__}") from error
-    raise MurphError(f"The page redirects more than {MAX_REDIRECTS} times.")
+    response.headers.pop("content-encoding", None)
+    return httpx2.Response(response.status_code, headers=response.headers, content=body, request=response.request)
 
 
 def is_public(text: str) -> bool:
@@ -74,13 +81,11 @@ def network() -> httpx2.BaseTransport:
 class _Guard(httpx2.BaseTransport):
     """Connects to the very address that it checked, so a second look-up cannot lead elsewhere."""
 
-    def __init__(self, allowed: httpx2.URL | None) -> None:
-        self._network, self._allowed = network(), allowed
+    def __init__(self) -> None:
+        self._network = network()
 
     def handle_request(self, request: httpx2.Request) -> httpx2.Response:
         url = request.url
-        if self._allowed and url.netloc == self._allowed.netloc:
-            return self._network.handle_request(request)
         if url.scheme not in ("http", "https") or url.port not in (None, 80, 443) or url.userinfo or not url.host:
             raise MurphError("Murph fetches only http and https addresses on their usual ports, with no password.")
         host = url.raw_host.decode()
@@ -95,16 +100,27 @@ class _Guard(httpx2.BaseTransport):
         self._network.close()
 
 
-def _read(response: httpx2.Response, deadline: float, max_bytes: int) -> Download:
-    host = response.url.host
-    if response.status_code in (404, 410):
-        raise NotFound(f"{host} has no such page.")
-    if not response.is_success:
-        raise ServiceError(f"{host} answered {response.status_code}.")
+def _parsed(url: str) -> httpx2.URL:
+    try:
+        return httpx2.URL(url)
+    except (httpx2.InvalidURL, UnicodeError) as error:
+        raise MurphError("That is not a web address.") from error
+
+
+def _body(response: httpx2.Response, deadline: float, max_bytes: int) -> bytes:
     body = bytearray()
     for chunk in response.iter_bytes():
         body += chunk
         if len(body) > max_bytes or time.monotonic() > deadline:
-            raise MurphError(f"The page on {host} is over {max_bytes // 1_000_000} MB or takes over {SECONDS} s.")
+            limits = f"is over {max_bytes // 1_000_000} MB or takes over {SECONDS} s"
+            raise MurphError(f"The page on {response.url.host} {limits}.")
+    return bytes(body)
+
+
+def _read(response: httpx2.Response) -> Download:
+    if response.status_code in (404, 410):
+        raise NotFound(f"{response.url.host} has no such page.")
+    if not response.is_success:
+        raise ServiceError(f"{response.url.host} answered {response.status_code}.")
     media_type = response.headers.get("content-type", "").partition(";")[0].strip().lower()
-    return Download(str(response.url), media_type, bytes(body), response.charset_encoding or "")
+    return Download(str(response.url), media_type, response.content, response.charset_encoding or "")

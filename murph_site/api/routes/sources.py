@@ -14,7 +14,7 @@ from murph_site.api.auth import Needs, who
 from murph_site.api.fields import Key
 from murph_site.api.schemas import SourceOut
 from murph_site.models import Scope
-from murph_site.setup import host_only, sources
+from murph_site.setup import sources
 
 router = Router(tags=["sources"], auth=Needs(Scope.SOURCES))
 READERS = Needs(Scope.SOURCES, Scope.READ)
@@ -47,8 +47,7 @@ def get_source(request: HttpRequest, name: Key) -> SourceStatus:
 @router.put("/sources/{name}", response=SourceOut, auth=Needs(Scope.ALL))
 def put_source(request: HttpRequest, name: Key, body: SourceIn) -> Any:
     """Add or change a source, if its test passes. Programs, addresses and secrets are set on the host."""
-    proposal = sources.propose(name, body.model_dump(), {})
-    host_only.check(proposal)
+    proposal = sources.propose_from_afar(name, body.model_dump(), {})
     try:
         sources.save(name, proposal, by=who(request))
     except NotFound as error:

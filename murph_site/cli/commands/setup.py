@@ -15,6 +15,7 @@ from integrations.runtime import configuring, runtime
 from murph_site.cli import asking, output
 from murph_site.cli.indexing import sync_named
 from murph_site.cli.output import tell
+from murph_site.cli.places import source_at
 from murph_site.cli.startup import BY, start
 from murph_site.setup import channels as channels_step
 from murph_site.setup import coverage as coverage_step
@@ -22,6 +23,8 @@ from murph_site.setup import model as model_step
 from murph_site.setup import sources as sources_step
 
 app = typer.Typer(name="setup")
+
+KINDS = "folder, website, confluence, notion, drive, github, jira, linear, chat, mcp or web"
 
 Channels = Annotated[list[str] | None, typer.Option("--channel", help="A name or id to watch. Repeat for more.")]
 Workspace = Annotated[str | None, typer.Option(help="Its name or id, or web. Needed if there are several.")]
@@ -106,14 +109,16 @@ def channels(channel: Channels = None, workspace: Workspace = None, internal: In
 @app.command()
 def sources(
     name: Annotated[str | None, typer.Argument(help="Citations show it.")] = None,
-    kind: Annotated[str | None, typer.Option(help="folder, notion, github, linear, chat, mcp or web.")] = None,
-    path: Annotated[str | None, typer.Option(help="A folder's path.")] = None,
+    kind: Annotated[str | None, typer.Option(help=f"{KINDS}.")] = None,
+    path: Annotated[str | None, typer.Option(help="A folder's path, or a site's address.")] = None,
     option: Annotated[list[str] | None, typer.Option(help="KEY=VALUE, such as repos=acme/api,acme/web.")] = None,
     public: Annotated[bool | None, typer.Option(help="Guests and outsiders may see it.")] = None,
 ) -> None:
     """Add or change a source, test it and index it. In a script, its key comes from its usual variable."""
     ask = not (name or kind or path or option)
     stored = configuring.written("sources").get(name) or {}
+    pointed = source_at(path) if path else {}
+    kind = kind or pointed.get("kind")
     kind = asking.choice("Kind", list(sources_step.kinds()), "folder") if ask else kind or stored.get("kind", "folder")
     usual = "handbook" if kind == "folder" else kind
     name = asking.text("Name", usual) if ask else name or usual
@@ -124,14 +129,13 @@ def sources(
         answers[key] = asking.text(
             f"{key.title()} ({hint})" if (hint := sources_step.hint(key, field)) else key.title()
         )
-    options = sources_step.typed(kind, answers | ({"path": path} if path else {}))
+    options = sources_step.typed(kind, answers | pointed | {"kind": kind})
     if "path" in options and not options["path"].startswith("~"):
         options["path"] = str(Path(options["path"]).absolute())  # In config.yaml it would be relative to the home.
     options |= {} if public is None else {"public": public}
     secrets = {key: asking.secret(key, ask=ask) for key in sources_step.kind_named(kind).secrets}
-    tell(
-        f"{name} works: {sources_step.save(name, sources_step.propose(name, {'kind': kind} | options, secrets), by=BY)}"
-    )
+    found = sources_step.save(name, sources_step.propose(name, options, secrets), by=BY)
+    tell(output.harmless(f"{name} works: {found}"))
     sync_named([name] if name in sync.indexed_sources() else [])
 
 

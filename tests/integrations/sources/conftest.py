@@ -5,6 +5,7 @@ import pytest
 from tests.fakes.github import FakeGitHub
 from tests.fakes.linear import FakeLinear
 from tests.fakes.notion import FakeNotion
+from tests.fakes.website import FakeWebsite
 
 
 @pytest.fixture
@@ -32,6 +33,11 @@ def notion(attach):
 @pytest.fixture
 def github(attach):
     return attach("github", FakeGitHub())
+
+
+@pytest.fixture
+def website(attach):
+    return attach("website", FakeWebsite())
 
 
 @pytest.fixture

@@ -1,11 +1,11 @@
-"""What Notion, GitHub and Linear must all do, each in its own dialect."""
+"""The contract of every remote source. A new one needs a fake with `plant`, a fixture, and its name here."""
 
 import pytest
 from django.utils import timezone
 
 from integrations.errors import MurphError
 from integrations.index import status
-from integrations.models import SourceStatus
+from integrations.models import IndexedDocument, SourceStatus
 from tests.support import handbook
 from tests.support.sources import cited, failures, indexed
 
@@ -13,21 +13,20 @@ QUESTION = "How often are the staging databases restored?"
 FACT = "The staging databases are restored every Tuesday from the production backup."
 TITLE = "Staging database restores"
 
+WITH_KEYS = ["notion", "github", "linear"]
+EVERY = [*WITH_KEYS, "website"]
 
-@pytest.fixture(params=["notion", "github", "linear"])
+
+def only(names):
+    return pytest.mark.parametrize("service", names, indirect=True)
+
+
+@pytest.fixture(params=EVERY)
 def service(request, murph):
+    """`plant` adds a document, and sets its `key`, the link that is `pasted` for it, and how to `delete` it."""
     fake = request.getfixturevalue(request.param)
     fake.name = request.param
-    match request.param:
-        case "notion":
-            fake.key = fake.add(TITLE, FACT)
-            fake.delete = fake.pages.clear
-        case "github":
-            fake.key, fake.delete = "acme/api#7", fake.issues.clear
-            fake.add_issue(7, TITLE, FACT)
-        case "linear":
-            fake.key, fake.delete = "ENG-7", fake.issues.clear
-            fake.add_issue("ENG-7", TITLE, FACT)
+    fake.plant(TITLE, FACT)
     assert murph.sync(fake.name).error == ""
     fake.requests.clear()
     return fake
@@ -54,6 +53,31 @@ def test_a_deleted_document_is_never_quoted_and_a_source_that_lists_nothing_keep
     assert f"could not read {service.name}" in murph.ask(QUESTION).reason
 
 
+def test_a_second_sync_indexes_nothing_again(murph, service):
+    rows = list(IndexedDocument.objects.values_list("pk", "version"))
+
+    row = murph.sync(service.name)
+
+    assert (row.error, row.unreadable) == ("", [])
+    assert list(IndexedDocument.objects.values_list("pk", "version")) == rows
+
+
+def test_a_pasted_link_is_read_without_the_index(murph, service):
+    IndexedDocument.objects.filter(source=service.name).delete()
+
+    run = murph.ask(f"{QUESTION} {service.pasted}")
+
+    assert cited(run) == [(service.name, service.key)]
+
+
+def test_a_sync_during_an_outage_keeps_the_index(murph, service):
+    service.break_down()
+
+    assert "502" in murph.sync(service.name).error
+    assert indexed(service.name) == {service.key}
+
+
+@only(WITH_KEYS)
 def test_a_revoked_key_stops_the_answers_and_keeps_the_index(murph, service):
     service.revoked = True
 
@@ -68,6 +92,7 @@ def test_a_revoked_key_stops_the_answers_and_keeps_the_index(murph, service):
         status.test_connection(service.name)
 
 
+@only(WITH_KEYS)
 def test_a_missing_key_is_named(murph, service):
     [name] = service.secrets
     del murph.secrets[name]
@@ -126,6 +151,7 @@ def test_outsiders_cause_no_read(murph, service):
     assert (run.outcome, service.requests) == ("abstained", [])
 
 
+@only(WITH_KEYS)
 def test_its_own_search_covers_for_a_first_sync(murph, service):
     murph.configure(sources={"fresh": service.options})
 
@@ -137,5 +163,5 @@ def test_its_own_search_covers_for_a_first_sync(murph, service):
 def test_the_connection_test_records_what_it_found(murph, service):
     found = status.test_connection(service.name)
 
-    assert found.startswith(("Connected as Murph", "Can read acme/api", "Can read Engineering"))
+    assert found.startswith(service.found)
     assert SourceStatus.objects.get(name=service.name).found == found
