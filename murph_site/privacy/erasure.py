@@ -72,7 +72,7 @@ def carry_out(workspace: str, actor: str, at: datetime, *, by: str) -> tuple[dic
     runs = Run.objects.filter(Q(message__in=theirs) | (Q(message__in=calls) & ~Q(outcome="", case=None)))
     answers = SavedAnswer.objects.filter(Q(origin__run__in=runs) | Q(pk__in=_answers_citing(said)))
     memory = _memory(workspace, actor, said)
-    counts = {
+    counts: dict[str, Any] = {
         "messages": theirs.count(),
         "runs": runs.count(),
         "drafts": redact_readers(Run.objects.exclude(pk__in=runs), said, answers),

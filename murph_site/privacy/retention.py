@@ -1,6 +1,7 @@
 """The limits under `retention` in config.yaml."""
 
 from datetime import datetime, timedelta
+from typing import Any
 
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
@@ -24,7 +25,7 @@ DELIVERIES_KEPT = timedelta(days=30)
 def enforce() -> dict[str, int]:
     """Delete what is past its retention limit, and return how much that was."""
     limits, now = runtime.current().config.retention, timezone.now()
-    deleted = _expire_messages(now - timedelta(days=limits.messages)) if limits.messages else {}
+    deleted: dict[str, Any] = _expire_messages(now - timedelta(days=limits.messages)) if limits.messages else {}
     with write():
         if limits.audit:
             deleted["audit_entries"] = AuditEntry.objects.filter(at__lt=now - timedelta(days=limits.audit)).delete()[0]
