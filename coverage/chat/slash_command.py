@@ -77,7 +77,8 @@ def _stop(command: Interaction) -> str:
     for session in covering:
         sessions.stop(session, by=user.get_username())
     others = {channel for session in covering for channel in sessions.channels_of(session)} - {command.channel}
-    return f"Stopped{', in the other channels of the same session too' * bool(others)}. Drafts can still be reviewed."
+    also = ", in the other channels of the same session too" if others else ""
+    return f"Stopped{also}. Drafts can still be reviewed."
 
 
 def _status(command: Interaction) -> str:
@@ -85,7 +86,7 @@ def _status(command: Interaction) -> str:
     lines = [
         _describe(command, cover) for cover in outlook.coming(2, workspace=command.workspace, channel=command.channel)
     ]
-    paused = ["Murph is paused."] * sessions.is_paused()
+    paused = ["Murph is paused."] if sessions.is_paused() else []
     return "\n".join(paused + (lines or ["This channel is not covered. Try `/murph start until 9am tomorrow`."]))
 
 

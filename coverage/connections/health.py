@@ -33,7 +33,7 @@ def configured() -> dict[str, Listening]:
 
 
 def serving(workspace: str) -> Connection | None:
-    """The connections that serve a workspace. A plugin that sends no heartbeats is known only by its name."""
+    """The connection that serves a workspace. A plugin that sends no heartbeats is known only by its name."""
     named = Q(name=workspace.partition(":")[0], seen_at=None)
     return Connection.objects.filter(Q(workspaces__has_key=workspace) | named).first()
 

@@ -15,8 +15,8 @@ def fit(text: str, limit: int) -> list[str]:
     parts, part, in_code = [], "", False
     for line in (piece for whole in text.split("\n") for piece in _pieces(whole, limit - _SPARE - 1)):
         if size(part) + size(line) + len(FENCE) + 1 > limit:
-            parts.append(part + FENCE * in_code)
-            part = f"{FENCE}\n" * in_code
+            parts.append(part + FENCE if in_code else part)
+            part = f"{FENCE}\n" if in_code else ""
         part += f"{line}\n"
         in_code ^= line.count(FENCE) % 2 == 1
     return [each.strip("\n") for each in [*parts, part] if each.strip()]

@@ -144,7 +144,8 @@ def _take_clock(text: str, beside: str) -> tuple[str, int | None]:
     other = _SURE_CLOCK.search(beside) or re.fullmatch(f"({CLOCK})", beside)
     minutes = clock(found[1], half=half, beside=other[1] if other else "")
     # "Friday night at 1am" is on Saturday.
-    minutes += 24 * 60 * (part == "night" and minutes < 6 * 60)
+    if part == "night" and minutes < 6 * 60:
+        minutes += 24 * 60
     return f"{text[: found.start(1)]} {text[found.end(1) :]}", minutes
 
 

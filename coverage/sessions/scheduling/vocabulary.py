@@ -44,7 +44,7 @@ def clock(text: str, *, half: str = "", beside: str = "") -> int:
     if not parts or minute > 59 or hour * 60 + minute > DAY_MINUTES or (meridiem and not 1 <= hour <= 12):
         raise MurphError(f"'{text}' is not a time of day. Write one such as 18:00 or 6pm.")
     if (meridiem or half) and 1 <= hour <= 12:
-        return (hour % 12 + 12 * ((meridiem or half) == "p")) * 60 + minute
+        return (hour % 12 + (12 if (meridiem or half) == "p" else 0)) * 60 + minute
     plain_morning = parts[2] and hour >= _EARLIEST_PLAIN_HOUR and not beside.endswith("m")
     if not (_is_24_hour(text) or _is_24_hour(beside) or plain_morning or (parts[2] and hour >= 10)):
         raise MurphError(

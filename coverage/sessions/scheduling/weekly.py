@@ -161,7 +161,7 @@ def _hours(token: re.Match[str]) -> tuple[int, int]:
     start %= DAY_MINUTES
     if start == end != 0:
         raise MurphError(f"'{token[0]}' starts and ends at the same time. Write 'all day', or name the last day.")
-    return start, end + DAY_MINUTES * (end <= start)
+    return start, end + DAY_MINUTES if end <= start else end
 
 
 def _long_stretch(token: re.Match[str]) -> Stretch:

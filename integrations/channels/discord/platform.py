@@ -108,7 +108,8 @@ class Discord:
             archive = "/channels/{channel_id}/threads/archived/public"
             listed += self._rest.read(archive, {"limit": PAGE}, channel_id=channel)["threads"]
         places = [thread["id"] for thread in listed if int(thread.get("last_message_id") or 0) > oldest]
-        places += [channel] * (self._translator.channel(channel)["type"] not in FORUMS)
+        if self._translator.channel(channel)["type"] not in FORUMS:
+            places.append(channel)
         found = [each for place in places for each in takewhile(lambda m: int(m["id"]) > oldest, self._history(place))]
         return [message for message in self._messages(workspace, found) if message.address.channel == channel]
 

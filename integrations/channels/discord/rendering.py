@@ -22,7 +22,9 @@ def render(message: Outgoing) -> list[Json]:
     """The buttons, which carry the marker, are on the last part. So finding it shows that every part is there."""
     small_print = [f"[{number}] {_link(link)}" for number, link in enumerate(message.sources, 1)]
     small_print += [*map(_link, message.links), escape_markdown(message.footer)]
-    text = _unmasked(message.text) + f"\n{FENCE}" * (message.text.count(FENCE) % 2)
+    text = _unmasked(message.text)
+    if message.text.count(FENCE) % 2:
+        text += f"\n{FENCE}"
     parts = [_body(part) for part in fit("\n-# ".join([text, *filter(None, small_print)]), CHARACTERS)]
     if message.buttons:
         parts[-1]["components"] = [_row([_button(button, message.marker) for button in message.buttons])]

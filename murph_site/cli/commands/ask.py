@@ -143,7 +143,8 @@ def _report(results: list[Result], figures: dict[str, tuple[int, int]]) -> list[
         label = "WRONG" if labelled and result.sent else result.outcome
         detail = " ".join([f"Cited {', '.join(result.cited)}.", *result.faults]) if result.sent else result.reason
         lines += [f"line {result.question.line}, {label}: {result.question.text}", f"    {detail}"]
-    lines += [""] * bool(lines)
+    if lines:
+        lines.append("")
     lines += [f"{count / total:>5.0%}  {name} ({count} of {total})" for name, (count, total) in figures.items()]
     if cost := sum(result.cost for result in results):
         lines.append(f"Cost: ${cost:.2f}")

@@ -9,6 +9,7 @@ from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 from schemathesis.checks import not_a_server_error
 from schemathesis.generation import GenerationMode
+from schemathesis.specs.openapi.checks import response_schema_conformance
 
 from integrations.models import FailedJob
 from murph_site.api.root import api
@@ -44,9 +45,10 @@ def real_ids(murph, model):
     }
 
 
+@pytest.mark.slow
 @pytest.mark.timeout(EXAMPLES * 30)
 @pytest.mark.parametrize("mode", list(GenerationMode))
-def test_no_request_causes_a_server_error(murph, real_ids, mode):
+def test_no_request_causes_a_server_error_or_an_answer_outside_its_schema(murph, real_ids, mode):
     schema = schemathesis.openapi.from_wsgi("/api/v1/openapi.json", WSGIHandler())
     operations = [result.ok() for result in schema.get_all_operations()]
     assert len(operations) == sum(map(len, api.get_openapi_schema(path_prefix="/")["paths"].values()))
@@ -61,7 +63,8 @@ def test_no_request_causes_a_server_error(murph, real_ids, mode):
                 case.path_parameters = {name: real[name] for name in case.path_parameters or ()}
             if not at_random and isinstance(case.body, dict):
                 case.body |= {name: value for name, value in REAL_FIELDS.items() if name in case.body}
-            case.call_and_validate(headers={"Authorization": f"Bearer {murph.token}"}, checks=[not_a_server_error])
+            checks = [not_a_server_error, response_schema_conformance]
+            case.call_and_validate(headers={"Authorization": f"Bearer {murph.token}"}, checks=checks)
 
         call()
 
