@@ -2,7 +2,11 @@ import textwrap
 from typing import Any
 
 from django import forms
-from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget, UnfoldAdminTextareaWidget
+from unfold.widgets import (
+    UnfoldAdminCheckboxSelectMultipleWidget,
+    UnfoldAdminFileFieldWidget,
+    UnfoldAdminTextareaWidget,
+)
 
 from coverage.admin.scope import as_form_error
 from coverage.drafting.error_rate import auto_send_notice
@@ -12,6 +16,7 @@ from coverage.policy.intents import Intent
 from coverage.policy.terms import Effect, ProfileFile
 from coverage.policy.topics import BUILT_IN
 from integrations.admin.fields import ListField
+from integrations.admin.names import ChannelField, WorkspaceField
 from integrations.channels.base import MAX_MESSAGE_CHARACTERS
 from integrations.errors import MurphError
 from integrations.host.files import parse_yaml, validate
@@ -67,7 +72,7 @@ class ProfileForm(forms.ModelForm[Profile]):
 
 
 class ImportForm(forms.Form):
-    file = forms.FileField(required=False)
+    file = forms.FileField(required=False, widget=UnfoldAdminFileFieldWidget({"accept": ".yaml,.yml"}))
     text = forms.CharField(required=False, strip=False)
     name = forms.SlugField(required=False, max_length=64)
 
@@ -90,6 +95,6 @@ class ImportForm(forms.Form):
 
 class PreviewForm(forms.Form):
     message = forms.CharField(max_length=MAX_MESSAGE_CHARACTERS)
-    workspace = forms.CharField(required=False, empty_value="web", max_length=200)
-    channel = forms.CharField(required=False, max_length=200)
+    workspace = WorkspaceField(required=False, empty_value="web", max_length=200, initial="web")
+    channel = ChannelField(required=False, max_length=200)
     external = forms.BooleanField(required=False)

@@ -15,7 +15,7 @@ from coverage.evaluation.preview import preview
 from coverage.models import Profile, ProfileVersion
 from coverage.policy import library, profiles
 from integrations.admin.base import Menu, ModelAdmin, who
-from integrations.admin.pages import as_id
+from integrations.admin.pages import as_id, reporting
 from integrations.errors import MurphError
 
 
@@ -45,6 +45,22 @@ class ProfileAdmin(ModelAdmin):
 
     def save_model(self, request: HttpRequest, obj: Profile, form: Any, change: bool) -> None:
         obj.pk = library.store(obj.name, form.terms, by=who(request)).pk
+
+    def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:
+        if not (original := Profile.objects.filter(pk=as_id(request.GET.get("copy"))).first()):
+            return {}
+        return library.terms_of(original).fields() | {"name": f"{original.name[:59]}-copy"}
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        """Its versions go with it, and need no permission of their own."""
+        return [*map(str, objs)], {"profiles": len(objs)}, set(), []
+
+    def delete_view(self, request: HttpRequest, object_id: str, extra_context: Any = None) -> HttpResponse:
+        profile = self._viewed(request, as_id(object_id))
+        with reporting(request):
+            library.check_deletable(profile)
+            return super().delete_view(request, object_id, extra_context)
+        return redirect("admin:coverage_profile_change", profile.pk)
 
     def delete_model(self, request: HttpRequest, obj: Profile) -> None:
         library.delete(obj, by=who(request))

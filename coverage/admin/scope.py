@@ -24,13 +24,13 @@ HOW = ("Policy", {"fields": ["profile", "mode"]})
 
 
 class ScopeForm(forms.ModelForm[Any]):
-    workspace = WorkspaceField(max_length=KEY_LENGTH, help_text="Its name, web, slack:TEAM_ID or discord:GUILD_ID.")
-    channels = ChannelsField(required=False, help_text="Names or ids, with commas between. Empty: the watched ones.")
+    workspace = WorkspaceField(max_length=KEY_LENGTH, help_text="Pick it by name. The built-in channel is web.")
+    channels = ChannelsField(required=False, help_text="By name, with commas between. Empty: the watched ones.")
     away_actor = PersonField(
-        max_length=KEY_LENGTH, required=False, label="Their chat account", help_text="A name or an id."
+        max_length=KEY_LENGTH, required=False, label="Their chat account", help_text="Their name in chat."
     )
     urgent_contact = PersonField(
-        max_length=KEY_LENGTH, required=False, help_text="Someone who can be reached: a name or an id."
+        max_length=KEY_LENGTH, required=False, help_text="Someone who can be reached, by their name in chat."
     )
 
     def __init__(self, *args: Any, **options: Any) -> None:
@@ -60,4 +60,4 @@ def as_form_error() -> Iterator[None]:
 
 def channel_list(scope: Scope) -> str:
     shown = (names.channel(scope.workspace, key) for key in sessions.channels_of(scope))
-    return ", ".join(shown) or "None yet: add some under watch in config.yaml"
+    return ", ".join(shown) or "None: choose some in set-up"

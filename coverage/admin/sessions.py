@@ -7,6 +7,7 @@ from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.template.loader import render_to_string
 from django.urls import URLPattern, path
 from django.utils import timezone
 from django.views.decorators.http import require_POST
@@ -22,7 +23,7 @@ from integrations.text.times import shown
 
 CONTACTS = ["urgent_contact", "rota", "reviewers"]
 FIXED: list[Any] = [
-    "status",
+    "state",
     workspace_name,
     "covers",
     "starts",
@@ -78,9 +79,9 @@ class OpenSessionForm(forms.ModelForm[Session]):
 class SessionAdmin(ModelAdmin):
     menu = Menu("Cover", "Sessions", "schedule", 30)
     empty_text = "Add a session to have Murph cover some channels, or a schedule to have it do so every week."
-    list_display = ["__str__", "status", workspace_name, "covers", "away", "profile", "starts", "ends"]
     list_select_related = ["profile"]
     list_before_template = "coverage/pause_switch.html"
+    change_form_outer_before_template = "coverage/session_links.html"
     actions = ["stop"]
 
     def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
@@ -107,7 +108,7 @@ class SessionAdmin(ModelAdmin):
                 sessions.set_contacts(obj, by=who(request), reviewers=form.cleaned_data["reviewers"])
             sessions.set_handover(obj, obj.handover, by=who(request), public=obj.handover_public)
         else:
-            sessions.start(obj, by=who(request))
+            obj.pk = sessions.start_once(obj, by=who(request)).pk
             self.message_user(request, f"Murph covers from {shown(obj.starts_at)} to {shown(obj.ends_at)}.")
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
@@ -115,13 +116,36 @@ class SessionAdmin(ModelAdmin):
 
     def get_urls(self) -> list[URLPattern]:
         switch = self.admin_site.admin_view(require_POST(self.switch))
-        return [path("pause/", switch, name="coverage_pause"), *super().get_urls()]
+        stop = self.admin_site.admin_view(require_POST(self.stop_one))
+        own = [
+            path("pause/", switch, name="coverage_pause"),
+            path("<int:pk>/stop/", stop, name="coverage_session_stop"),
+        ]
+        return [*own, *super().get_urls()]
+
+    def get_list_display(self, request: HttpRequest) -> list[Any]:
+        state = "state_and_stop" if self.has_change_permission(request) else "state"
+        return ["__str__", state, workspace_name, "covers", "away", "profile", "starts", "ends"]
+
+    def stop_one(self, request: HttpRequest, pk: int) -> HttpResponse:
+        if not self.has_change_permission(request):
+            raise PermissionDenied
+        self.stop(request, Session.objects.filter(pk=pk))
+        return redirect("admin:coverage_session_changelist")
 
     def switch(self, request: HttpRequest) -> HttpResponse:
         if not self.has_change_permission(request):
             raise PermissionDenied
         (sessions.resume if "resume" in request.POST else sessions.pause)(by=who(request))
         return redirect("admin:index" if "from_dashboard" in request.POST else "admin:coverage_session_changelist")
+
+    @admin.display(description="status")
+    def state(self, session: Session) -> str:
+        return render_to_string("coverage/session_state.html", {"session": session})
+
+    @admin.display(description="status")
+    def state_and_stop(self, session: Session) -> str:
+        return render_to_string("coverage/session_state.html", {"session": session, "may_stop": True})
 
     @admin.display(description="channels")
     def covers(self, session: Session) -> str:

@@ -21,6 +21,7 @@ from integrations.runtime import runtime
 from integrations.text.secrets import mask
 
 INTERVAL = timedelta(minutes=5)
+BETWEEN_CHECKS = timedelta(seconds=15)
 # A session that ended longer ago than this is left unread.
 LOOKBACK = timedelta(days=7)
 # For clocks that differ, and for history that lags.
@@ -46,6 +47,12 @@ def schedule(at_once: Collection[str] = ()) -> None:
         start = _unread_from(covering, row.read_until if row else None)
         if start and start < horizon and not (row and row.asked_at > horizon):
             _wake(workspace, key)
+
+
+def check(channel: Channel, last: CatchUp | None) -> None:
+    """Read a covered channel now, for someone who wants to know whether Murph can."""
+    if not sessions.is_paused() and not (last and (last.due_at or timezone.now() - last.asked_at < BETWEEN_CHECKS)):
+        _wake(channel.workspace, channel.key)
 
 
 def read(catch_up_id: int) -> None:

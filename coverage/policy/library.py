@@ -4,7 +4,6 @@ from io import StringIO
 from pathlib import Path
 from typing import Any
 
-from django.db.models import ProtectedError
 from ruamel.yaml import YAML
 
 from coverage.models import Profile, ProfileVersion
@@ -87,12 +86,18 @@ def must_stay(profile: Profile) -> str:
     return ""
 
 
-def delete(profile: Profile, *, by: str) -> None:
+def check_deletable(profile: Profile) -> None:
     if reason := must_stay(profile):
         raise Conflict(reason)
-    try:
-        with write(durable=True):
-            audit.record(by, "deleted policy profile", profile)
-            profile.delete()
-    except ProtectedError as error:
-        raise Conflict(f"Sessions or schedules name '{profile}', so it has to stay.") from error
+    if schedule := profile.schedule_set.first():
+        raise Conflict(f"{schedule} uses '{profile}', so it has to stay. Give the schedule another profile first.")
+    if session := profile.session_set.first():
+        raise Conflict(f"{session} names '{profile}', so it has to stay: it explains what Murph decided there.")
+
+
+def delete(profile: Profile, *, by: str) -> None:
+    with write(durable=True):
+        Profile.objects.select_for_update().filter(pk=profile.pk).first()
+        check_deletable(profile)
+        audit.record(by, "deleted policy profile", profile)
+        profile.delete()

@@ -13,15 +13,19 @@ from coverage.models.sessions import HANDOVER_CHARACTERS, Scope
 from coverage.policy.profiles import follow_plugins, with_profile_stamps
 from coverage.sessions.web_channel import WORKSPACE
 from integrations.audit import audit
+from integrations.channels import names
+from integrations.channels.names import Kind
 from integrations.db.database import write
 from integrations.db.prepared import prepared
-from integrations.errors import Conflict, MurphError
+from integrations.errors import Conflict, MurphError, NotFound
 from integrations.jobs import outbox
 from integrations.plugins.registry import registered
 from integrations.runtime import runtime
 from integrations.text.words import storable
 
 HORIZON = timedelta(days=36_525)
+REPEAT = timedelta(seconds=30)
+ENDS = ("starts_at", "ends_at")
 
 
 def start(session: Session, *, by: str, reviewers: Iterable[User] = ()) -> Session:
@@ -35,25 +39,59 @@ def start(session: Session, *, by: str, reviewers: Iterable[User] = ()) -> Sessi
     return session
 
 
+def start_once(session: Session, *, by: str, reviewers: Iterable[User] = ()) -> Session:
+    """For a form, which a browser may send twice: the second time returns the session of the first."""
+    check(session)
+    with write(durable=True):
+        User.objects.select_for_update(no_key=True).filter(username=by).first()
+        near = {f"{end}__range": (getattr(session, end) - REPEAT, getattr(session, end) + REPEAT) for end in ENDS}
+        for earlier in Session.objects.unended().filter(started_by=by, **near):
+            if all(each.value_from_object(earlier) == each.value_from_object(session) for each in Scope._meta.fields):
+                return earlier
+        return start(session, by=by, reviewers=reviewers)
+
+
 def check(session: Session) -> None:
     if session.ends_at <= timezone.now():
         raise MurphError("The session's end is in the past.")
     if max(abs(moment - timezone.now()) for moment in (session.starts_at, session.ends_at)) > HORIZON:
         raise MurphError("A session must start and end within a hundred years of now.")
     check_scope(session, unchecked=["started_by"])
+    require_channels(session)
+
+
+def require_channels(scope: Scope) -> None:
+    if not channels_of(scope):
+        raise MurphError(
+            f"No channel of {names.workspace(scope.workspace)} is watched. Name one, or choose some in set-up."
+        )
 
 
 def check_scope(scope: Scope, unchecked: Collection[str] = ()) -> None:
+    """Also puts ids in place of names."""
     scope.handover = storable(scope.handover).strip()
-    check_workspace(scope.workspace)
+    _resolve_names(scope)
     if scope.answers_for_away and not scope.away_actor:
         raise MurphError("To answer mentions of the person who is away, say who they are in chat.")
     if scope.workspace != WORKSPACE and (name := next((each for each in scope.channels if each.startswith("#")), None)):
-        raise MurphError(f"'{name}' is a channel's name, and would cover nothing. Write its id.")
+        raise MurphError(f"Murph has not listed that workspace's channels yet, so it cannot find {name}. Write its id.")
     try:
         scope.full_clean(exclude=unchecked)
     except ValidationError as error:
         raise MurphError(" ".join(error.messages)) from error
+
+
+def _resolve_names(scope: Scope) -> None:
+    try:
+        scope.workspace = workspace = names.resolve("", Kind.WORKSPACE, scope.workspace)
+        check_workspace(workspace)
+        scope.channels = list(dict.fromkeys(names.resolve(workspace, Kind.CHANNEL, each) for each in scope.channels))
+        scope.away_actor, scope.urgent_contact = (
+            each and names.resolve(workspace, Kind.PERSON, each) for each in (scope.away_actor, scope.urgent_contact)
+        )
+    except NotFound as error:
+        # It is the request that is wrong, and not its address.
+        raise MurphError(str(error)) from error
 
 
 def check_workspace(workspace: str) -> None:

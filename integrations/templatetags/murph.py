@@ -1,8 +1,9 @@
+import re
 from datetime import datetime, timedelta
 
 from django import template
 from django.utils import timezone
-from django.utils.html import format_html
+from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString
 from markdown_it import MarkdownIt
 
@@ -71,6 +72,12 @@ def web_link(url: str | None) -> str:
 def prose(markdown: str) -> str:
     """Markdown on one line, without its quote marks."""
     return " ".join(line.lstrip("> ") for line in markdown.splitlines() if line.strip("> "))
+
+
+@register.filter
+def commands(text: str) -> SafeString:
+    """A message as Murph writes it for a terminal too, with what stands between backticks as code."""
+    return SafeString(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text)))
 
 
 @register.filter

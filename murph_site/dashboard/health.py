@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from coverage.models import Connection
+from integrations.channels.checkup import PLATFORMS
 from integrations.index.status import describe, unread_documents
 from integrations.models import SourceStatus
 from integrations.runtime import runtime
@@ -22,7 +23,7 @@ def channels() -> list[Part]:
     recorded = list(Connection.objects.order_by("name"))
     known = {each.name.partition("/")[0] for each in recorded}
     others = [name for name in runtime.current().platforms if name not in known]
-    return [*map(_channel, recorded), *(Part(name.capitalize(), "good", "Ready") for name in others)]
+    return [*map(_channel, recorded), *map(_never_connected, others)]
 
 
 def sources() -> list[Part]:
@@ -35,6 +36,11 @@ def _channel(connection: Connection) -> Part:
     if not connection.healthy:
         return Part(name, "bad", connection.error or "Not connected")
     return Part(name, "good", "Last event" if connection.last_event_at else "Connected", connection.last_event_at)
+
+
+def _never_connected(name: str) -> Part:
+    """The built-in channel has no connection, and a plugin need not report one."""
+    return Part(name.capitalize(), *(("warn", "Not connected yet") if name in PLATFORMS else ("good", "Ready")))
 
 
 def _source(name: str, status: SourceStatus | None) -> Part:

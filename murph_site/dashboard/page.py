@@ -4,16 +4,16 @@ from django.http import HttpRequest
 from django.utils import timezone
 
 from coverage.drafting.error_rate import auto_send_notice
-from coverage.models import Mode, Run
+from coverage.models import Mode, Run, Schedule, Session
 from coverage.models.runs import name_askers
 from coverage.policy.profiles import policy_for
 from coverage.runs.results import with_result
 from coverage.sessions import sessions
-from coverage.sessions.scheduling import outlook, zones
+from coverage.sessions.scheduling import outlook
 from integrations.channels import names
 from integrations.providers import spend
 from integrations.runtime import runtime
-from murph_site.dashboard import figures, health
+from murph_site.dashboard import figures, health, standing
 from review.queue import decisions
 from review.replies import undelivered
 from safety.escalations import zeus
@@ -30,6 +30,7 @@ def fill(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
         "review.view_queuedreply": _queue,
         "integrations.view_sourcestatus": _health,
         "safety.view_pattern": _safety,
+        "murph_site.change_setup": _set_up,
     }
     for permission, gather in parts.items():
         if request.user.has_perm(permission):
@@ -48,14 +49,14 @@ def _coverage() -> dict[str, Any]:
             (cover, ", ".join(names.channel(cover.workspace, key) for key in cover.channels), mode)
             for cover, mode in zip(covers, modes, strict=True)
         ],
-        "covering": any(cover.active for cover in covers),
+        "standing": standing.now(),
         "paused": sessions.is_paused(),
         "auto_send_notice": auto_send_notice() if Mode.AUTO_SEND_LOW_RISK in modes else "",
     }
 
 
 def _runs() -> dict[str, Any]:
-    zone = zones.named()
+    zone = timezone.get_current_timezone()
     chart = figures.results_by_day(zone)
     recent = with_result(Run.objects.select_related("message", "thread__channel", "action")).defer("case")[:RECENT]
     return {
@@ -83,6 +84,10 @@ def _health() -> dict[str, Any]:
         "faults": runtime.faults(),
         "health": {"Channels": health.channels(), "Sources": health.sources()},
     }
+
+
+def _set_up() -> dict[str, Any]:
+    return {"new_here": not (Session.objects.exists() or Schedule.objects.exists())}
 
 
 def _safety() -> dict[str, Any]:

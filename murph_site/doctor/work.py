@@ -47,10 +47,9 @@ def _worker() -> CheckResult:
                 "fault", "worker", "Murph runs, but does no work. Read `murph logs`, then: murph restart"
             )
         needed = Session.objects.unended().exists() or Schedule.objects.filter(enabled=True).exists()
-        text = (
-            "No worker is running, so nothing is answered. Run `murph start`, or `murph worker` and `murph scheduler`."
+        return CheckResult(
+            "fault" if needed or status.due_work()["Run"].size else "note", "worker", heartbeat.NO_WORKER
         )
-        return CheckResult("fault" if needed or status.due_work()["Run"].size else "note", "worker", text)
     if late := [
         f"{each.size} {kind}" for kind, each in status.due_work().items() if each.oldest_seconds > OVERDUE_SECONDS
     ]:

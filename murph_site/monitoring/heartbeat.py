@@ -7,6 +7,7 @@ from integrations.host import home
 
 SECONDS = 3
 SILENT_AFTER = 30
+NO_WORKER = "No worker is running, so nothing is answered. Run `murph start`, or `murph worker` and `murph scheduler`."
 
 
 def beat() -> None:

@@ -7,8 +7,8 @@ from coverage.drafting.error_rate import auto_send_notice
 from coverage.models import Mode, Schedule, Session
 from coverage.policy import profiles
 from coverage.sessions import sessions
-from coverage.sessions.scheduling import schedules
-from coverage.sessions.scheduling.times import parse_span, show
+from coverage.sessions.scheduling import schedules, zones
+from coverage.sessions.scheduling.times import Window
 from integrations.channels import names
 from integrations.errors import MurphError
 from integrations.runtime import configuring, runtime
@@ -23,28 +23,31 @@ def scope(workspace: str | None, channels: Sequence[str] = (), profile: str | No
         advice = f"Name one of: {', '.join(watched)}." if watched else "Choose channels in set-up, or name one."
         raise MurphError(f"Which workspace should Murph cover? {advice}")
     workspace = names.resolve("", names.Kind.WORKSPACE, workspace) if workspace else next(iter(watched))
-    if not (channels or watched.get(workspace)):
-        raise MurphError(f"No channel of {workspace} is watched. Choose some in set-up, or name one.")
-    keys = [names.resolve(workspace, names.Kind.CHANNEL, each) for each in channels]
-    return {"workspace": workspace, "channels": keys, "profile": profiles.named(profile) if profile else None}
+    return {"workspace": workspace, "channels": [*channels], "profile": profiles.named(profile) if profile else None}
 
 
-def set_schedule(when: str, now: str, workspace: str | None, *, name: str = SCHEDULE, by: str) -> str:
-    """`when` is weekly hours, and `now` a span such as "for 8h". Either may be empty."""
-    if not (when or now):
-        raise MurphError("Give weekly hours, or a span to cover now.")
-    where, said = scope(workspace), []
-    window = parse_span(now) if now else None
-    if when:
-        schedule = Schedule.objects.filter(name=name).first() or Schedule(name=name)
-        if schedule.workspace != where["workspace"]:
-            schedule.workspace, schedule.channels = where["workspace"], []
-        schedule.when, schedule.enabled = when, True
-        said.append(f"Murph will cover {schedules.save(schedule, by=by).when}.")
-    if window:
-        sessions.start(Session(**where, starts_at=window.start, ends_at=window.end), by=by)
-        said.append(f"Murph covers from {show(window.start)} to {show(window.end)}.")
-    return " ".join(said)
+def set_time_zone(typed: str, *, by: str) -> str:
+    """The team's zone, for hours and times that name none."""
+    zone = str(zones.named(typed))
+    configuring.change({"timezone": zone}, by=by)
+    return f"The team's time zone is {zone}."
+
+
+def set_schedule(when: str, workspace: str | None, *, name: str = SCHEDULE, by: str) -> str:
+    """`when` is weekly hours. A schedule that someone turned off stays off."""
+    where = scope(workspace)
+    schedule = Schedule.objects.filter(name=name).first() or Schedule(name=name)
+    if schedule.workspace != where["workspace"]:
+        schedule.workspace, schedule.channels = where["workspace"], []
+    schedule.when = when
+    schedules.save(schedule, by=by)
+    if not schedule.enabled:
+        return f"The schedule {name} has these hours, but it is turned off. Turn it on under Schedules."
+    return f"Murph will cover {schedule.when}."
+
+
+def cover(window: Window, workspace: str | None, *, by: str) -> Session:
+    return sessions.start_once(Session(**scope(workspace), starts_at=window.start, ends_at=window.end), by=by)
 
 
 def set_policy(name: str, *, by: str) -> str:

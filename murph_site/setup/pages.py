@@ -28,7 +28,7 @@ Makers = dict[str, Callable[..., forms.StepForm]]
 
 def overview(request: HttpRequest) -> HttpResponse:
     findings = list(examine()) if request.method == "POST" else None
-    return _page(request, "overview", findings=findings)
+    return _page(request, "overview", findings=findings, steps=progress.tested_steps())
 
 
 @sensitive_post_parameters()
@@ -52,7 +52,8 @@ def step(request: HttpRequest, name: str) -> HttpResponse:
 @require_POST
 def remove_source(request: HttpRequest) -> HttpResponse:
     try:
-        sources.remove(request.POST.get("name", ""), by=who(request))
+        sources.remove(name := request.POST.get("name", ""), by=who(request))
+        messages.success(request, f"{name} is removed, with its index. Its own documents are untouched.")
     except MurphError as error:
         messages.error(request, str(error))
     return redirect("setup-step", "sources")
@@ -80,10 +81,11 @@ def _form(request: HttpRequest, key: str, make: Callable[..., forms.StepForm]) -
 
 def _save(request: HttpRequest, form: forms.StepForm) -> bool:
     try:
-        messages.success(request, form.save(who(request)))
+        said = form.save(who(request))
     except MurphError as error:
         form.add_error(None, mask(str(error)))
         return False
+    (messages.warning if form.warnings else messages.success)(request, said)
     for warning in form.warnings:
         messages.error(request, warning)
     return True

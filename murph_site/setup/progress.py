@@ -1,10 +1,14 @@
-"""How far set-up has come. It makes no network call."""
+"""How far set-up has come."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 from coverage.models import Schedule, Session
 from integrations.channels import names
+from integrations.index.status import describe
+from integrations.models import SourceStatus
 from integrations.runtime import runtime
+from murph_site.doctor import channels
 
 
 @dataclass(frozen=True)
@@ -13,9 +17,22 @@ class SetupStep:
     title: str
     done: bool
     summary: str
+    # What a test of the step found wrong.
+    problems: Sequence[str] = ()
+
+
+def tested_steps() -> list[SetupStep]:
+    """It asks the chat platforms, since a saved token may be refused and a watched channel closed to Murph."""
+    sources = SourceStatus.objects.filter(name__in=runtime.current().config.sources)
+    problems = {
+        "channels": [each.text for each in channels.findings(runtime.current()) if each.state == "fault"],
+        "sources": [f"{each}: {health.detail}" for each in sources if (health := describe(each)).tone == "bad"],
+    }
+    return [replace(step, problems=problems.get(step.name, ())) for step in steps()]
 
 
 def steps() -> list[SetupStep]:
+    """From the configuration and the database alone."""
     config = runtime.current().config
     local = config.model.provider == "local"
     model = (

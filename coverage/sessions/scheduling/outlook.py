@@ -9,6 +9,7 @@ from django.utils import timezone
 from coverage.models import Schedule, Session
 from coverage.sessions import sessions
 from coverage.sessions.scheduling import schedules
+from integrations.runtime import runtime
 
 # Cover that runs on for longer than this stands for "always", unless it is for a person who is away.
 LONGEST_ABSENCE = timedelta(days=21)
@@ -46,6 +47,14 @@ def coming(limit: int = 5, *, workspace: str | None = None, channel: str | None 
     ]
     wanted = (cover for cover in found if channel is None or channel in cover.channels)
     return sorted(wanted, key=lambda cover: (cover.starts_at, cover.ends_at))[:limit]
+
+
+def channels() -> dict[str, list[str]]:
+    """By workspace: those that are watched, and those that a session or a schedule covers now or later."""
+    found = {workspace: list(keys) for workspace, keys in runtime.current().config.watch.items()}
+    for scope in (*Session.objects.unended(), *Schedule.objects.filter(enabled=True)):
+        found[scope.workspace] = list(dict.fromkeys([*found.get(scope.workspace, []), *scope.channels]))
+    return found
 
 
 def return_time(session: Session, channel: str) -> datetime | None:

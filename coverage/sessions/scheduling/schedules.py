@@ -34,6 +34,8 @@ def check(schedule: Schedule, unchecked: Collection[str] = ()) -> None:
     schedule.days_off = parse_days(schedule.days_off, today)
     schedule.skipped_days = parse_days(schedule.skipped_days, today)
     sessions.check_scope(schedule, unchecked)
+    if schedule.enabled:
+        sessions.require_channels(schedule)
 
 
 def save(schedule: Schedule, *, by: str, reviewers: Iterable[User] | None = None) -> Schedule:

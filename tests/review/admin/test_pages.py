@@ -36,7 +36,7 @@ def test_the_dashboard_shows_coverage_the_queue_outcomes_and_health(murph, opera
 
     assert operator.shown(".m-figures b")[:2] == ["1", "3"]
     assert operator.shown(".legend a") == ["Sent 1", "Queued 1", "Abstained 1"]
-    assert all(text in page for text in ("Murph is covering", "#reviewed", "The folder is gone.", "modle"))
+    assert all(text in page for text in ("#reviewed", "The folder is gone.", "modle"))
     assert "Murph is paused" in operator.post("/admin/coverage/session/pause/", from_dashboard="")
 
 

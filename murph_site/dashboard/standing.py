@@ -1,0 +1,32 @@
+"""The dashboard's headline. It is green only if a question in any covered channel would be heard and handled."""
+
+from dataclasses import dataclass, field
+
+from coverage.connections import readiness
+from coverage.models import Session
+from coverage.sessions import sessions
+from murph_site.monitoring import heartbeat
+
+
+@dataclass(frozen=True)
+class Standing:
+    # good, warn, bad or empty
+    tone: str
+    headline: str
+    problems: list[str] = field(default_factory=list)
+
+
+def now() -> Standing:
+    if sessions.is_paused():
+        return Standing("warn", "Murph is paused")
+    if not heartbeat.is_recent():
+        return Standing("bad", "Murph is not running", [heartbeat.NO_WORKER])
+    if not (found := list(readiness.obstacles(list(Session.objects.active())))):
+        return Standing("", "Murph is off duty")
+    if not (obstacles := list(dict.fromkeys(filter(None, found)))):
+        return Standing("good", "Murph is covering")
+    if not (lasting := [each.text for each in obstacles if not each.pending]):
+        return Standing("warn", "Murph is getting ready", [each.text for each in obstacles])
+    if all(each and not each.pending for each in found):
+        return Standing("bad", "Murph cannot cover", lasting)
+    return Standing("warn", "Murph covers only some channels", lasting)
