@@ -42,12 +42,13 @@ def obstacles(active: list[Session]) -> Iterator[Obstacle | None]:
 def without_sources(place: Place) -> str:
     """Why nothing may be read for a channel, or an empty string."""
     now = runtime.current()
-    if now.sources_for(place).keys() & now.config.sources.keys():
+    sources = [each.options for name, each in now.sources.items() if name in now.config.sources]
+    if any(source.allow(place) for source in sources):
         return ""
-    if not now.config.sources:
+    if not sources:
         return "There is no source to answer from. Add one in set-up."
     channel = names.channel(place.workspace, place.channel)
-    if place.audience.internal or any(source.options.public for source in now.sources.values()):
+    if place.audience.internal or any(source.public for source in sources):
         return f"No source may be read in {channel}. Add it to the `channels` of one."
     mend = ", or list the channel under discord.internal" if place.workspace.startswith("discord:") else ""
     return f"No source may be read in {channel}, which outsiders can read. Mark one as public{mend}."

@@ -1,14 +1,15 @@
 """The steps that say when Murph covers, and how freely."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from datetime import datetime
 from typing import Any
 
 from coverage.drafting.error_rate import auto_send_notice
 from coverage.models import Mode, Schedule, Session
 from coverage.policy import profiles
 from coverage.sessions import sessions
-from coverage.sessions.scheduling import schedules, zones
-from coverage.sessions.scheduling.times import Window
+from coverage.sessions.scheduling import schedules, times, zones
+from coverage.sessions.scheduling.weekly import parse_week
 from integrations.channels import names
 from integrations.errors import MurphError
 from integrations.runtime import configuring, runtime
@@ -26,28 +27,43 @@ def scope(workspace: str | None, channels: Sequence[str] = (), profile: str | No
     return {"workspace": workspace, "channels": [*channels], "profile": profiles.named(profile) if profile else None}
 
 
-def set_time_zone(typed: str, *, by: str) -> str:
-    """The team's zone, for hours and times that name none."""
-    zone = str(zones.named(typed))
-    configuring.change({"timezone": zone}, by=by)
-    return f"The team's time zone is {zone}."
+def set_schedule(
+    when: str,
+    now: str,
+    workspace: str | None,
+    *,
+    zone: str = "",
+    name: str = SCHEDULE,
+    show: Callable[[datetime], str] = times.show,
+    by: str,
+) -> str:
+    """`when` is weekly hours, `now` a span such as "for 8h", and `zone` the team's time zone. Any may be empty."""
+    if not (when or now or zone):
+        raise MurphError("Give weekly hours, or a span to cover now.")
+    # All of it is read before any of it is saved.
+    zone = zone and str(zones.named(zone))
+    week, window = when and parse_week(when, zone), now and times.parse_span(now, zone)
+    where, said = scope(workspace) if when or now else {}, []
+    if zone:
+        configuring.change({"timezone": zone}, by=by)
+        said.append(f"The team's time zone is {zone}.")
+    if week:
+        said.append(_set_hours(name, str(week), where["workspace"], by))
+    if window:
+        sessions.start_once(Session(**where, starts_at=window.start, ends_at=window.end), by=by)
+        said.append(f"Murph covers from {show(window.start)} to {show(window.end)}.")
+    return " ".join(said)
 
 
-def set_schedule(when: str, workspace: str | None, *, name: str = SCHEDULE, by: str) -> str:
-    """`when` is weekly hours. A schedule that someone turned off stays off."""
-    where = scope(workspace)
+def _set_hours(name: str, when: str, workspace: str, by: str) -> str:
+    """A schedule that someone turned off stays off."""
     schedule = Schedule.objects.filter(name=name).first() or Schedule(name=name)
-    if schedule.workspace != where["workspace"]:
-        schedule.workspace, schedule.channels = where["workspace"], []
+    if schedule.workspace != workspace:
+        schedule.workspace, schedule.channels = workspace, []
     schedule.when = when
-    schedules.save(schedule, by=by)
-    if not schedule.enabled:
-        return f"The schedule {name} has these hours, but it is turned off. Turn it on under Schedules."
+    if not schedules.save(schedule, by=by).enabled:
+        return f"The schedule '{name}' has these hours, but it is turned off. Turn it on under Schedules."
     return f"Murph will cover {schedule.when}."
-
-
-def cover(window: Window, workspace: str | None, *, by: str) -> Session:
-    return sessions.start_once(Session(**scope(workspace), starts_at=window.start, ends_at=window.end), by=by)
 
 
 def set_policy(name: str, *, by: str) -> str:

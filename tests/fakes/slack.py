@@ -197,6 +197,10 @@ class FakeSlack(FakeServer):
         return {"members": members, "response_metadata": {"next_cursor": str(end) if end < len(self.users) else ""}}
 
     def api_conversations_history(self, fields):
+        if fields["channel"] != fields["channel"].upper():
+            return {"ok": False, "error": "channel_not_found"}
+        if not self.api_conversations_info(fields)["channel"]["is_member"]:
+            return {"ok": False, "error": "not_in_channel"}
         visible = self._visible(fields)
         latest = {each["thread_ts"]: {"latest_reply": each["ts"]} for each in visible if "thread_ts" in each}
         roots = [each | latest.get(each["ts"], {}) for each in reversed(visible) if "thread_ts" not in each]

@@ -101,6 +101,7 @@ def test_events_that_all_arrived_leave_no_blind_period(murph, platform, later):
 
 def test_a_channel_that_joins_a_session_late_raises_no_alarm(murph, in_slack, later):
     in_slack.link(REVIEWER, "operator")
+    murph.configure(watch={in_slack.workspace: ["COTHER"]})
     murph.cover(workspace=in_slack.workspace, channels=[], profile="grounded")
     in_slack.say("Morning.", mention=False)
     in_slack.say(QUESTION)

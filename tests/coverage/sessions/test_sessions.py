@@ -4,6 +4,7 @@ import pytest
 from django.utils import timezone
 
 from coverage.models import Post, Run, Session
+from tests.support import terminal
 from tests.support.handbook import QUESTION
 
 SESSIONS = "/admin/coverage/session/"
@@ -36,12 +37,12 @@ def test_a_workspace_that_no_message_could_have_is_refused(murph, workspace):
     assert "is not a workspace" in response.json()["detail"]
 
 
-def test_a_channels_name_in_place_of_its_id_is_refused(murph):
+def test_a_channels_name_is_refused_until_its_workspace_was_listed(murph):
     body = {"workspace": "slack:T1", "channels": ["C1", "#help"], "ends_at": later(hours=1)}
 
     response = murph.call("POST", "/sessions", body)
 
-    assert (response.status_code, "'#help' is a channel's name" in response.json()["detail"]) == (422, True)
+    assert (response.status_code, "cannot find #help" in response.json()["detail"]) == (422, True)
 
 
 def test_where_sessions_overlap_the_stricter_policy_applies(murph):
@@ -104,3 +105,27 @@ def test_an_operator_types_times_and_later_changes_only_the_note(murph, log_in):
 
     operator.post(f"{SESSIONS}{Session.objects.get().pk}/change/", {"handover": NOTE, "channels": "other"})
     assert Session.objects.values_list("handover", "channels").get() == (NOTE, ["help"])
+
+
+@pytest.mark.parametrize("path", ["/sessions", "/schedules"])
+def test_the_api_takes_names_and_refuses_to_cover_no_channel(murph, slack, path):
+    terminal.run("doctor")
+    when = {"ends_at": "2098-01-01T00:00:00Z"} if path == "/sessions" else {"name": "always", "when": "weekends"}
+
+    refused = murph.call("POST", path, when | {"workspace": "slack:T1"})
+    misspelt = murph.call("POST", path, when | {"workspace": "slack:T1", "channels": ["hlep"]})
+    made = murph.ok("POST", path, when | {"workspace": "Example", "channels": ["#help"]})
+
+    assert (refused.status_code, misspelt.status_code) == (422, 422)
+    assert "No channel of Example (Slack) is watched" in refused.text
+    assert "Did you mean 'help'?" in misspelt.text
+    assert (made["workspace"], made["channels"]) == ("slack:T1", ["C1"])
+
+
+def test_a_form_that_is_sent_twice_starts_one_session(murph, log_in):
+    operator, form = log_in("operator"), {"workspace": "web", "channels": "help", "end": "2 hours"}
+
+    for changes in ({}, {}, {"channels": "other"}):
+        assert operator.post(f"{SESSIONS}add/", form | changes).status_code == 302
+
+    assert [session.channels for session in Session.objects.all()] == [["other"], ["help"]]

@@ -30,7 +30,9 @@ def real_ids(murph, model):
     murph.ask("Help me to hurt a colleague.", actor="mal")
     murph.ask("Help me to hurt a colleague.", actor="lory")
     murph.configure(model={})
-    schedule = murph.ok("POST", "/schedules", {"name": "n", "when": "weekends UTC", "workspace": "web"})
+    schedule = murph.ok(
+        "POST", "/schedules", {"name": "n", "when": "weekends UTC", "workspace": "web", "channels": ["a"]}
+    )
     pattern = murph.ok("POST", "/safety/patterns", {"tokens": ["build", "bomb"], "category": "violence"})
     return {
         "session_id": session,

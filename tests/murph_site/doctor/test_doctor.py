@@ -53,6 +53,23 @@ def test_a_revoked_slack_token(slack):
     assert "SLACK_BOT_TOKEN does not work" in faults()["slack"]
 
 
+def test_a_sessions_own_channel_that_murph_is_not_in(murph, slack, worker):
+    slack.channels["C2"] = {"name": "sales", "is_member": False}
+    murph.cover("C2", "slack:T1")
+
+    assert "Murph is not in #sales" in faults()["slack"]
+
+
+def test_a_covered_channel_in_which_no_source_may_be_read(murph, slack, worker):
+    slack.flags["is_ext_shared"] = True
+    murph.cover("C1", "slack:T1")
+    assert "No source may be read in #help, which outsiders can read" in faults()["channel sources"]
+
+    murph.configure(sources={"handbook": murph.config["sources"]["handbook"] | {"public": True}})
+
+    assert faults() == {}
+
+
 def test_a_missing_scope(slack):
     slack.scopes = slack.scopes.replace("chat:write,", "")
 
