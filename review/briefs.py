@@ -68,12 +68,13 @@ def compile_for(session: Session, limit: int) -> Contents:
     waiting = Action.objects.filter(state=Action.State.QUEUED).values("run")
     failed = having_result(Run.objects.filter(closure=None), Result.FAILED).values("pk")
     stuck = {each.action.run_id: each for each in undelivered.newest(runs, limit + 1)}
+    handed = Handoff.objects.filter(Q(offers__isnull=False) | Q(next_start__isnull=False), runs=OuterRef("pk"))
     return Contents(
         session,
         needs_you=_section(runs.filter(Q(pk__in=waiting) | Q(pk__in=failed) | Q(pk__in=stuck)), limit),
         sent=_section(during.filter(Exists(sent)).order_by("-created_at"), limit),
         unanswered=_section(unanswered.among(runs), limit),
-        handed_over=_section(during.filter(Exists(Handoff.objects.filter(runs=OuterRef("pk")))), limit),
+        handed_over=_section(during.filter(Exists(handed)), limit),
         blocked=during.filter(outcome=Outcome.BLOCKED).count(),
         blind_periods=list(BlindPeriod.objects.during(session)),
         undelivered=stuck,

@@ -104,11 +104,11 @@ class TeammateAdmin(SearchesNames, NetworkedAdmin):
             zones.named(),
             *(parse_week(each.hours).zone for each in Teammate.objects.all()),
         ]
-        offered = {str(each): each for each in clocks}
+        offered = {str(each).removeprefix("Etc/"): each for each in clocks}
         zone, span = offered.get(request.GET.get("zone", ""), clocks[0]), week.coming()
         context = {
             "title": "The week",
-            "zone": str(zone),
+            "zone": str(zone).removeprefix("Etc/"),
             "zones": list(offered),
             "days": _days(span, zone),
             "charts": [_chart(workspace, span, zone) for workspace in week.workspaces()],

@@ -9,11 +9,11 @@ from django.utils import timezone
 from coverage.intake import gateway
 from coverage.models import Profile, Run, Session
 from coverage.sessions import sessions
-from coverage.sessions.web_channel import WORKSPACE
+from coverage.sessions.web_channel import PLAYGROUND, WORKSPACE
 from integrations.channels.base import MAX_MESSAGE_CHARACTERS, Address, ChatMessage
 from integrations.errors import MurphError
 
-CHANNEL = "playground"
+CHANNEL = PLAYGROUND
 SESSION = timedelta(hours=1)
 
 

@@ -1,6 +1,8 @@
 from integrations.channels.base import Address, Outgoing
 
 WORKSPACE = "web"
+# The channel of the admin's playground.
+PLAYGROUND = "playground"
 
 
 class Web:

@@ -16,6 +16,7 @@ from coverage.models import Action, Gate, Handoff, Mode, Offer, Outcome, Run, Te
 from coverage.policy.profiles import policy_for
 from coverage.runs import timeline
 from coverage.sessions import sessions
+from coverage.sessions.web_channel import PLAYGROUND, WORKSPACE
 from coverage.teammates import choosing, offers
 from coverage.teammates.choosing import Choice
 from integrations.channels.base import Answer, Interaction, Link
@@ -40,6 +41,7 @@ def wants_a_person(run: Run) -> bool:
     return (
         run.gate not in (*notes.SETTLED, Gate.UNSURE_POST)
         and run.way_in != WayIn.OVERHEARD
+        and (channel.workspace, channel.key) != (WORKSPACE, PLAYGROUND)
         and policy_for([run.session, *sessions.covering(channel.workspace, channel.key)]).mode != Mode.DRY_RUN
         and _is_open(run)
     )

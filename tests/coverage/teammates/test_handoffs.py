@@ -174,6 +174,13 @@ def test_a_complaint_about_a_manager_goes_only_to_whoever_is_named_for_harassmen
     assert holder(murph, run) is None
 
 
+def test_a_trial_in_the_playground_troubles_nobody(murph, add):
+    add("ann")
+    murph.cover("playground")
+
+    assert holder(murph, murph.ask(UNKNOWN, channel="playground")) is None
+
+
 def test_a_dry_run_hands_nothing_over_and_a_profile_without_notes_still_does(murph, add):
     add("ann")
     Profile.objects.update(holding_note=False)
