@@ -7,6 +7,9 @@ from murph_site.api import metrics
 from murph_site.api.root import api
 from murph_site.monitoring import health
 
+handler403 = "murph_site.web.refusals.forbidden"
+handler404 = "murph_site.web.refusals.not_found"
+
 urlpatterns = [
     path("", RedirectView.as_view(pattern_name="admin:index")),
     path("healthz", health.healthz),

@@ -1,21 +1,17 @@
 """What Murph has been doing, and why a message got no reply."""
 
-from dataclasses import dataclass
-from datetime import timedelta
-from itertools import pairwise
-from typing import Any
-
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern
 
+from coverage.admin import timeline
 from coverage.admin.evidence import conversation, screening_of, shown_quotes
 from coverage.connections import diagnosis
 from coverage.delivery import delivery
 from coverage.intake import platform_state
-from coverage.models import Action, Channel, Message, Post, Run, RunEvent
+from coverage.models import Action, Channel, Message, Post, Run
 from coverage.models.chat import name_authors
 from coverage.models.runs import name_askers
 from coverage.runs import retrying, searching
@@ -26,18 +22,6 @@ from integrations.text.words import storable
 
 SHOWN = 40
 SEARCHED_WORDS = 6
-# What comes later than this after the step before it was a wait for a person, and gets no bar.
-MACHINE_TIME = timedelta(minutes=2)
-
-
-@dataclass(frozen=True)
-class TimelineEntry:
-    event: RunEvent
-    took: timedelta
-    details: dict[str, str]
-    # As shares of the time that Murph itself spent.
-    start: float
-    length: float
 
 
 @admin.register(Run)
@@ -91,7 +75,7 @@ class ActivityAdmin(PageAdmin):
             failed_correction=refusal,
             correctable=action and (action.state == Action.State.SENT or refusal),
             changing=Post.objects.filter(amends__action__run=run, due_at__isnull=False).exists(),
-            steps=_steps(run),
+            steps=timeline.steps(run),
         )
 
 
@@ -122,25 +106,3 @@ def _filtered(request: HttpRequest) -> QuerySet[Run]:
             matching = matching.filter(searching.for_word(word))
         runs = runs.filter(message__in=matching.values("pk"))
     return runs
-
-
-def _steps(run: Run) -> list[TimelineEntry]:
-    events = list(run.events.all())
-    times = [run.created_at, *(event.at for event in events)]
-    spans = [max(later - earlier, timedelta(0)) for earlier, later in pairwise(times)]
-    waits = ("reviewed", "assigned", "retried", "redrafting", "handed_over", "taken", "declined", "gap_answered")
-    own = [0 if e.kind in waits or s > MACHINE_TIME else s.total_seconds() for e, s in zip(events, spans, strict=True)]
-    total = sum(own) or 1
-    return [
-        TimelineEntry(event, spans[at], _readable(event.details), sum(own[:at]) / total, own[at] / total)
-        for at, event in enumerate(events)
-    ]
-
-
-def _readable(details: dict[str, Any]) -> dict[str, str]:
-    def spell(value: Any) -> str:
-        if isinstance(value, dict):
-            return "; ".join(f"{name}: {spell(each)}" for name, each in value.items())
-        return ", ".join(map(spell, value)) if isinstance(value, list) else str(value)
-
-    return {name: spell(value) for name, value in details.items() if value not in (None, "", [], {})}

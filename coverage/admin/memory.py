@@ -11,7 +11,8 @@ from coverage.memory.recap import recap
 from coverage.models import Channel, Memory, Thread
 from coverage.models.chat import KEY_LENGTH
 from integrations.admin.base import AuditedAdmin, Menu
-from integrations.admin.names import WorkspaceField, workspace_name
+from integrations.admin.lists import RowsAdmin
+from integrations.admin.names import WorkspaceField, WorkspaceFilter
 from integrations.channels import names
 from integrations.channels.base import Audience
 
@@ -28,6 +29,7 @@ class MemoryForm(forms.ModelForm[Memory]):
         fields: dict[str, Any] = self.fields
         recent = Thread.objects.filter(runs__isnull=False).order_by("-pk").values_list("pk", flat=True).distinct()
         offered = [*recent[:RECENT_THREADS], self.instance.thread_id or 0]
+        fields["text"].widget.attrs["rows"] = 4
         fields["thread"].queryset = Thread.objects.filter(pk__in=offered).select_related("channel").order_by("-pk")
         fields["thread"].label_from_instance = lambda thread: f"{thread.channel}: {_opening(thread)}"
         fields["channel"].queryset = Channel.objects.order_by("workspace", "name", "key")
@@ -38,7 +40,7 @@ class MemoryForm(forms.ModelForm[Memory]):
         if not (workspace or self.data.get("channel") or self.data.get("thread")):
             raise forms.ValidationError("Name a workspace, or choose a channel or a thread.")
         if workspace and workspace != "web" and ":" not in workspace:
-            raise forms.ValidationError("Write web, slack:TEAM_ID or discord:GUILD_ID.")
+            raise forms.ValidationError(f"Murph knows no workspace called '{workspace}'. The built-in one is web.")
         return workspace
 
 
@@ -47,19 +49,19 @@ def _opening(thread: Thread) -> str:
 
 
 @admin.register(Memory)
-class MemoryAdmin(AuditedAdmin):
+class MemoryAdmin(RowsAdmin, AuditedAdmin):
     menu = Menu("Learn", "Memory", "psychology", 60)
+    intro = "Notes that help a model to understand questions and to find evidence. A note never supports a fact."
+    row_template = "coverage/memory_row.html"
     empty_text = "Add a note to tell the model what your team's names mean, or where to look."
     form = MemoryForm
-    fields = ["text", "workspace", "channel", "thread", "reach", "thread_so_far"]
     readonly_fields = ["thread_so_far"]
-    list_display = ["note", workspace_name, "channel", "thread", "reach", "updated_at"]
-    list_filter = ["workspace", "reach"]
-    list_select_related = ["channel", "thread"]
+    list_filter = [("workspace", WorkspaceFilter), "reach"]
+    list_select_related = ["channel"]
     search_fields = ["text"]
 
-    def note(self, note: Memory) -> str:
-        return Truncator(note.text).chars(90)
+    def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
+        return ["text", "workspace", "channel", "thread", "reach", *(["thread_so_far"] if obj and obj.thread else [])]
 
     def thread_so_far(self, note: Memory) -> str:
         lines = recap(note.thread_id, Audience.TEAM) if note.thread_id else []

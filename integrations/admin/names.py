@@ -1,5 +1,6 @@
 """Form fields that take a name or an id and give the id, and a search that finds rows by name."""
 
+from collections.abc import Iterator
 from typing import Any, ClassVar
 
 from django import forms
@@ -106,6 +107,13 @@ class ChannelsField(_Named, ListField):
 def workspace_name(row: Any) -> str:
     """A column for `list_display`."""
     return names.workspace(row.workspace)
+
+
+class WorkspaceFilter(admin.AllValuesFieldListFilter):
+    """For `list_filter`, as `("workspace", WorkspaceFilter)`."""
+
+    def choices(self, changelist: Any) -> Iterator[Any]:
+        return (each | {"display": names.workspace(str(each["display"]))} for each in super().choices(changelist))
 
 
 class SearchesNames(ModelAdmin):

@@ -13,6 +13,19 @@ from integrations.errors import Conflict, MurphError, NotFound
 from integrations.host.files import suggest
 from murph_site.models import Scope, Token
 
+ALLOWS = {
+    Scope.READ: "Read sessions, runs, reviews and the rest",
+    Scope.MESSAGES: "Send and read messages in the web channel",
+    Scope.SESSIONS: "Manage sessions, schedules and teammates",
+    Scope.REVIEW: "Decide drafts",
+    Scope.SAFETY: "Screen messages and propose patterns",
+    Scope.MODERATE: "Decide patterns, escalations and bans",
+    Scope.SOURCES: "Test and sync sources",
+    Scope.AUDIT: "Read the audit log",
+    Scope.METRICS: "Read the metrics",
+    Scope.ALL: "Do everything",
+}
+
 
 def create(name: str, scopes: Sequence[str], *, by: str) -> str:
     if not 0 < len(name) <= 100:

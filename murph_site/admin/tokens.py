@@ -1,22 +1,51 @@
+from django import forms
 from django.contrib import admin
-from django.db.models import QuerySet
-from django.http import HttpRequest
+from django.db.models import F
+from django.http import HttpRequest, HttpResponse
 
-from integrations.admin.base import Menu, ReadOnlyAdmin, who
+from integrations.admin.base import Menu
+from integrations.admin.pages import PageAdmin, PageForm, submit
 from murph_site.access import tokens
 from murph_site.models import Token
 
 
+class CreateForm(PageForm):
+    permission, button = "murph_site.add_token", "create"
+    name = forms.CharField(
+        max_length=100,
+        widget=forms.TextInput({"autocomplete": "off"}),
+        help_text="What it is for. The audit log shows it.",
+    )
+    scopes = forms.MultipleChoiceField(
+        label="It may",
+        widget=forms.CheckboxSelectMultiple,
+        choices=[(scope, f"{may} ({scope})") for scope, may in tokens.ALLOWS.items()],
+        error_messages={"required": "Tick at least one."},
+    )
+    secret = ""
+
+    def save(self) -> str:
+        self.secret = tokens.create(self.cleaned_data["name"], self.cleaned_data["scopes"], by=self.by)
+        return f"The token {self.cleaned_data['name']} is made."
+
+
+class RevokeForm(PageForm):
+    permission, button = "murph_site.change_token", "revoke"
+    revoke = forms.CharField(strip=False)
+
+    def save(self) -> str:
+        tokens.revoke(name := self.cleaned_data["revoke"], by=self.by)
+        return f"The token {name} no longer works."
+
+
 @admin.register(Token)
-class TokenAdmin(ReadOnlyAdmin):
+class TokenAdmin(PageAdmin):
     menu = Menu("Access", "API tokens", "key", 30)
-    list_display = ["name", "scopes", "created_at", "revoked_at"]
-    actions = ["revoke"]
 
-    def has_revoke_permission(self, request: HttpRequest) -> bool:
-        return request.user.has_perm("murph_site.change_token")
-
-    @admin.action(description="Revoke the selected tokens", permissions=["revoke"])
-    def revoke(self, request: HttpRequest, chosen: QuerySet[Token]) -> None:
-        for token in chosen.filter(revoked_at=None):
-            tokens.revoke(token.name, by=who(request))
+    def overview(self, request: HttpRequest) -> HttpResponse:
+        form = CreateForm(request)
+        # A new token goes into this answer alone: across a redirect it would have to be stored.
+        if (reloaded := submit(form, RevokeForm(request))) and not form.secret:
+            return reloaded
+        listed = Token.objects.order_by(F("revoked_at").desc(nulls_first=True), "name")
+        return self.page(request, "access/tokens.html", tokens=listed, form=form)

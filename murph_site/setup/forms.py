@@ -4,17 +4,23 @@ from contextlib import suppress
 from typing import Any
 
 from django import forms
+from django.utils import timezone
+from django.utils.safestring import SafeString
 
 from coverage.models import Profile, Schedule
+from integrations.admin.merging import MergesEdits
 from integrations.channels import names
 from integrations.channels.checkup import WorkspaceReport
 from integrations.errors import MurphError
 from integrations.plugins.registry import registered
 from integrations.runtime import runtime
+from integrations.text.times import shown
 from murph_site.setup import channels, coverage, model, sources
 
+UNFINISHED = "Saved, but it does not work yet."
 
-class StepForm(forms.Form):
+
+class StepForm(MergesEdits, forms.Form):
     template_name = "setup/fields.html"
     heading = link = link_text = ""
     button = "Test and save"
@@ -92,7 +98,7 @@ class SlackForm(StepForm):
     def save(self, by: str) -> str:
         secrets = dict(self.cleaned_data)
         self.warnings = list(channels.connect("slack", secrets, secrets.pop("mode"), by=by).problems)
-        return "Slack is connected. Now choose its channels."
+        return UNFINISHED if self.warnings else "Slack is connected. Now choose its channels."
 
 
 class DiscordForm(StepForm):
@@ -106,7 +112,7 @@ class DiscordForm(StepForm):
 
     def save(self, by: str) -> str:
         self.warnings = list(channels.connect("discord", self.cleaned_data, by=by).problems)
-        return "Discord is connected. Invite the bot, then choose its channels."
+        return UNFINISHED if self.warnings else "Discord is connected. Now choose its channels."
 
 
 class WatchForm(StepForm):
@@ -139,14 +145,14 @@ class WatchForm(StepForm):
 
 
 class SourceForm(StepForm):
-    name = forms.CharField(help_text="Citations show it. A name that exists changes that source.")
+    name = forms.CharField(help_text="Citations show it.")
 
     def __init__(self, data: Any, kind: str, **options: Any) -> None:
         self.kind, self.heading = kind, f"Add a {kind} source"
         super().__init__(data, **options)
 
     def prepare(self) -> None:
-        self.initial = {"name": "handbook" if self.kind == "folder" else self.kind}
+        self.initial = {"name": sources.free_name(self.kind)}
         for name, field in sources.questions(self.kind).items():
             hint = sources.hint(name, field)
             self.fields[f"option_{name}"] = forms.CharField(
@@ -155,6 +161,15 @@ class SourceForm(StepForm):
         for name in sources.kind_named(self.kind).secrets:
             self.fields[name] = secret_field(name, name)
         self.fields["public"] = forms.BooleanField(label="Guests and outsiders may see it", required=False)
+        if self.data.get("name", "").strip() in self.config.sources:
+            self.fields["replace"] = forms.BooleanField(
+                label="Change the source that has this name",
+                error_messages={"required": "A source has this name already. Choose another name, or tick this."},
+            )
+
+    def opened_with(self) -> SafeString:
+        """It adds a source, so no stored value can go stale."""
+        return SafeString("")
 
     def save(self, by: str) -> str:
         given, name = self.cleaned_data, self.cleaned_data["name"]
@@ -167,14 +182,23 @@ class SourceForm(StepForm):
 
 class ScheduleForm(StepForm):
     button = "Save"
+    zone = forms.CharField(
+        label="Your team's time zone",
+        required=False,
+        help_text="A city, such as Berlin. It holds for hours that name none.",
+    )
     now = forms.CharField(label="Cover now", required=False, help_text="Such as: for 8h, or until 9am tomorrow")
     when = forms.CharField(
-        label="Every week", required=False, help_text="Such as: weekdays 18:00 to 09:00 Europe/Berlin, and weekends"
+        label="Every week", required=False, help_text="Such as: weekdays 18:00 to 09:00, and weekends"
     )
 
     def prepare(self) -> None:
         stored = Schedule.objects.filter(name=coverage.SCHEDULE).first()
         self.initial = {"when": stored.when, "workspace": stored.workspace} if stored else {}
+        chosen = "timezone" in self.config.model_fields_set
+        self.initial["zone"] = self.config.timezone if chosen else timezone.get_current_timezone_name()
+        if stored and not stored.enabled:
+            self.fields["when"].help_text = "This schedule is turned off. Turn it on under Schedules."
         if len(self.config.watch) > 1:
             self.fields["workspace"] = forms.ChoiceField(
                 choices=[(key, names.workspace(key)) for key in self.config.watch]
@@ -182,7 +206,9 @@ class ScheduleForm(StepForm):
 
     def save(self, by: str) -> str:
         given = self.cleaned_data
-        return coverage.set_schedule(given["when"], given["now"], given.get("workspace"), by=by)
+        return coverage.set_schedule(
+            given["when"], given["now"], given.get("workspace"), zone=given["zone"], show=shown, by=by
+        )
 
 
 class PolicyForm(StepForm):

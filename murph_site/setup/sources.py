@@ -51,6 +51,12 @@ def questions(kind: str) -> dict[str, FieldInfo]:
     return required | {name: own[name] for name in WORTH_ASKING.get(kind, ())}
 
 
+def free_name(kind: str) -> str:
+    """The name to offer for a new source."""
+    usual, taken = "handbook" if kind == "folder" else kind, configuring.written("sources")
+    return next(name for name in (usual, *(f"{usual}-{each + 2}" for each in range(len(taken)))) if name not in taken)
+
+
 def hint(name: str, field: FieldInfo) -> str:
     return field.description or HINTS.get(name, "")
 

@@ -9,18 +9,17 @@ from django.contrib import admin
 from django.contrib.auth.models import User
 from django.db.models import Q
 from django.http import HttpRequest
-from django.utils.html import format_html, format_html_join
-from django.utils.text import Truncator
+from django.utils.html import format_html_join
 from unfold.widgets import UnfoldBooleanSwitchWidget
 
 from coverage.gathering.gathering import THREAD
 from coverage.models import Action, Channel, Reach
 from integrations.admin.base import AuditedAdmin, Menu, who
+from integrations.admin.lists import RowsAdmin
 from integrations.admin.pages import as_id, reporting
 from integrations.channels import names
 from integrations.channels.base import DIRECT
 from integrations.errors import MurphError
-from integrations.text.times import shown
 from review.learning import answers, gaps, staleness
 from review.models import Gap, SavedAnswer
 from review.queue import answering
@@ -56,15 +55,15 @@ class AnswerForm(forms.ModelForm[SavedAnswer]):
 
 
 @admin.register(SavedAnswer)
-class AnswerAdmin(AuditedAdmin):
+class AnswerAdmin(RowsAdmin, AuditedAdmin):
     menu = Menu("Learn", "Saved answers", "verified", 20)
+    intro = "Answers that a person has checked. Murph quotes them as it does a source, until they expire or go stale."
+    row_template = "review/answer_row.html"
     empty_text = "Tick \u201cSave for the next asker\u201d as you approve or amend a reply, or write one here."
     form = AnswerForm
     readonly_fields = ["why_stale", "replaces", "limited_by"]
-    list_display = ["asked", "answer", "used_in", "owner", "status"]
     list_select_related = ["owner", "channel"]
     list_filter = ["audience"]
-    list_per_page = 30
     search_fields = ["question", "text"]
 
     def get_object(self, request: HttpRequest, object_id: str, from_field: str | None = None) -> Any:
@@ -124,12 +123,8 @@ class AnswerAdmin(AuditedAdmin):
         if gap:
             answering.fill_gap(gap.pk, obj, by=who(request))
 
-    @admin.display(description="question")
-    def asked(self, answer: SavedAnswer) -> str:
-        return Truncator(answer.question).chars(60)
-
-    def answer(self, answer: SavedAnswer) -> str:
-        return Truncator(answer.text).chars(60)
+    def row(self, item: SavedAnswer) -> dict[str, Any]:
+        return {"item": item, "used_in": self.used_in(item)}
 
     def used_in(self, answer: SavedAnswer) -> str:
         if answer.audience == Reach.CHANNEL:
@@ -138,12 +133,6 @@ class AnswerAdmin(AuditedAdmin):
         if answer.channel and not answer.all_workspaces:
             return f"{channels} of the workspace of {answer.channel}"
         return f"{channels} of every workspace"
-
-    @admin.display(ordering="expires_at")
-    def status(self, answer: SavedAnswer) -> str:
-        if answer.expired or answer.stale:
-            return format_html('<span class="m-badge is-warn">{}</span>', "Expired" if answer.expired else "Stale")
-        return f"In use until {shown(answer.expires_at)}"
 
     @admin.display(description="stale")
     def why_stale(self, answer: SavedAnswer) -> str:

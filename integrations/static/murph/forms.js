@@ -18,6 +18,13 @@
     if (target.matches("select[data-go]")) location.search = target.value;
   });
 
+  document.addEventListener("click", ({ target }) => {
+    const box = document.getElementById(target.closest("[data-copy]")?.dataset.copy);
+    box?.select();
+    // Without TLS there is no clipboard, and the selection has to do.
+    if (box) navigator.clipboard?.writeText(box.value);
+  });
+
   // A browser matches its suggestions against the whole box, so in a list each must start with what is there.
   document.addEventListener("input", ({ target }) => {
     if (!target.matches("input[list][data-several]")) return;

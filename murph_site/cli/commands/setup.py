@@ -121,7 +121,7 @@ def sources(
     kind = kind or pointed.get("kind")
     kind = asking.choice("Kind", list(sources_step.kinds()), "folder") if ask else kind or stored.get("kind", "folder")
     usual = "handbook" if kind == "folder" else kind
-    name = asking.text("Name", usual) if ask else name or usual
+    name = asking.text("Name", sources_step.free_name(kind)) if ask else name or usual
     answers = {key: value for key, _, value in (each.partition("=") for each in option or [])}
     for key, field in sources_step.questions(kind).items() if ask else ():
         if key == "links" and not answers["url"]:
@@ -145,16 +145,16 @@ def schedule(
     now: Annotated[str, typer.Option(help="Also cover from now, such as: for 8h")] = "",
     workspace: Annotated[str | None, typer.Option(help="Needed if several are watched.")] = None,
     name: Annotated[str, typer.Option(help="To keep more than one schedule.")] = "default",
+    zone: Annotated[str, typer.Option("--timezone", help="The team's, for hours that name none.")] = "",
 ) -> None:
     """Say when Murph covers the watched channels."""
-    if not (when or now):
+    if not (when or now or zone):
+        zone = asking.text("Your team's time zone", runtime.current().config.timezone)
         when = asking.text("Every week (such as: weekdays 18:00 to 09:00, and weekends; Enter for none)")
         now = asking.text("Cover now (such as: for 8h; Enter for no)")
-        if not (when or now):
-            return
-        if not workspace and len(watched := list(runtime.current().config.watch)) > 1:
+        if (when or now) and not workspace and len(watched := list(runtime.current().config.watch)) > 1:
             workspace = asking.choice("Workspace", watched, watched[0])
-    tell(coverage_step.set_schedule(when, now, workspace, name=name, by=BY))
+    tell(coverage_step.set_schedule(when, now, workspace, zone=zone, name=name, by=BY))
 
 
 @app.command()
@@ -193,7 +193,9 @@ def _platform() -> None:
 def _connect(platform: str, needed: list[str], mode: str | None, *, ask: bool) -> None:
     diagnosis = channels_step.connect(platform, {name: asking.secret(name, ask=ask) for name in needed}, mode, by=BY)
     for workspace in diagnosis.workspaces:
-        tell(output.harmless(f"Connected to {workspace.name} ({workspace.key})."))
+        tell(
+            output.harmless(f"{'Found' if diagnosis.problems else 'Connected to'} {workspace.name} ({workspace.key}).")
+        )
     for problem in diagnosis.problems:
         tell(f"Still to do: {problem}")
 

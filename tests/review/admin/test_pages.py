@@ -79,7 +79,7 @@ def test_a_run_is_drawn_as_a_timeline(murph, operator):
     operator.get(f"{ACTIVITY}{murph.ask(QUESTION).pk}/change/")
 
     steps = operator.shown(".m-timeline strong")
-    assert (steps[0], steps[-1]) == ("Received", "Sent") and "Grounded" in steps
+    assert (steps[0], steps[-1]) == ("Received", "Sent") and "Checked the quotes" in steps
 
 
 def test_murphs_markdown_is_shown_without_its_html_or_links(murph, operator):
