@@ -104,6 +104,7 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
                 "murph_site.access.sign_in.button",
+                "murph_site.web.navigation.current_page",
             ]
         },
     }

@@ -1,5 +1,6 @@
+from django.conf import settings
 from django.contrib import admin
-from django.urls import include, path
+from django.urls import include, path, re_path
 from django.views.generic import RedirectView
 
 from coverage.connections import ingress
@@ -18,6 +19,8 @@ urlpatterns = [
     path("admin/sign-in/", include("murph_site.access.sign_in")),
     path("admin/setup/", include("murph_site.setup.pages")),
     path("admin/erase/", include("murph_site.privacy.pages")),
+    # In place of Django's list of each app's models.
+    re_path(rf"^admin/(?P<app>auth|{'|'.join(settings.MURPH_APPS)})/$", RedirectView.as_view(url="/admin/")),
     path("admin/", admin.site.urls),
     path("<slug:name>/events", ingress.events),
 ]

@@ -26,7 +26,7 @@ SEARCHED_WORDS = 6
 
 @admin.register(Run)
 class ActivityAdmin(PageAdmin):
-    menu = Menu("Cover", "Activity", "timeline", 20)
+    menu = Menu("Activity", "Activity", "timeline", 20)
 
     def get_urls(self) -> list[URLPattern]:
         return [self.route("<str:pk>/in-chat/", self.in_chat, "coverage_run_in_chat"), *super().get_urls()]
@@ -81,7 +81,7 @@ class ActivityAdmin(PageAdmin):
 
 @admin.register(Message)
 class SilenceAdmin(PageAdmin):
-    menu = Menu("Cover", "Why no reply?", "voice_over_off", 25)
+    menu = Menu("Activity", "Why no reply?", "voice_over_off", 25)
 
     def overview(self, request: HttpRequest) -> HttpResponse:
         link, finding = request.GET.get("link", "")[:2000], None

@@ -37,11 +37,12 @@ class CalendarForm(forms.ModelForm[Calendar]):
 
 @admin.register(Calendar)
 class CalendarAdmin(NetworkedAdmin):
-    menu = Menu("Set up", "Calendars", "calendar_month", 45, count=lambda: Calendar.objects.exclude(error="").count())
+    menu = Menu(
+        "Teammates", "Calendars", "calendar_month", 45, count=lambda: Calendar.objects.exclude(error="").count()
+    )
     empty_text = "Add an iCalendar feed of time off, public holidays or an on-call rota."
     form = CalendarForm
     list_display = ["name", "kind", "state", "event_count", "read_at"]
-    list_before_template = "coverage/team_links.html"
     actions = ["read_now"]
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:

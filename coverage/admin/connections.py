@@ -7,7 +7,7 @@ from integrations.admin.names import workspace_name
 
 @admin.register(Connection)
 class ConnectionAdmin(ReadOnlyAdmin):
-    menu = Menu("Set up", "Connections", "cable", 60)
+    menu = Menu("System", "Connections", "cable", 60)
     list_display = ["name", "serves", "healthy", "last_event_at", "error"]
     fields = ["name", "serves", "healthy", "connected_at", "seen_at", "last_event_at", "error", "error_at"]
     empty_text = "Add a Slack or Discord token, and its connection will show here."
@@ -23,14 +23,14 @@ class ConnectionAdmin(ReadOnlyAdmin):
 
 @admin.register(BlindPeriod)
 class BlindPeriodAdmin(ReadOnlyAdmin):
-    menu = Menu("Set up", "Blind periods", "visibility_off", 61)
+    menu = Menu("System", "Blind periods", "visibility_off", 61)
     list_display = [workspace_name, "started_at", "ended_at", "cause", "recovered"]
     empty_text = "Murph has heard every session in full. If it ever cannot, the time will show here."
 
 
 @admin.register(Alert)
 class AlertAdmin(ReadOnlyAdmin):
-    menu = Menu("Set up", "Alerts", "notifications", 62)
+    menu = Menu("System", "Alerts", "notifications", 62)
     list_display = ["text", "user", "at", "result"]
     fields = ["text", "user", "at", "result"]
     list_select_related = ["user"]

@@ -50,7 +50,7 @@ def _opening(thread: Thread) -> str:
 
 @admin.register(Memory)
 class MemoryAdmin(RowsAdmin, AuditedAdmin):
-    menu = Menu("Learn", "Memory", "psychology", 60)
+    menu = Menu("Learning", "Memory", "psychology", 60)
     intro = "Notes that help a model to understand questions and to find evidence. A note never supports a fact."
     row_template = "coverage/memory_row.html"
     empty_text = "Add a note to tell the model what your team's names mean, or where to look."

@@ -19,7 +19,7 @@ SHOWN = 60
 
 @admin.register(Thread)
 class PlaygroundAdmin(PageAdmin):
-    menu = Menu("Cover", "Playground", "forum", 60)
+    menu = Menu("Playground", "Playground", "forum")
 
     def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         """Whoever asks here reads the team's sources, and starts a session."""

@@ -21,7 +21,7 @@ from integrations.errors import MurphError
 
 @admin.register(Profile)
 class ProfileAdmin(ModelAdmin):
-    menu = Menu("Set up", "Policy profiles", "policy", 20)
+    menu = Menu("Policy", "Policy profiles", "policy", 20)
     form = ProfileForm
     list_display = ["name", "mode", "description"]
     actions = None

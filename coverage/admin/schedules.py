@@ -50,7 +50,7 @@ class ScheduleForm(ScopeForm):
 
 @admin.register(Schedule)
 class ScheduleAdmin(ModelAdmin):
-    menu = Menu("Cover", "Schedules", "event_repeat", 35)
+    menu = Menu("Sessions", "Schedules", "event_repeat", 35)
     empty_text = f"Add one, such as '{EXAMPLE}', and Murph opens a session for each window."
     form = ScheduleForm
     list_display = ["name", "when", workspace_name, "covers", "enabled", "next_window"]

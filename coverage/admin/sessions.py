@@ -77,7 +77,7 @@ class OpenSessionForm(forms.ModelForm[Session]):
 
 @admin.register(Session)
 class SessionAdmin(ModelAdmin):
-    menu = Menu("Cover", "Sessions", "schedule", 30)
+    menu = Menu("Sessions", "Sessions", "schedule", 30)
     empty_text = "Add a session to have Murph cover some channels, or a schedule to have it do so every week."
     list_select_related = ["profile"]
     list_before_template = "coverage/pause_switch.html"

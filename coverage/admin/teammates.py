@@ -67,7 +67,7 @@ class TeammateForm(forms.ModelForm[Teammate]):
 
 @admin.register(Teammate)
 class TeammateAdmin(SearchesNames, NetworkedAdmin):
-    menu = Menu("Cover", "Teammates", "group", 37)
+    menu = Menu("Teammates", "Teammates", "group", 10)
     empty_text = "Add the people who can help, and Murph hands what it cannot answer to one who is at work."
     form = TeammateForm
     fieldsets = [
@@ -75,7 +75,6 @@ class TeammateAdmin(SearchesNames, NetworkedAdmin):
         ("Time off", {"fields": ["days_off", "calendars", "calendar_names"]}),
     ]
     list_display = ["name", "place", "hours", "knows", "now"]
-    list_before_template = "coverage/team_links.html"
     search_fields = ["actor", "subjects"]
     search_names = [(names.Kind.PERSON, "workspace", "actor")]
 

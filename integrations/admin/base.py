@@ -20,10 +20,11 @@ else:
 
 @dataclass(frozen=True)
 class Menu:
-    """A page's place in the sidebar. The icon is a Material Symbols name."""
+    """A page's place: the sidebar has an entry for each section, whose pages are tabs in the order of their ranks."""
 
-    group: str
+    section: str
     title: str
+    # A Material Symbols name. The first page of a section lends it its own.
     icon: str
     rank: int = 50
     # How many things wait there.

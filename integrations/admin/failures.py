@@ -9,7 +9,7 @@ from integrations.models import FailedJob
 
 @admin.register(FailedJob)
 class FailedJobAdmin(ReadOnlyAdmin):
-    menu = Menu("Set up", "Failed jobs", "sync_problem", 63, count=FailedJob.objects.count)
+    menu = Menu("System", "Failed jobs", "sync_problem", 63, count=FailedJob.objects.count)
     list_display = ["what", "error", "at"]
     fields = ["what", "error", "at"]
     actions = ["retry", "dismiss"]

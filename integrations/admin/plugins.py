@@ -11,7 +11,7 @@ from integrations.runtime import runtime
 
 @admin.register(Plugin)
 class PluginAdmin(PageAdmin):
-    menu = Menu("Set up", "Plugins", "extension", 80)
+    menu = Menu("System", "Plugins", "extension", 90)
 
     def overview(self, request: HttpRequest) -> HttpResponse:
         if request.method == "POST":

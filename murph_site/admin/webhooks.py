@@ -9,7 +9,7 @@ from murph_site.webhooks import delivery
 
 @admin.register(WebhookDelivery)
 class WebhookDeliveryAdmin(ReadOnlyAdmin):
-    menu = Menu("Set up", "Webhook deliveries", "webhook", 80)
+    menu = Menu("System", "Webhook deliveries", "webhook", 80)
     list_display = ["created_at", "endpoint", "event", "state", "tries", "error"]
     list_filter = ["state", "event"]
     fields = ["created_at", "endpoint", "event", "key", "state", "tries", "due_at", "error", "body"]

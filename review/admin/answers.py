@@ -56,7 +56,7 @@ class AnswerForm(forms.ModelForm[SavedAnswer]):
 
 @admin.register(SavedAnswer)
 class AnswerAdmin(RowsAdmin, AuditedAdmin):
-    menu = Menu("Learn", "Saved answers", "verified", 20)
+    menu = Menu("Learning", "Saved answers", "verified", 20)
     intro = "Answers that a person has checked. Murph quotes them as it does a source, until they expire or go stale."
     row_template = "review/answer_row.html"
     empty_text = "Tick \u201cSave for the next asker\u201d as you approve or amend a reply, or write one here."

@@ -16,7 +16,7 @@ SHOWN = 30
 
 @admin.register(Decision)
 class AutonomyAdmin(PageAdmin):
-    menu = Menu("Learn", "Autonomy", "tune", 30)
+    menu = Menu("Policy", "Autonomy", "tune", 30)
 
     def overview(self, request: HttpRequest) -> HttpResponse:
         profiles = list(Profile.objects.all())

@@ -19,7 +19,7 @@ SHOWN = 30
 class BriefAdmin(PageAdmin):
     """The list of briefs, and each one's page, whose id is its session's."""
 
-    menu = Menu("Cover", "Briefs", "wb_twilight", 15)
+    menu = Menu("Briefs", "Briefs", "wb_twilight")
 
     def overview(self, request: HttpRequest) -> HttpResponse:
         begun = playground.real_sessions().filter(starts_at__lte=timezone.now()).order_by("-starts_at", "-pk")

@@ -16,7 +16,7 @@ SHOWN = 30
 
 @admin.register(Gap)
 class GapAdmin(PageAdmin):
-    menu = Menu("Learn", "Knowledge gaps", "help", 10)
+    menu = Menu("Learning", "Knowledge gaps", "help", 10)
 
     def overview(self, request: HttpRequest) -> HttpResponse:
         listed = Paginator(gaps.most_asked(), SHOWN).get_page(request.GET.get("page"))

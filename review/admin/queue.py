@@ -22,7 +22,7 @@ from review.replies import unanswered, undelivered
 
 @admin.register(QueuedReply)
 class DeskAdmin(UnansweredPages):
-    menu = Menu("Cover", "Review desk", "inbox", 10, count=lambda: decisions.waiting().count())
+    menu = Menu("Review desk", "Review desk", "inbox", count=lambda: decisions.waiting().count())
 
     def get_urls(self) -> list[URLPattern]:
         return [
