@@ -20,7 +20,7 @@ def _render(block: Block) -> str:
         return for_chat(re.sub(r"(?m)^ {0,3}(?:> ?)+", "", block.text))
     if block.kind is Kind.HEADING:
         return f"**{block.text}**"
-    if block.kind is Kind.TABLE and len(rows := block.rows) > 1 and _is_wide(rows):
+    if block.kind is Kind.TABLE and len(rows := block.rows) > 1 and (_is_wide(rows) or not any(rows[0])):
         return "\n".join(f"- {_pairs(rows[0], row)}" for row in rows[1:])
     return block.text
 
@@ -35,6 +35,8 @@ def _pairs(head: list[str], row: list[str]) -> str:
     # A row that spans the table belongs to no column.
     if not any(row[1:]):
         return row[0]
+    if not any(head):
+        return f"{row[0]}: {'; '.join(filter(None, row[1:]))}".removeprefix(": ").replace("\\|", "|")
     cells = zip(head, row, strict=False)
     pairs = (f"{column}: {value}" if column else value for column, value in cells if value)
     return "; ".join(pairs).replace("\\|", "|")

@@ -65,9 +65,12 @@ class _Lines:
 
     def closing(self, opens: str, closes: str, start: int) -> int | None:
         """The line that closes the block, with those of its kind inside it counted."""
-        depth = 0
+        depth, in_code = 0, False
         for line in range(start, self.end):
             text = self.at(self.state, line)
+            in_code ^= text.startswith("```") and text.count("```") == 1
+            if in_code and line > start:
+                continue
             depth += len(re.findall(opens, text)) - len(re.findall(closes, text))
             if depth <= 0:
                 return line
@@ -241,7 +244,7 @@ def _fence(self: Any, tokens: Any, at: int, options: Any, context: Any) -> str:
     info = tokens[at].info.strip()
     title = _attributes(info).get("title", "")
     text = snippets.expand(tokens[at].content, context["file"])
-    return element("summary", element("code", escape(title))) + code(
+    return (element("p", f"{element('code', escape(title))}:") if title else "") + code(
         text, "" if re.match(r"\w+=", info) else info.lstrip("{. ")
     )
 

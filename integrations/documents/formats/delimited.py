@@ -11,6 +11,7 @@ from pathlib import PurePosixPath
 from integrations.documents.formats import sheets
 from integrations.documents.formats.files import File
 from integrations.documents.formats.page import Page, lines, parse
+from integrations.errors import MurphError
 
 # Of two that fit equally, the first is less likely to be part of a value, as a decimal comma is.
 DELIMITERS = "\t;|,"
@@ -25,12 +26,24 @@ def read(file: File) -> Page:
     if named := re.match(r"\s*sep=(.)\n", text):  # Excel's own way to name the delimiter.
         text = text[named.end() :]
     delimiter = named[1] if named else max(DELIMITERS, key=lambda each: _fit(text, each))
+    _check_quotes(text, delimiter)
     rows = ([sheets.Cell(lines(cell.strip())) for cell in row] for row in _rows(text, delimiter))
     return Page(parse(f"<body>{sheets.as_html(rows)}"), PurePosixPath(file.name).stem)
 
 
 def _rows(text: str, delimiter: str) -> Iterator[list[str]]:
     return csv.reader(StringIO(text), delimiter=delimiter, skipinitialspace=True)
+
+
+def _check_quotes(text: str, delimiter: str) -> None:
+    """The rest of the file would be read as one value."""
+    reader, line = csv.reader(StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True), 0
+    try:
+        for _ in reader:
+            line = reader.line_num
+    except csv.Error as error:
+        if "end of data" in str(error):
+            raise MurphError(f"has a quotation mark on line {line + 1} that is never closed. Mend it.") from error
 
 
 def _fit(text: str, delimiter: str) -> tuple[int, int]:

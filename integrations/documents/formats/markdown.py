@@ -37,7 +37,6 @@ def as_html(text: str, file: File) -> str:
     context = {
         "file": file,
         "keeps_lines": not file.origin.is_file,
-        "closed": set(re.findall(r"</([\w.:-]+)\s*>", text)),
         "imports": {},
     }
     return str(_parser(is_mdx=PurePosixPath(file.name).suffix.lower() == ".mdx").render(text, context))
@@ -71,7 +70,7 @@ def _plain_parser() -> MarkdownIt:
 
 
 def _base() -> MarkdownIt:
-    parser = MarkdownIt("commonmark", {"maxNesting": 200}).enable("table")
+    parser = MarkdownIt("commonmark", {"maxNesting": 60}).enable("table")
     parser.add_render_rule("softbreak", markdown_spans.line_end)
     parser.add_render_rule("list_item_open", _item)
     parser.add_render_rule("ordered_list_open", _numbered_list)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import partial
 from html import escape
 from typing import Any
 
@@ -31,40 +32,43 @@ _KEYS = re.compile(r"(?<![\w+])\+\+(\w+(?:[+-]\w+)*)\+\+")
 def plugin(parser: MarkdownIt) -> None:
     parser.inline.ruler.push("braces", _braces)
     parser.core.ruler.after("block", "hugo_references", _hugo_references)
-    parser.add_render_rule("html_inline", _tags)
-    parser.add_render_rule("html_block", _tags)
+    parser.core.ruler.push("placeholders", _mark_placeholders)
     parser.add_render_rule("text", _text)
     for rule in ("strong_open", "strong_close"):
         parser.add_render_rule(rule, _strong)
 
 
 def line_end(self: Any, tokens: Sequence[Token], at: int, options: Any, context: Any) -> str:
-    length = 0
+    # An editor also wraps early, before a link that would not fit.
+    in_sentence = 0 < at < len(tokens) - 1 and tokens[at - 1].content[-1:].islower()
+    length = len(str(tokens[at + 1].attrs.get("href", ""))) if in_sentence else 0
     while at and tokens[at - 1].type not in ("softbreak", "hardbreak"):
         at -= 1
         length += len(tokens[at].content) + len(str(tokens[at].attrs.get("href", ""))) + len(tokens[at].markup)
     return " " if length >= WRAPPED and not context["keeps_lines"] else "<br>"
 
 
-def is_markup(name: str, attributes: str, context: Any) -> bool:
-    """False of a placeholder such as `<name>`, which a browser would swallow."""
-    is_html = name.lower() in defs.tags
-    return (
-        name in context["closed"]
-        or name.lower() in _NEVER_CLOSED
-        or "=" in attributes
-        or (attributes.endswith("/") and (is_html or name[0].isupper()))
-    )
+def _mark_placeholders(state: Any) -> None:
+    """A tag such as `<name>` that nothing closes is text, though a browser would swallow it."""
+    lines = [[each for each in token.children or () if each.type == "html_inline"] for token in state.tokens]
+    blocks = [token for token in state.tokens if token.type == "html_block" and not token.meta.get("ours")]
+    anywhere = _closed([*blocks, *(token for line in lines for token in line)])
+    for tokens, closed in [(blocks, anywhere), *((line, _closed(line)) for line in lines if line)]:
+        for token in tokens:
+            token.content = _TAG.sub(partial(_written, closed), token.content)
 
 
-def _tags(self: Any, tokens: Sequence[Token], at: int, options: Any, context: Any) -> str:
-    def written(tag: re.Match[str]) -> str:
-        if not is_markup(tag[2], tag[3], context):
-            return escape(tag[0])
-        # To an HTML parser, `<Link>` and `<Button />` would be its own elements.
-        return "" if tag[2][0].isupper() and not tag[2].isupper() else tag[0]
+def _closed(tokens: list[Token]) -> set[str]:
+    return {tag[2] for token in tokens for tag in _TAG.finditer(token.content) if tag[1]}
 
-    return tokens[at].content if tokens[at].meta.get("ours") else _TAG.sub(written, tokens[at].content)
+
+def _written(closed: set[str], tag: re.Match[str]) -> str:
+    name, attributes = tag[2], tag[3]
+    is_whole = attributes.endswith("/") and (name.lower() in defs.tags or name[0].isupper())
+    if not (name in closed or name.lower() in _NEVER_CLOSED or "=" in attributes or is_whole):
+        return escape(tag[0])
+    # To an HTML parser, the components `<Link>` and `<Button />` would be its own elements.
+    return "" if name[0].isupper() and not name.isupper() else tag[0]
 
 
 def _text(self: Any, tokens: Sequence[Token], at: int, options: Any, context: Any) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from html import escape
 from typing import Any
 
 from docutils import nodes
@@ -14,7 +15,7 @@ from lxml.html import HtmlElement
 
 from integrations.documents.formats import snippets
 from integrations.documents.formats.files import File, gap
-from integrations.documents.formats.page import Page, code, parse, words_of
+from integrations.documents.formats.page import Page, code, element, parse, words_of
 
 _SETTINGS = {
     "file_insertion_enabled": False,
@@ -157,10 +158,8 @@ class _Any(Directive):
             box["classes"] = ["note"]
             box += nodes.paragraph("", "", *self.state.inline_text(argument, self.lineno)[0])
         elif argument:
-            term = nodes.term(
-                "", "", nodes.literal("", argument) if re.search(r"[_(*]|^-", argument) else nodes.Text(argument)
-            )
-            box += nodes.definition_list("", nodes.definition_list_item("", term, nodes.definition()))
+            label = element("code", escape(argument)) if re.search(r"[_(*]|^-", argument) else escape(argument)
+            box += nodes.raw("", element("summary", label), format="html")
         self.state.nested_parse(self.content, self.content_offset, box)
         return box
 

@@ -15,6 +15,8 @@ _SPECIAL = re.compile(r"(?=[\\`*\[\]<~]|&#?\w+;|(?<![^\W_])_|_(?![^\W_]))")
 _OPENS_A_BLOCK = re.compile(r"^(?=#{1,6}(?: |$)|[-+*](?: |$)|>|[-=_*| :]+$|```|~~~|<[!?/a-zA-Z]|\[[^\]]*\]:|\{#)", re.M)
 _OPENS_A_LIST = re.compile(r"^(\d{1,9})(?=[.)](?: |$))", re.MULTILINE)
 _SPACE = re.compile(r"[ \t\r\n\f\xa0]+")
+# A soft hyphen, and one that does not break: neither survives being pasted into a terminal.
+_TYPESETTING = str.maketrans({"\xad": "", "\u2011": "-"})
 _RAISED = dict(zip("0123456789+-\u2212()n, ", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁽⁾ⁿ, ", strict=True))
 _LOWERED = dict(zip("0123456789+-", "₀₁₂₃₄₅₆₇₈₉₊₋", strict=True))
 _READS_THE_SAME_UNRAISED = re.compile(r"st|nd|rd|th|[\W_]+|\[.*\]")
@@ -35,7 +37,7 @@ def contents(node: HtmlElement) -> list[Content]:
 
 def _settled(content: Iterable[Content]) -> str:
     """Escapes stay only if the text would read differently without them, so that quotes are as people wrote them."""
-    lines = (_SPACE.sub(" ", each).strip() for each in _spans(content, "").split(_BREAK))
+    lines = (_SPACE.sub(" ", each).strip() for each in _spans(content, "").translate(_TYPESETTING).split(_BREAK))
     text = "\n".join(filter(None, lines))
     if _ESCAPE not in text:
         return text

@@ -9,6 +9,9 @@ from lxml.html import HtmlElement
 from integrations.documents.formats.page import HEADINGS, words_of
 
 MAX_COLUMNS = 1000
+SAMPLE_ROWS = 20
+
+_YEAR = re.compile(r"^\D*(?:19|20)\d\d\D*$")
 
 # A merged cell stands in each place that it covers.
 Row = list[HtmlElement | None]
@@ -82,11 +85,11 @@ def _is_banner(row: Row) -> bool:
 
 
 def _head_height(grid: list[Row]) -> int:
-    """How many rows name the columns. None do where each row is named by its first cell."""
+    """How many rows name the columns. None do where each row is named by its first cell, or all are alike."""
     marked = next((at for at, row in enumerate(grid) if not _is_marked(row)), len(grid))
     if 0 < marked < len(grid):
         return marked
-    if all(_is_label(row[0]) and not _is_label(row[-1]) for row in grid) and len(grid[0]) == 2:
+    if (all(_is_label(row[0]) and not _is_label(row[-1]) for row in grid) and len(grid[0]) == 2) or _is_data(grid):
         return 0
     # A name that spans columns has its parts in the row below, where no figures stand.
     first, second = grid[0], grid[1] if len(grid) > 2 else []
@@ -95,6 +98,21 @@ def _head_height(grid: list[Row]) -> int:
     corner = not second or second[0] is None or second[0] is first[0] or not words_of(second[0])
     figures = any(cell is not None and words_of(cell)[:1].isdigit() for cell in second)
     return 2 if parted and (corner or not figures) else 1
+
+
+def _is_data(grid: list[Row]) -> bool:
+    """Whether the first row holds figures of the same form as those below it. A year names a column."""
+    for first, *rest in list(zip(*grid[:SAMPLE_ROWS], strict=True))[1:]:
+        text = words_of(first) if first is not None else ""
+        if re.search(r"\d", text) and not (_YEAR.search(text) or _is_label(first)):
+            forms = [_form(words_of(cell)) for cell in rest if cell is not None]
+            if 2 * forms.count(_form(text)) > len(forms):
+                return True
+    return False
+
+
+def _form(text: str) -> str:
+    return re.sub(r"\d+", "0", re.sub(r"[^\W\d]+", "a", text))
 
 
 def _is_marked(row: Row) -> bool:

@@ -43,11 +43,13 @@ def _is_hidden(node: HtmlElement, style: Style) -> bool:
     # A tab that is not the open one is a click away.
     if node.get("role") == "tabpanel":
         return False
+    # A box with no font size often holds others that set their own.
+    hiding = _HIDING.keys() - ({"font-size"} if len(node) and node.tag != "span" else set())
     return (
         node.tag in _NOT_CONTENT
         or node.get("hidden") not in (None, "until-found")
         or not _CLUTTER.isdisjoint(node.get("class", "").split())
-        or any(re.fullmatch(_HIDING[name], value) for name, value in style.items() if name in _HIDING)
+        or any(re.fullmatch(_HIDING[name], value) for name, value in style.items() if name in hiding)
     )
 
 

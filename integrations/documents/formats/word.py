@@ -49,6 +49,7 @@ def _spelled_out(part: Node, styles: Styles, numbering: Numbering) -> Node:
     etree.strip_elements(part, f"{W}moveFrom", "{*}Choice")
     for paragraph in part.iter(f"{W}p"):
         if not len(paragraph):
+            paragraph.tag = "empty"
             continue
         style = value(paragraph, "pPr/pStyle")
         for run in list(paragraph.iter(f"{W}r")):
@@ -59,7 +60,7 @@ def _spelled_out(part: Node, styles: Styles, numbering: Numbering) -> Node:
             paragraph.insert(1, run)
         if (level := styles.outline_level(paragraph)) and (named := paragraph.find(f"{W}pPr/{W}pStyle")) is not None:
             named.set(f"{W}val", f"Heading{level}")
-    etree.strip_elements(part, f"{W}numPr")
+    etree.strip_elements(part, f"{W}numPr", "empty")
     for row in part.iter(f"{W}tr"):
         for _ in range(min(int(value(row, "trPr/gridBefore") or 0), 63)):
             row.insert(0, etree.Element(f"{W}tc"))

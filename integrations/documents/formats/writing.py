@@ -57,6 +57,10 @@ def _block(node: HtmlElement, depth: int) -> list[str]:
             return ["\n".join(_items(node, depth))]
         case "table" if tables.holds_data(node):
             return tables.write(node, lambda cell: blocks(cell, MAX_DEPTH))
+        case "dt" if (following := node.getnext()) is not None and following.tag == "dd":
+            return []
+        case "dd" if (term := node.getprevious()) is not None and term.tag == "dt":
+            return _labelled(spans.line(spans.contents(term)), blocks(node, depth))
         case "dt" | "summary":
             return [_label(spans.line(spans.contents(node)))]
         case tag if tag in HEADINGS:
@@ -81,11 +85,18 @@ def _label(text: str) -> str:
     return f"**{text}{'' if text[-1] in ':.?!' else ':'}**" if text else ""
 
 
+def _labelled(text: str, parts: list[str]) -> list[str]:
+    """The label runs into a first paragraph, so that no cut can part the two."""
+    if not (text and parts):
+        return parts or list(filter(None, [text]))
+    if re.match(r"```|[|>]|- |\d+\. ", parts[0]):
+        return [_label(text), *parts]
+    return [f"{_label(text)} {parts[0]}", *parts[1:]]
+
+
 def _note(label: str, parts: list[str], depth: int) -> Iterator[str]:
     """Code and tables stand between the quoted parts, so that each is still a block of its own kind."""
-    if label := _label(spans.line([label])):
-        opens_with_prose = bool(parts) and not re.match(r"```|[|>]|- |\d+\. ", parts[0])
-        parts[: int(opens_with_prose)] = [f"{label} {parts[0]}" if opens_with_prose else label]
+    parts = _labelled(spans.line([label]), parts)
     for stands_alone, run in groupby(parts, lambda part: depth >= MAX_DEPTH or part.startswith(("```", "|", ">"))):
         if stands_alone:
             yield from run

@@ -43,6 +43,11 @@ MARKDOWN = {
     "raised": ("10<sup>6</sup>, 2<sup>k+1</sup>, 1<sup>st</sup>, CO<sub>2</sub>", "10⁶, 2^(k+1), 1st, CO₂"),
     "placeholder": ("Run ssh <host> as <USER>.", "Run ssh \\<host> as \\<USER>."),
     "placeholder line": ("<name>\n\nis yours.", "\\<name>\n\nis yours."),
+    "tag named in prose": (
+        "Add a <script> tag.\n\nEnd it with `</script>`.",
+        "Add a \\<script> tag.\n\nEnd it with `</script>`.",
+    ),
+    "end of a component in code": ("<Box>\n\n```\n</Box>\n```\n\n</Box>", "```\n</Box>\n```"),
     "signs": ("snake_case, 2 * 3, ~5 s, [x], C:\\Temp, R&D, a < b", None),
     "dunder": ("Edit __init__.py", "Edit \\_\\_init\\_\\_.py"),
     "numbers": ("1. A\n1. B\n7. C", "1. A\n2. B\n7. C"),
@@ -81,6 +86,18 @@ HTML = {
         "<table><tr><th>Owner<td>Ops<tr><th>Budget<td>5|6</table>",
         "|  |  |\n| --- | --- |\n| Owner | Ops |\n| Budget | 5\\|6 |",
     ),
+    "no head": (
+        "<table><tr><td>Alpha<td>+1 555 0100<tr><td>Bravo<td>+1 555 0199</table>",
+        "|  |  |\n| --- | --- |\n| Alpha | +1 555 0100 |\n| Bravo | +1 555 0199 |",
+    ),
+    "years as a head": (
+        "<table><tr><td>Plan<td>2027<tr><td>Pro<td>90</table>",
+        "| Plan | 2027 |\n| --- | --- |\n| Pro | 90 |",
+    ),
+    "terms": (
+        "<dl><dt>ETA</dt><dt>Due</dt><dd>A time.</dd><dd>Or a date.</dl>",
+        "**ETA:**\n\n**Due:** A time.\n\nOr a date.",
+    ),
     "struck cell": (
         "<table><tr><th>A<th>B<th>C<tr><td>1<td style='text-decoration:line-through'>2<td><p>3<p>4</table>",
         "| A | B | C |\n| --- | --- | --- |\n| 1 |  | 3; 4 |",
@@ -94,6 +111,7 @@ HTML = {
         "2³\n\nShown",
     ),
     "hidden": ("<p hidden>A<p style='DISPLAY: None !important'>B<p style='font-size:0'>C<p>D", "D"),
+    "typesetting": ("<div style='font-size:0'><p style='font-size:9px'>acme&#8209;lo&shy;gs</div>", "acme-logs"),
     "never closed": ("<p>One<p>Two<ul><li>a<li>b</ul></body></html><p>Three", "One\n\nTwo\n\n- a\n- b\n\nThree"),
     "looks like markup": ("<p># 1<p>2*3*4<p>1. x<p>&lt;!-- a --&gt;", "\\# 1\n\n2\\*3\\*4\n\n1\\. x\n\n\\<!-- a -->"),
     "emphasis in a word": ("<p><b>12</b><b>5</b> and 1<i>0</i>", "125 and 10"),
@@ -167,6 +185,7 @@ def test_a_wide_table_is_shown_as_pairs():
     table = "| Plan | Level | Reply | Fix |\n|---|---|---|---|\n| Gold | Low |  | 5 \\| 6 days |"
 
     assert for_chat(table) == "- Plan: Gold; Level: Low; Fix: 5 | 6 days"
+    assert for_chat("|  |  |\n|---|---|\n| Alpha | 5 |") == "- Alpha: 5"
 
 
 @pytest.mark.parametrize(

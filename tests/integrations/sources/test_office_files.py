@@ -32,6 +32,7 @@ def test_it_answers_in_whole_sentences(murph, name, content):
         ("cut.docx", DOCX[:60], "is damaged"),
         ("cut.xlsx", DOCX, "is damaged"),
         ("cut.ipynb", "{", "is damaged"),
+        ("open.csv", 'Name,Note\nA,"x\nB,y', "on line 2 that is never closed"),
         ("old.doc", b"\xd0\xcf\x11\xe0", "Save it as .docx"),
         ("huge.docx", docx(" " * 51_000_000), "unpacks to over 50 MB"),
     ],
