@@ -13,7 +13,8 @@ from schemathesis.specs.openapi.checks import response_schema_conformance
 
 from integrations.models import FailedJob
 from murph_site.api.root import api
-from safety.models import Escalation, Person, Strike
+from safety.knowledge import precedents
+from safety.models import Escalation, Person, Precedent, Strike
 from tests.fakes.anthropic import classification
 from tests.support.handbook import QUESTION
 
@@ -34,6 +35,7 @@ def real_ids(murph, model):
         "POST", "/schedules", {"name": "n", "when": "weekends UTC", "workspace": "web", "channels": ["a"]}
     )
     pattern = murph.ok("POST", "/safety/patterns", {"tokens": ["build", "bomb"], "category": "violence"})
+    precedents.add(precedents.prepare(Strike.objects.get().screened), by="tests")
     return {
         "session_id": session,
         "failure_id": FailedJob.objects.create(kind="coverage.reminder", job=1).pk,
@@ -42,6 +44,7 @@ def real_ids(murph, model):
         "schedule_id": schedule["id"],
         "pattern_id": pattern["id"],
         "escalation_id": Escalation.objects.earliest("pk").pk,
+        "precedent_id": Precedent.objects.get().pk,
         "strike_id": Strike.objects.get().pk,
         "person_id": Person.objects.latest("pk").pk,
     }
