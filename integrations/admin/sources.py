@@ -1,67 +1,96 @@
+from collections.abc import Callable
 from typing import Any
 
+from django import forms
 from django.contrib import admin, messages
-from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.template.loader import render_to_string
-from django.urls import URLPattern, path
-from django.utils.html import format_html, format_html_join
+from django.urls import URLPattern
 from django.views.decorators.http import require_POST
 
-from integrations.admin.base import Menu, ReadOnlyAdmin, who
+from integrations.admin.base import Menu, who
+from integrations.admin.pages import PageAdmin, require
+from integrations.documents.markup import plain
 from integrations.errors import MurphError
-from integrations.index import status
+from integrations.index import progress, status
 from integrations.models import SourceStatus
+from integrations.retrieval import preview
+
+OPERATE = "integrations.change_sourcestatus"
+# Of what a source skipped, on the page that lists them all.
+SKIPPED_SHOWN = 3
+
+
+class SearchForm(forms.Form):
+    q = forms.CharField(max_length=2000)
+    outsider = forms.BooleanField(required=False)
 
 
 @admin.register(SourceStatus)
-class SourceAdmin(ReadOnlyAdmin):
-    menu = Menu("Set up", "Sources", "library_books", 30)
-    empty_text = "Add a source under sources in config.yaml."
-    ordering = ["name"]
-    fields = ["name", "kind", "health", "indexed", "synced_at", "skipped", "found", "failure", "failed_at"]
-
-    def get_list_display(self, request: HttpRequest) -> list[Any]:
-        return ["name", "kind", "health", "indexed", "synced_at", *(["buttons"] if _may_operate(request) else [])]
+class SourceAdmin(PageAdmin):
+    menu = Menu("Sources", "Sources", "library_books")
 
     def get_urls(self) -> list[URLPattern]:
-        press = self.admin_site.admin_view(require_POST(self.press))
-        return [path("<int:pk>/do/<str:verb>/", press, name="integrations_source_do"), *super().get_urls()]
+        routes = [
+            self.route(f"<str:pk>/do/{view.__name__}/", require_POST(view), f"integrations_source_{view.__name__}")
+            for view in (self.sync, self.test)
+        ]
+        return [*routes, *super().get_urls()]
 
-    def press(self, request: HttpRequest, pk: int, verb: str) -> HttpResponse:
-        if not _may_operate(request):
-            raise PermissionDenied
-        name = get_object_or_404(SourceStatus, pk=pk).name
-        try:
-            if verb == "sync":
-                status.request_sync(name, by=who(request))
-                messages.success(request, f"{name} is syncing.")
-            else:
-                messages.success(request, f"{name} works: {status.test_connection(name)}")
-        except MurphError as error:
-            messages.error(request, f"{name}: {error}")
-        return redirect("admin:integrations_sourcestatus_changelist")
+    def overview(self, request: HttpRequest) -> HttpResponse:
+        rows = [_row(source, SKIPPED_SHOWN) for source in SourceStatus.objects.order_by("name")]
+        return self.page(request, "integrations/sources.html", rows=rows, **_search(request))
 
-    def kind(self, source: SourceStatus) -> str:
-        return str(source.options.get("kind", ""))
+    def detail(self, request: HttpRequest, pk: int) -> HttpResponse:
+        source = get_object_or_404(SourceStatus, pk=pk)
+        return self.page(request, "integrations/source.html", title=source.name, row=_row(source, None))
 
-    @admin.display(description="state")
-    def health(self, source: SourceStatus) -> str:
-        tone, label, detail = status.describe(source)
-        return format_html('<span class="m-badge is-{}">{}</span> <span class="m-dim">{}</span>', tone, label, detail)
+    def sync(self, request: HttpRequest, pk: int) -> HttpResponse:
+        def start(name: str) -> str:
+            status.request_sync(name, by=who(request))
+            return f"{name} is syncing."
 
-    @admin.display(description="documents")
-    def indexed(self, source: SourceStatus) -> str:
-        return f"{source.documents:,}" if source.due_at else "Read when asked"
+        return _press(request, pk, start)
 
-    def skipped(self, source: SourceStatus) -> str:
-        return format_html_join("", "<p>{}</p>", ([problem] for problem in source.unreadable)) or "Nothing"
-
-    @admin.display(description="")
-    def buttons(self, source: SourceStatus) -> str:
-        return render_to_string("integrations/source_buttons.html", {"source": source})
+    def test(self, request: HttpRequest, pk: int) -> HttpResponse:
+        return _press(request, pk, lambda name: f"{name} works: {status.test_connection(name)}")
 
 
-def _may_operate(request: HttpRequest) -> bool:
-    return request.user.has_perm("integrations.change_sourcestatus")
+def _press(request: HttpRequest, pk: int, do: Callable[[str], str]) -> HttpResponse:
+    require(request, OPERATE)
+    name = get_object_or_404(SourceStatus, pk=pk).name
+    try:
+        messages.success(request, do(name))
+    except MurphError as error:
+        messages.error(request, f"{name}: {error}")
+    return redirect("admin:integrations_sourcestatus_changelist")
+
+
+def _row(source: SourceStatus, most_skipped: int | None) -> dict[str, Any]:
+    skipped = source.unreadable[:most_skipped]
+    health = status.describe(source)
+    return {
+        "source": source,
+        # That one only repeats what was skipped.
+        "health": health._replace(detail="") if health.label == status.PARTLY_READ else health,
+        "step": progress.of(source),
+        "skipped": skipped,
+        "more": len(source.unreadable) - len(skipped),
+    }
+
+
+def _search(request: HttpRequest) -> dict[str, Any]:
+    """It shows what the sources hold, which is more than an auditor may see."""
+    if not request.user.has_perm(OPERATE):
+        return {}
+    form = SearchForm(request.GET)
+    # An open page fetches itself again as a sync goes on, and keeps the results that it has.
+    if not form.is_valid() or "X-Live" in request.headers:
+        return {"form": form}
+    try:
+        found = preview.look_up(form.cleaned_data["q"], as_outsider=form.cleaned_data["outsider"])
+    except MurphError as error:
+        messages.error(request, str(error))
+        return {"form": form}
+    passages = [(each, plain(each.heading), plain(each.text)) for each in found.evidence]
+    return {"form": form, "found": found, "passages": passages}

@@ -1,6 +1,8 @@
+import json
 import os
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from io import StringIO
 from pathlib import Path
 
@@ -14,6 +16,7 @@ from integrations.text.secrets import remember
 USUAL = (
     *("ANTHROPIC_API_KEY", "OPENAI_API_KEY", "SLACK_BOT_TOKEN", "SLACK_APP_TOKEN", "SLACK_SIGNING_SECRET"),
     *("DISCORD_BOT_TOKEN", "NOTION_API_KEY", "GITHUB_TOKEN", "LINEAR_API_KEY"),
+    *("CONFLUENCE_TOKEN", "JIRA_TOKEN", "GOOGLE_SERVICE_ACCOUNT"),
 )
 
 
@@ -47,6 +50,9 @@ def clean(name: str, secret: str | None) -> str | None:
     if secret is None:
         return None
     secret = re.sub(r"""^(["'])(.*)\1$""", r"\2", secret.strip().removeprefix(f"{name}="))
+    if secret.startswith("{"):  # A key file, which comes on several lines.
+        with suppress(ValueError):
+            secret = json.dumps(json.loads(secret))
     if not (secret and secret.isascii() and secret.isprintable()):
         raise MurphError(f"{name} must be one line of plain characters. Copy it again.")
     return secret

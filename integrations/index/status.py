@@ -11,6 +11,7 @@ from integrations.audit import audit
 from integrations.db.database import write
 from integrations.documents.formats import PASSED_OVER
 from integrations.errors import MurphError, NotFound
+from integrations.index import progress
 from integrations.jobs.pending import Pending
 from integrations.models import SourceStatus
 from integrations.runtime import runtime
@@ -20,6 +21,7 @@ from integrations.text.words import storable
 
 TEST_SECONDS = 20
 RECENT = timedelta(hours=1)
+PARTLY_READ = "Partly read"
 LISTS_NOTHING = (
     "It now lists no documents, so its index is kept. Check that it is mounted, or still shared with Murph. "
     "If it is meant to be empty, remove the source."
@@ -34,6 +36,8 @@ class Health(NamedTuple):
 
 
 def describe(source: SourceStatus) -> Health:
+    if step := progress.of(source):
+        return Health("warn", "Syncing", str(step))
     if source.error:
         return Health("bad", "Sync failed", source.error)
     if source.failed_at and timezone.now() - source.failed_at < RECENT:
@@ -42,7 +46,7 @@ def describe(source: SourceStatus) -> Health:
         return Health("warn", "Syncing")
     if problems := unread_documents(source):
         more = len(problems) - 1
-        return Health("warn", "Partly read", problems[0] + (f" And {more} more." if more else ""))
+        return Health("warn", PARTLY_READ, problems[0] + (f" And {more} more." if more else ""))
     return Health("good", "Working") if source.synced_at or source.found else Health("warn", "Not tested")
 
 

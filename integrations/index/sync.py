@@ -1,9 +1,9 @@
 """Keeps the index in step with the sources, rereading only what changed."""
 
-from collections.abc import Callable
 from dataclasses import asdict
 from uuid import uuid4
 
+from django.db.models import Sum
 from django.utils import timezone
 
 from integrations import http
@@ -13,13 +13,15 @@ from integrations.documents.passages import as_searched, split
 from integrations.encoders.multilingual import embed_passages
 from integrations.errors import MurphError, NotFound, ServiceError
 from integrations.host import home
+from integrations.index.progress import EMBEDDING, LISTING, READING, Progress, Recorder
 from integrations.index.status import LISTS_NOTHING
 from integrations.index.vectors import packed
 from integrations.jobs import jobs
 from integrations.jobs.pending import explained
 from integrations.models import IndexedDocument, Passage, SourceStatus
 from integrations.runtime import runtime
-from integrations.sources.base import ConnectedSource, Document, Incomplete, Indexed, Selective
+from integrations.sources.base import ConnectedSource, Document, Estimating, Incomplete, Indexed, Selective
+from integrations.sources.remote import left_out
 from integrations.text.secrets import mask
 from integrations.text.words import storable, terms
 
@@ -30,9 +32,6 @@ REST_AFTER_A_CRASH = 300
 MAX_FAILURES_IN_A_ROW = 5
 NO_BEARING_ON_THE_INDEX = {"public", "channels", "trusted", "timeout"}
 EMBED_BATCH = 128
-
-# Called with a stage, how much of it is done and its size.
-Progress = Callable[[str, int, int], None]
 
 
 def follow_config() -> None:
@@ -78,14 +77,14 @@ def sync(name: str, progress: Progress = lambda *_: None) -> SourceStatus:
     return SourceStatus.objects.get(name=name)
 
 
-def _sync(name: str, progress: Progress) -> float:
+def _sync(name: str, show: Progress) -> float:
     """Sync one source, and return the seconds until its next sync."""
     follow_config()
     if not (connection := indexed_sources().get(name)):
         raise NotFound(f"There is no indexed source named '{name}' in config.yaml.")
     assert isinstance(connection.source, Indexed)
     rest: float = connection.options.sync_minutes * 60
-    with home.lock(f"sync-{name}"), http.background():
+    with home.lock(f"sync-{name}"), http.background(), Recorder(name, show) as progress:
         try:
             problems = _catalogue(name, connection.source, progress)
             result = {"error": "", "unreadable": [_shown(each) for each in problems], "synced_at": timezone.now()}
@@ -108,9 +107,9 @@ def _shown(problem: object) -> str:
     return mask(storable(str(problem)))
 
 
-def _catalogue(name: str, source: Indexed, progress: Progress) -> list[str]:
+def _catalogue(name: str, source: Indexed, progress: Recorder) -> list[str]:
     """Bring a source's documents up to date, and return what could not be read."""
-    listed, gaps = _list(source)
+    listed, gaps = _list(source, progress)
     stored = dict(IndexedDocument.objects.filter(source=name).values_list("key", "version"))
     if stored and not (listed or gaps.problems):
         raise MurphError(LISTS_NOTHING)
@@ -119,6 +118,7 @@ def _catalogue(name: str, source: Indexed, progress: Progress) -> list[str]:
         if not key.startswith(gaps.unlisted):
             _replace(name, key, None)
     problems, failures_in_a_row = gaps.problems, 0
+    progress(READING, 0, len(changed))
     for done, key in enumerate(changed, 1):
         try:
             _replace(name, key, _read(source, key))
@@ -132,14 +132,19 @@ def _catalogue(name: str, source: Indexed, progress: Progress) -> list[str]:
         except MurphError as error:
             problems.append(str(error))
             _replace(name, storable(key), None)
-        progress("Reading", done, len(changed))
+        progress(READING, done, len(changed), map(_shown, problems))
+    if withheld := IndexedDocument.objects.filter(source=name).aggregate(all=Sum("withheld"))["all"]:
+        problems.append(left_out("restricted comments or internal notes", withheld))
     return problems + (source.passed_over() if isinstance(source, Selective) else [])
 
 
-def _list(source: Indexed) -> tuple[dict[str, str], Incomplete]:
+def _list(source: Indexed, progress: Progress) -> tuple[dict[str, str], Incomplete]:
     listed: dict[str, str] = {}
+    progress(LISTING, 0, 0)
     try:
-        listed.update(source.listing())
+        for key, version in source.listing():
+            listed[key] = version
+            progress(LISTING, len(listed), source.expected() if isinstance(source, Estimating) else 0)
     except Incomplete as gaps:
         return listed, gaps
     return listed, Incomplete([], [])
@@ -176,6 +181,7 @@ def _replace(name: str, key: str, document: Document | None) -> None:
                 title=storable(document.title),
                 url=document.url or "",
                 outdated=document.outdated,
+                withheld=document.withheld,
             )
             for passage in passages:
                 passage.document, passage.vector = row, vectors.get((passage.heading, passage.text))
@@ -192,6 +198,7 @@ def _embed(name: str, progress: Progress) -> None:
         .only("heading", "text", "document__key")
     )
     done, total = 0, waiting.count()
+    progress(EMBEDDING, done, total)
     while batch := list(waiting[:EMBED_BATCH]):
         texts = [as_searched(each.document.key, each.heading, each.text) for each in batch]
         for passage, vector in zip(batch, embed_passages(texts), strict=True):
@@ -200,4 +207,4 @@ def _embed(name: str, progress: Progress) -> None:
             Passage.objects.bulk_update(batch, ["vector"])
             SourceStatus.objects.filter(name=name).update(stamp=uuid4())
         done += len(batch)
-        progress("Embedding", done, total)
+        progress(EMBEDDING, done, total)

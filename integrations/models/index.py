@@ -18,6 +18,8 @@ class SourceStatus(Job):
     documents = models.PositiveIntegerField(default=0)
     error = models.TextField(blank=True)
     unreadable = models.JSONField(default=list, blank=True)
+    # Of the sync that is under way, as `index.progress` keeps it.
+    progress = models.JSONField(null=True, blank=True)
     found = models.TextField("last test", blank=True)
     failure = models.TextField("last failed read", blank=True)
     failed_at = models.DateTimeField(null=True, blank=True)
@@ -36,6 +38,7 @@ class IndexedDocument(models.Model):
     title = models.TextField(blank=True)
     url = models.TextField(blank=True)
     outdated = models.BooleanField(default=False)
+    withheld = models.PositiveIntegerField(default=0, help_text="How many of its comments are restricted.")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["source", "key"], name="one_document_per_key")]

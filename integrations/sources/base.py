@@ -61,6 +61,8 @@ class Document:
     converted: bool = False
     # The paths of the files that it includes, or would if they were there.
     includes: tuple[str, ...] = ()
+    # How many of its comments were left out because they are restricted.
+    withheld: int = 0
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from rich.console import Console
     from rich.text import Text
 
-    from integrations.index.sync import Progress
+    from integrations.index.progress import Progress
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, for scripts.")]
 Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")]
@@ -98,7 +98,7 @@ def progress(subject: str) -> Iterator["Progress"]:
         def advance(stage: str, done: int, total: int) -> None:
             if stage not in stages:
                 stages[stage] = bars.add_task(f"{stage} {subject}")
-            bars.update(stages[stage], completed=done, total=total)
+            bars.update(stages[stage], completed=done, total=total or None)
 
         yield advance
 

@@ -33,10 +33,38 @@ def check_openapi(name, request, body, under=""):
         given = {"path": in_path, "query": request.query, "header": request.headers}[parameter["in"]].get(key)
         assert given is not None or not parameter.get("required"), f"{request.path} needs {key}"
         if given is not None:
-            _validate(spec, int(given) if parameter["schema"].get("type") == "integer" else given, parameter["schema"])
+            _validate(spec, _typed(given, parameter["schema"]), parameter["schema"])
     if body is not None:
         schema = operation["requestBody"]["content"]["application/json"]["schema"]
         _validate(spec, body, schema | {"unevaluatedProperties": False})
+
+
+def check_discovery(name, request):
+    """Google describes its APIs in a format of its own."""
+    if not FOLDER:
+        return
+    spec = _openapi(name)
+    methods = [method for resource in spec["resources"].values() for method in resource["methods"].values()]
+    paths = {f"/{spec['servicePath']}{each['path']}": {each["httpMethod"].lower(): each} for each in methods}
+    method, in_path = _operation({"paths": paths}, request.method, request.path)
+    declared, given = spec["parameters"] | method["parameters"], {**request.query, **in_path}
+    assert {key for key in declared if declared[key].get("required")} <= set(given) <= set(declared), request.path_qs
+    for key, value in given.items():
+        allowed = ["true", "false"] if declared[key]["type"] == "boolean" else declared[key].get("enum", [value])
+        assert value in allowed, f"{key} may not be {value}"
+        assert "maximum" not in declared[key] or int(value) <= int(declared[key]["maximum"])
+    inside = [spec["schemas"].get(method.get("response", {}).get("$ref"))]
+    for word, opens, closes in re.findall(r"(\w+)(\(?)(\)*)", given.get("fields", "")):
+        field = inside[-1]["properties"][word]
+        field = field.get("items", field)
+        inside += [spec["schemas"].get(field.get("$ref"), field)] if opens else []
+        del inside[len(inside) - len(closes) :]
+
+
+def _typed(given, schema):
+    if schema.get("type") == "array":
+        return [_typed(each, schema["items"]) for each in given.split(",")]
+    return json.loads(given) if schema.get("type") in ("integer", "boolean") else given
 
 
 def _operation(spec, method, path):

@@ -16,7 +16,8 @@ settings.load_profile("murph")
 
 def isolate():
     """Keep the developer's own services and keys out of the tests."""
-    live = re.compile(r"(DATABASE|REDIS)_URL|(SLACK|DISCORD|ANTHROPIC|OPENAI|NOTION|GITHUB|LINEAR|BRAVE|TAVILY|AWS)_")
+    sources = "NOTION|GITHUB|LINEAR|CONFLUENCE|JIRA|GOOGLE|BRAVE|TAVILY"
+    live = re.compile(rf"(DATABASE|REDIS)_URL|(SLACK|DISCORD|ANTHROPIC|OPENAI|AWS|{sources})_")
     for name in filter(live.match, list(os.environ)):
         del os.environ[name]
     os.environ |= {"AWS_EC2_METADATA_DISABLED": "true", "NO_PROXY": "127.0.0.1,localhost"}

@@ -82,3 +82,10 @@ def test_each_default_source_has_a_skill(question, answering, chosen):
 
     assert list(choosing.choose(question, sources, answering).instructions) == chosen
     assert choosing.choose(question, {}, []).instructions == {}
+
+
+@pytest.mark.parametrize("kind", ["website", "confluence", "jira", "drive"])
+def test_a_source_that_answers_brings_its_skill(kind):
+    sources = {"ours": SimpleNamespace(options=SimpleNamespace(kind=kind))}
+
+    assert list(choosing.choose(QUESTION, sources, ["ours"]).instructions) == [kind]

@@ -2,7 +2,10 @@ from contextlib import ExitStack
 
 import pytest
 
+from tests.fakes.confluence import FakeConfluence, FakeDataCenter
+from tests.fakes.drive import FakeDrive
 from tests.fakes.github import FakeGitHub
+from tests.fakes.jira import FakeJira
 from tests.fakes.linear import FakeLinear
 from tests.fakes.notion import FakeNotion
 from tests.fakes.website import FakeWebsite
@@ -33,6 +36,26 @@ def notion(attach):
 @pytest.fixture
 def github(attach):
     return attach("github", FakeGitHub())
+
+
+@pytest.fixture
+def confluence(attach):
+    return attach("confluence", FakeConfluence())
+
+
+@pytest.fixture
+def data_center(attach):
+    return attach("data_center", FakeDataCenter())
+
+
+@pytest.fixture
+def jira(attach):
+    return attach("jira", FakeJira())
+
+
+@pytest.fixture
+def drive(attach):
+    return attach("drive", FakeDrive())
 
 
 @pytest.fixture

@@ -13,7 +13,10 @@ QUESTION = "How often are the staging databases restored?"
 FACT = "The staging databases are restored every Tuesday from the production backup."
 TITLE = "Staging database restores"
 
-WITH_KEYS = ["notion", "github", "linear"]
+ATLASSIAN = ["confluence", "data_center", "jira"]
+# Their fakes can also `trash` and `restrict` the planted document.
+WITH_RESTRICTIONS = [*ATLASSIAN, "drive"]
+WITH_KEYS = ["notion", "github", "linear", *WITH_RESTRICTIONS]
 EVERY = [*WITH_KEYS, "website"]
 
 
@@ -90,6 +93,40 @@ def test_a_revoked_key_stops_the_answers_and_keeps_the_index(murph, service):
     assert indexed(service.name) == {service.key}
     with pytest.raises(MurphError, match="revoked"):
         status.test_connection(service.name)
+
+
+@only(ATLASSIAN)
+def test_an_expired_key_that_lists_nothing_keeps_the_index(murph, service):
+    service.expired = True
+
+    assert "expired" in failures(murph.ask(QUESTION))[service.name]
+    assert "expired" in murph.sync(service.name).error
+    assert indexed(service.name) == {service.key}
+
+
+@only(WITH_RESTRICTIONS)
+@pytest.mark.parametrize("change", ["trash", "restrict"])
+def test_what_was_withdrawn_after_the_sync_is_neither_quoted_nor_linked(murph, service, change):
+    getattr(service, change)()
+
+    runs = [murph.ask(QUESTION), murph.ask(f"{QUESTION} {service.pasted}")]
+
+    for run in runs:
+        shown = murph.ok("GET", f"/runs/{run.pk}")
+        assert service.name not in [each["source"] for each in shown["retrieved"] + shown["suggested"]]
+        assert run.outcome != "sent"
+        assert failures(run) == {}
+
+
+@only(WITH_RESTRICTIONS)
+def test_what_was_restricted_leaves_the_index_and_is_counted_without_its_title(murph, service):
+    service.restrict()
+
+    row = murph.sync(service.name)
+
+    assert (row.error, indexed(service.name)) == ("", set())
+    assert [each.partition(": ")[2] for each in row.unreadable] == ["1 left out."]
+    assert TITLE not in row.unreadable[0]
 
 
 @only(WITH_KEYS)
