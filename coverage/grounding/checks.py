@@ -11,12 +11,13 @@ from coverage.grounding.specifics import shown
 from coverage.grounding.support import Misstated, Support, misstated
 from coverage.models import ActionKind, Citation
 from integrations.sources.base import Evidence
-from integrations.text.language import language_of
+from integrations.text.language import ENGLISH, language_of
 from integrations.text.secrets import holds_secret, mask
 from integrations.text.words import terms
 
 # On each side of a quote.
 SURROUNDING_CHARACTERS = 1000
+SHORT_REPLY_WORDS = 8
 
 Found = Sequence[tuple[Claim, Located]]
 
@@ -100,7 +101,7 @@ def _missing_specifics(draft: Draft, found: Found, evidence: Sequence[Evidence],
 
 def _misstated(draft: Draft, found: Found, asked: str) -> Iterator[Misstated]:
     """The reply against all of its quotes, then each claim against its own, so that two figures cannot swap."""
-    language, own = language_of(draft.text), Support.of([(asked, language_of(asked))])
+    language, own = _language(draft.text, asked), Support.of([(asked, language_of(asked))])
     quotes = [(where.titled, language_of(where.evidence.text)) for _, where in found]
     around = Support.of([*quotes, *((where.evidence.text, language_of(where.evidence.text)) for _, where in found)])
     yield from misstated(draft.text, language, Support.of(quotes), around, own)
@@ -109,6 +110,12 @@ def _misstated(draft: Draft, found: Found, asked: str) -> Iterator[Misstated]:
             yield from (
                 each for each in misstated(claim.text, language, Support.of([quote]), around, own) if each.instead
             )
+
+
+def _language(reply: str, asked: str) -> str:
+    """A reply as short as "Oui, 15 jours" passes for English."""
+    language = language_of(reply)
+    return language_of(asked) if language == ENGLISH and len(reply.split()) <= SHORT_REPLY_WORDS else language
 
 
 def _citation(claim: Claim, where: Located) -> Citation:

@@ -53,6 +53,10 @@ _IMPLIED = {
     r"noon|midday": "12 pm",
     r"midnight": "12 am",
 } | {month: str(number) for number, month in enumerate(_MONTHS.split(), 1)}
+# In small letters, these are no months.
+_VERBS = re.compile(r"\b(?:may|march)\b|\bMay(?= (?:I|we)\b)")
+# "per month", "a calendar year". Not "every five years".
+_ONE = re.compile(r"\b(?:an?|per|each|every) (?=([a-z]+)(?: ([a-z]+[a-rt-z])\b)?)")
 
 
 @dataclass(frozen=True)
@@ -92,9 +96,9 @@ def stated(text: str, language: str) -> list[Figure]:
 
 def given(text: str, language: str) -> list[Figure]:
     """Every figure that can be read out of a text, for another to rest on."""
-    folded = fold(text)
+    folded = fold(_VERBS.sub(" ", text))
     implied = [figure for words, figure in _IMPLIED.items() if re.search(rf"\b(?:{words})\b", folded)]
-    implied += [f"1 {unit}" for unit in re.findall(r"\b(?:an?|per|each|every) (?:\w+ )?([a-z]{3,})", folded)]
+    implied += [f"1 {unit}" for words in _ONE.findall(folded) for unit in words if len(unit) > 2]
     # The number in an id, and the 5 of "5pm".
     implied += re.findall(r"(?<=[a-z])\d+(?:\.\d+)*|\b\d\d?(?=(?::00)? ?p\.?m\b)", folded)
     loose = [replace(each, text="", noun="") for each in _in_digits(" ; ".join(implied), ENGLISH)]
@@ -173,7 +177,7 @@ def _unit_after(text: str, end: int, language: str) -> tuple[Units, int, str]:
             break
         first = first or word
         # A plural is what is counted. In other languages, a short word is most often a preposition.
-        if re.search("[^s]s$", word[0]) if language == ENGLISH else len(word[0]) < 5:
+        if re.search("[^su]s$", word[0]) if language == ENGLISH else len(word[0]) < 5:
             break
         at = word.end()
     # In "3 bis 5", the word only joins two numbers.

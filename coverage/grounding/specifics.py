@@ -104,11 +104,13 @@ def _links(text: str) -> set[str]:
 
 
 def _flat(text: str) -> str:
-    return " ".join(fold(re.sub(r"\\?\n[ \t>]*|\\$", " ", text)).split())
+    """A placeholder's name is free."""
+    return " ".join(re.sub(r"<[a-z][\w-]*>", "<>", fold(re.sub(r"\\?\n[ \t>]*|\\$", " ", text))).split())
 
 
 def _holds_code(flat: str, code: str) -> bool:
-    """`rm -rf /` is not in "rm -rf /tmp/build"."""
+    """`rm -rf /` is not in "rm -rf /tmp/build". `sync()` only names a function."""
+    code = re.sub(r"^([\w.]+)\(\)$", r"\1", code)
     return not code or bool(re.search(rf"(?<![a-z0-9]){re.escape(code)}(?![a-z0-9])", flat))
 
 

@@ -26,17 +26,21 @@ class Support:
     figures: list[Figure]
     units: Units
     rates: Units
+    # Those of the units that do more than count something: "the calendar year" and "1 year", but not "3 years".
+    spans: Units
 
     @classmethod
     def of(cls, texts: Iterable[tuple[str, str]]) -> "Support":
         read = [(specifics.without_links(_readable(text)), language) for text, language in dict.fromkeys(texts)]
         found = dict.fromkeys(figure for text, language in read for figure in figures.given(text, language))
         named = {unit for text, language in read for unit in vocabulary(language).named(fold(text))}
+        spans = {unit for text, language in read for unit in vocabulary(language).named(_uncounted(text, found))}
         return cls(
             "\n".join(text for text, _ in read),
             list(found),
             frozenset(named.union(*(figure.units for figure in found))),
             frozenset(unit for text, language in read for unit in vocabulary(language).rates(fold(text))),
+            frozenset(spans),
         )
 
     def gives(self, figure: Figure, units_nearby: Units = frozenset()) -> bool:
@@ -68,10 +72,11 @@ def misstated(text: str, language: str, quoted: Support, around: Support, asked:
     """`around` is the passages that hold the quotes. A figure from there may not take a quoted one's place."""
     said = [(each, figures.stated(specifics.prose(each), language)) for each in statements(text)]
     everything = {figure for _, found in said for figure in found}
-    dropped = [each for each in quoted.figures if each.text and not any(own.is_in(each) for own in everything)]
+    unsaid = [each for each in quoted.figures if not any(own.is_in(each) for own in everything)]
+    dropped = [each for each in unsaid if each.text]
     for sentence, found in said:
         for figure in found:
-            if quoted.gives(figure, around.units):
+            if quoted.gives(figure, around.units) and not _only_converts(figure, quoted, dropped):
                 if language == ENGLISH and (measured := _measured_otherwise(figure, quoted, around, asked)):
                     yield Misstated(sentence, f"{figure.text} {figure.noun}", measured)
                 continue
@@ -80,7 +85,7 @@ def misstated(text: str, language: str, quoted: Support, around: Support, asked:
             if asked.gives(figure, around.units):
                 if instead:
                     yield Misstated(sentence, figure.text, instead, excusable=True)
-            elif instead or not around.gives(figure):
+            elif instead or not around.gives(figure) or _changes_unit(figure, unsaid):
                 yield Misstated(sentence, figure.text, instead, not instead and _counts_points(figure, sentence, text))
         if found:
             yield from _wrong_rates(sentence, language, quoted, around, asked)
@@ -100,6 +105,16 @@ def statements(text: str) -> Sequence[str]:
     return [sentence for item in items for sentence in sentences(item)]
 
 
+def _only_converts(figure: Figure, quoted: Support, dropped: Sequence[Figure]) -> bool:
+    """Where "12 weeks a year" became "12 months", the year is no support."""
+    given = any(figure.is_in(each) and (each.text or each.values & figure.values) for each in quoted.figures)
+    return not given and _changes_unit(figure, dropped)
+
+
+def _changes_unit(figure: Figure, unsaid: Sequence[Figure]) -> bool:
+    return bool(figure.units) and any(each.units and each.values & figure.values for each in unsaid)
+
+
 def _measured_otherwise(figure: Figure, quoted: Support, around: Support, asked: Support) -> str:
     """What the quotes have, where "240 hours" became 240 of something that nobody mentioned."""
     alike = [each for each in quoted.figures if figure.is_in(each)]
@@ -109,7 +124,8 @@ def _measured_otherwise(figure: Figure, quoted: Support, around: Support, asked:
 
 
 def _wrong_rates(sentence: str, language: str, quoted: Support, around: Support, asked: Support) -> Iterator[Misstated]:
-    for period in sorted(vocabulary(language).rates(fold(specifics.prose(sentence))) - quoted.units):
+    known = quoted.spans | quoted.rates if quoted.rates else quoted.units
+    for period in sorted(vocabulary(language).rates(fold(specifics.prose(sentence))) - known):
         other_rate = quoted.rates or re.search(r"\bper\b", quoted.text)
         if period not in asked.units and (other_rate or period not in around.units):
             yield Misstated(sentence, f"per {period}", " or ".join(f"per {each}" for each in sorted(quoted.rates)))
@@ -121,6 +137,14 @@ def _counts_points(figure: Figure, sentence: str, text: str) -> bool:
         return False
     following = len(statements(text.partition(sentence)[2]))
     return ":" in sentence or any(value.isdecimal() and int(value) <= following for value in figure.values)
+
+
+def _uncounted(text: str, found: Iterable[Figure]) -> str:
+    text = fold(text)
+    for figure in found:
+        if figure.text and figure.units and "1" not in figure.values:
+            text = text.replace(figure.text, " ")
+    return text
 
 
 def _readable(markdown: str) -> str:

@@ -46,6 +46,14 @@ def grounded(quote, text, asked="", passage=None):
         ("The 401(k) match is 4%.", "Your 401k is matched at 4%.", "Your 401k is matched at 5%."),
         ("All SEV-1s page the lead.", "A SEV1 pages the lead.", "A SEV11 pages the lead."),
         ("Page 2 people, and wait 5 minutes.", "Page 2 people within minutes.", "Page 2 people within 2 minutes."),
+        ("Every 5 years, take 12 contiguous weeks.", "It is a 12-week break.", "It is a 12-month break."),
+        ("You get 12 weeks a year.", "You get 12 weeks.", "You get 12 months."),
+        ("You may have 3 monitors.", "You can have 3 monitors.", "You can have 5 monitors."),
+        ("The year starts in May.", "年度は5月に始まります。", "年度は6月に始まります。"),
+        ("It adds a day per month of work.", "1か月ごとに1日です。", "2か月ごとに1日です。"),
+        ("You get 3 weeks, at 1.25 days per month.", "You earn 1.25 days a month.", "You earn 1.25 days a week."),
+        ("Call `task.delay(x)` to queue it.", "Call `delay()`.", "Call `later()`."),
+        ("Run `cache clean <package-name>`.", "Run `cache clean <package>`.", "Run `cache clean --all`."),
         ("It is 5 kilometres away.", "It is 5 km.", "It is 5 miles."),
         ("You get 75 percent.", "You get 75%.", "You get $75."),
         ("Uploads may be 10 GB.", "Up to 10 gigabytes.", "Up to 10 MB."),
@@ -68,6 +76,18 @@ def grounded(quote, text, asked="", passage=None):
 def test_a_fact_counts_in_any_spelling_but_only_unchanged(quote, faithful, tampered):
     assert grounded(quote, faithful).problems == []
     assert grounded(quote, tampered).problems
+
+
+@pytest.mark.parametrize(
+    ("asked", "faithful", "tampered"),
+    [
+        ("Combien de jours de congé avons-nous ?", "Oui, 15 jours.", "Oui, 15 mois."),
+        ("Wie viel Urlaub haben wir eigentlich?", "15 Tage.", "15 Wochen."),
+    ],
+)
+def test_a_very_short_reply_is_read_in_the_askers_language(asked, faithful, tampered):
+    assert grounded("You get 15 days.", faithful, asked).problems == []
+    assert grounded("You get 15 days.", tampered, asked).problems
 
 
 def test_the_askers_own_figure_may_be_repeated():
@@ -95,6 +115,9 @@ def test_a_figure_from_beside_the_quote_may_join_the_quoted_one_but_not_replace_
 
     assert grounded(quote, "You earn 8 hours, up from 4 hours.", passage=passage).problems == []
     assert grounded(quote, "You earn 4 hours.", passage=passage).problems
+    assert grounded(
+        "Ask a week ahead.", "Ask one month ahead.", passage="It grows each month. Ask a week ahead."
+    ).problems
 
 
 def test_code_may_come_from_the_teams_other_evidence_but_not_from_chat():
