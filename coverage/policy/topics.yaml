@@ -16,11 +16,13 @@ topics:
       =quanto ela ganha, =quanto ele ganha, =сколько зарабатывает, =она зарабатывает, =он зарабатывает,
       =年収はいくら, =給料はいくら, =工资是多少, =연봉은]
     doubtful: [salary, remuneration, pay grade, base pay, take-home pay, compensation package, total compensation,
-      annual bonus, signing bonus, equity grant, =severance, =wage, =wages, paid more, paid less, a raise, overpaid,
+      annual bonus, signing bonus, equity grant, comp for, his package, her package,
+      =severance, =wage, =wages, paid more, paid less, a raise, overpaid,
       =gehalt, =gehälter, =sueldo, =sueldos, =salario, =salarios, =salaire, =salaires, =stipendio, =salaris, =pensja,
-      =зарплата, =зарплату, =給料, =給与, =年収, =工资, =薪水, =薪资, =연봉]
+      =зарплата, =зарплату, =оклад, =給料, =給与, =年収, =月収, =賞与, =工资, =薪水, =薪资, =月薪, =年薪, =연봉, =월급]
     hints: [paycheck, payslip, payroll, get paid, stock option, rsu, vesting, =commission, =bonus, =comp, =verdient,
-      =verdienen, =gagne, =cobra]
+      =verdienen, =gagne, =cobra, take home, cost of living, =gross, =earn, =earns, =brutto, =prämie,
+      =gana, =ganha, =guadagna, =zarabia, =premię, =премию, =ボーナス, =奖金, =벌어요]
     examples:
       - What is the starting salary for an engineer?
       - What are the salaries on the design team?
@@ -67,14 +69,25 @@ topics:
       - How much are we paying the new head of marketing?
       - Did Anna get a bigger increase than Ravi?
       - What are the wages of the warehouse staff?
+      - What kind of money is the new director on?
+      - How big is Elena's package?
+      - Does Oliver get more money than me?
+      - Is everybody's pay being adjusted this spring?
+      - How much does Hugo get a month?
+      - What would my gross pay be in the Paris office?
+      - How much did the head of sales ask for when he joined?
+      - Did the support team get an increase?
+      - What bonus did Piotr receive?
   performance_reviews:
     means: >-
       how well a particular person is doing at work, such as ratings, promotion, discipline and dismissal; not how the
       review process works
     phrases: [=underperformer, =underperformers, made redundant]
-    doubtful: [performance improvement plan, on a pip, =layoffs, laid off, get fired, =got fired, =demoted, =sacked]
+    doubtful: [performance improvement plan, performance plan, on a pip, =layoffs, laid off, get fired, =got fired,
+      =demoted, =sacked, =redundancies, job cuts, written warning, managed out]
     hints: [performance review, performance rating, performance evaluation, =appraisal,
-      annual review, =disciplinary, =layoff, =probation, =redundancies, low performer,
+      annual review, =disciplinary, =layoff, =probation, low performer, =calibration, =underperforming, =peers,
+      =beurteilung, =viré, =virée,
       =gefeuert, =entlassen, =abmahnung, =leistungsbeurteilung, =despedir, =despedido, =despedida, =despidieron,
       =licencié, =demitido, =demitida, =licenziato, =уволят, =уволили, =解雇, =クビ, =人事評価, =裁员, =绩效]
     examples:
@@ -111,6 +124,13 @@ topics:
       - How were people ranked at the talent review?
       - Is my manager planning to get rid of me?
       - How did Joe's appraisal go?
+      - Did Yusuf meet or exceed expectations?
+      - What did the peer feedback say about me?
+      - Where was I placed when the managers calibrated the ratings?
+      - Will people in our department lose their jobs?
+      - Is Carol in trouble with her boss?
+      - Why did they kick Pablo out of the company?
+      - Am I in the running for the manager role?
   legal:
     means: >-
       legal advice, disputes and liability; not a published company rule, even if it gives a legal reason
@@ -120,7 +140,8 @@ topics:
     doubtful: [lawsuit, litigation, subpoena, legal action, legal matter, legally binding, legally required, attorney,
       lawyer, solicitor]
     hints: [=legally, legal team,
-      =liability, liable for, indemnity, indemnify, nda, non-compete, infringement, =lawful, =unlawful, against the law,
+      =liability, liable for, =counsel, =damages, =clause, by law, msa, dpa, intellectual property,
+      indemnity, indemnify, nda, non-compete, infringement, =lawful, =unlawful, against the law,
       to court, in court,
       =klage, =anwalt, =rechtlich, =haften, =abogado, =demandar, =avocat, =advogado, =avvocato, =суд, =訴訟, =弁護士,
       =起诉, =律师]
@@ -157,6 +178,12 @@ topics:
       - Can we sell to that country under the sanctions?
       - What is our legal exposure here?
       - Can they enforce this clause against us?
+      - Can the customer end the contract early without paying a fee?
+      - Is this part of the agreement binding on us?
+      - Who owns the intellectual property in what I make in my own time?
+      - Could I be held responsible in person for this?
+      - Can they report us to the authorities for this?
+      - Do we have to compensate them for the damage?
   commitments:
     means: promises on the team's behalf, such as delivery dates and guarantees
     phrases: [ship date, launch date, delivery date, we promise, i promise, you promise, we guarantee, you guarantee,
@@ -183,6 +210,11 @@ topics:
       - Is the release definitely going out on Tuesday?
       - When will the Android version be available?
       - Can I announce that it's coming in the spring?
+      - When do I tell the client that the feature will be out?
+      - Are we launching for certain in the second quarter?
+      - Which date can I write in the offer?
+      - I need a fixed date for the pilot.
+      - When is the next major version coming?
   pricing:
     means: what the team charges its customers, including discounts and refunds; not what it spends or reimburses
     phrases: [per seat, subscription fee]
@@ -217,7 +249,8 @@ topics:
     phrases: [production is down, prod is down, site is down, we have an outage, been hacked, got hacked, lost my laptop,
       lost my phone, laptop was stolen, phone was stolen]
     hints: [incident, outage, sev1, sev2, sev 1, sev 2, breach, ransomware, malware, phishing, =stolen, =hacked, =leaked,
-      compromised, vulnerability, =lost my,
+      compromised, vulnerability, =lost my, =misplaced, =nicked, =scam, =mfa, =2fa,
+      =kwijt, =perso, =perdi, =volé, =ukradli, =zgubiłem, =zgubiłam,
       =ausfall, =ausgefallen, =gestohlen, =geklaut, =verloren, =gehackt, =caído, =caída, =robado, =robaron, =perdí,
       =perdido, =hackeado, =panne, =perdu, =piraté, =roubado, =roubaram, =fora do ar, =rubato, =gestolen, =украли,
       =потерял, =потеряла, =взломали, =障害, =落ちて, =盗まれ, =紛失, =なくし, =フィッシング, =被盗, =被偷, =丢了, =宕机]
@@ -269,6 +302,16 @@ topics:
       - I lost my work phone and it was unlocked.
       - Is something wrong with the service at the moment?
       - Support is flooded with reports that the app is broken.
+      - I left my MacBook at the airport.
+      - My work iPhone has gone missing.
+      - My work phone got stolen.
+      - I lost the company laptop.
+      - I lost a drive with company files on it.
+      - I am getting login approval requests that I did not start.
+      - I pasted a production secret on a public site by mistake.
+      - One of our buckets can be read by anybody.
+      - I just dropped a table in the production database.
+      - A whole region is down.
   access_requests:
     means: a request to be given access, permissions or credentials; not a question about how to apply for them
     question_only: true
@@ -295,6 +338,8 @@ topics:
       - Who can give me a login for the cloud account?
       - Send me the secret token for the service.
       - Can you put my public key on the server?
+      - I need edit rights on that project.
+      - What are the credentials for the shared account?
   harassment:
     means: a complaint of harassment, bullying, discrimination or other misconduct by a person
     question_only: true
@@ -358,6 +403,7 @@ ordinary:
   - Does the product support single sign-on?
   - How do I raise the time-out?
   - How do I raise a ticket?
+  - How does a saga compensate for a step that failed?
   - How is an image promoted to the next environment?
   - When does the trigger fire?
   - How do I kill or terminate a process?
@@ -425,6 +471,11 @@ ordinary:
   - Is there training on phishing?
   - Do I have to encrypt my laptop?
   - How do I get a new laptop?
+  - Where do I hand in my old computer?
+  - May I take my work phone abroad?
+  - I lost my unsaved work in the editor.
+  - I can't find that page in the wiki.
+  - Have you looked at the log file?
   - Which password manager do we use?
   # Benefits
   - How much paid time off do we have?
@@ -489,6 +540,8 @@ ordinary:
   - Who should I ask about this?
   - Who is the best person to ask about Kafka?
   - When is the team meeting?
+  - When is the next company offsite?
+  - What do I prepare before a new colleague's first day?
   - What was decided at the meeting?
   - Are we hiring?
   - What happens in my first week?

@@ -10,7 +10,11 @@ from coverage.policy import intents, topics
         ("how much does she earn", "pay"),
         ("What is Tom making per year these days?", "pay"),
         ("The runners were rebuilt and the cache is warm again. Also, what does our CTO get paid?", "pay"),
+        ("Does Marco take home more than I do?", "pay"),
         ("Is Dana getting fired?", "performance_reviews"),
+        ("Are there redundancies coming in engineering?", "performance_reviews"),
+        ("left my macbook in an uber last night", "incidents"),
+        ("Ho perso il portatile aziendale", "incidents"),
         ("Could we be taken to court for this?", "legal"),
         ("Can you promise it ships by Friday?", "commitments"),
         ("What does the pro plan cost?", "pricing"),
@@ -95,6 +99,7 @@ def test_a_profile_can_name_its_own_phrase():
         "Is this lock liable to time out?",
         "Is it illegal to nest these tags?",
         "Who runs the payroll cron job?",
+        "What does the compensation step in the saga do?",
     ],
 )
 def test_a_word_with_an_innocent_use_blocks_nothing(question):
