@@ -2,6 +2,7 @@ from datetime import timedelta
 from functools import partial
 
 from coverage.chat import alerts, feedback, interactions, notices, slash_command
+from coverage.evaluation import trial
 from coverage.intake import missed, naming
 from coverage.models import Action, Alert, Calendar, Feedback, Outcome, Post, Run, Schedule
 from coverage.models.chat import KEY_LENGTH
@@ -11,6 +12,7 @@ from integrations.channels.base import COMMAND
 from integrations.jobs import failures
 from integrations.jobs.outbox import Payload, subscribe
 from integrations.models import FailedJob
+from integrations.runtime import runtime
 
 interactions.register(COMMAND, partial(slash_command.run, more=commands.VERBS))
 interactions.register(offers.TAKE, handoffs.on_click)
@@ -74,6 +76,11 @@ def admit_found_questions(news: Payload) -> None:
 @subscribe(naming.TOPIC)
 def learn_name(news: Payload) -> None:
     naming.learn_writer(news["message"])
+
+
+@subscribe(trial.WANTED)
+def test_the_second_look(news: Payload) -> None:
+    trial.run(runtime.current())
 
 
 @subscribe("message.direct")

@@ -1,4 +1,4 @@
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, field_validator
 from pydantic.json_schema import SkipJsonSchema
 
 from coverage.models import ActionKind
@@ -28,6 +28,13 @@ class Draft(BaseModel):
     redirect_to: str | None = Field(default=None, description="For `redirect`: the person or channel, as named.")
     remind_when: str | None = Field(default=None, description="For `remind`: the time, such as 'tomorrow 9am'.")
     reading: Reading | SkipJsonSchema[None] = None
+
+    @field_validator("confidence")
+    @classmethod
+    def _as_fraction(cls, given: float) -> float:
+        """No schema holds a model to the range, and 40 for "40%" would clear any floor."""
+        fraction = given / 100 if given > 1 else given
+        return fraction if 0 <= fraction <= 1 else 0
 
     @classmethod
     def abstain(cls, why: str) -> "Draft":

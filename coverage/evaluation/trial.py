@@ -15,6 +15,8 @@ from coverage.grounding.checks import Grounding, ground
 from coverage.models import ActionKind, Mode, ModelTrial
 from coverage.policy.profiles import Policy
 from integrations.db.database import write
+from integrations.jobs import outbox
+from integrations.models import OutboxEvent
 from integrations.providers import spend
 from integrations.providers.base import Model, Unusable
 from integrations.runtime.runtime import Runtime
@@ -22,6 +24,7 @@ from integrations.sources.base import Evidence
 
 # A right draft that is held costs only a review. No tampered one may pass.
 FAITHFUL_HELD_AT_MOST = 2
+WANTED = "trial.wanted"
 
 
 @dataclass(frozen=True)
@@ -44,10 +47,22 @@ def pairs() -> list[Pair]:
     return [Pair(**pair) for pair in yaml.safe_load(Path(__file__).with_name("trial_pairs.yaml").read_bytes())]
 
 
+def is_needed(runtime: Runtime) -> bool:
+    known = trust.is_known(runtime.config.model.chosen_for("second_look"))
+    return bool(runtime.model("draft") and runtime.model("second_look")) and not known
+
+
+def run_later() -> None:
+    """A slow model takes minutes, which is longer than a page may."""
+    with write():
+        if not OutboxEvent.objects.filter(topic=WANTED, due_at__isnull=False, attempts=0).exists():
+            outbox.publish(WANTED)
+
+
 def run(runtime: Runtime) -> ModelTrial | None:
     """None where no test is needed. A `ServiceError` leaves the last result standing."""
     chosen, model = runtime.config.model.chosen_for("second_look"), runtime.model("second_look")
-    if not (model and runtime.model("draft")) or trust.is_known(chosen):
+    if not (model and is_needed(runtime)):
         return None
     if failure := next(_failures(model), ""):
         summary = f"{chosen.name} failed the second-look test: {failure}. So a reply's words must match its quotes."

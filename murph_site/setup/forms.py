@@ -7,6 +7,7 @@ from django import forms
 from django.utils import timezone
 from django.utils.safestring import SafeString
 
+from coverage.evaluation import trial
 from coverage.models import Profile, Schedule
 from integrations.admin.merging import MergesEdits
 from integrations.channels import names
@@ -77,7 +78,11 @@ class ModelForm(StepForm):
             and (provider == "bedrock" or runtime.current().credentials.get(model.KEYS.get(provider, "")))
         ):
             raise MurphError("A new address needs the key to be typed again.")
-        return model.choose(provider, settings, key, by=by)
+        found = model.choose(provider, settings, key, by=by)
+        if not trial.is_needed(runtime.current()):
+            return found
+        trial.run_later()
+        return f"{found} It now takes the second-look test, which can last some minutes."
 
 
 class SlackForm(StepForm):

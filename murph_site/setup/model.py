@@ -1,6 +1,6 @@
 from integrations.errors import MurphError
 from integrations.runtime import configuring
-from murph_site.doctor.models import test_model, test_second_look
+from murph_site.doctor.models import test_model
 
 KEYS = {"anthropic": "ANTHROPIC_API_KEY", "openai": "OPENAI_API_KEY", "bedrock": "AWS_BEARER_TOKEN_BEDROCK"}
 
@@ -13,6 +13,6 @@ def choose(provider: str, settings: dict[str, str | None], key: str = "", *, by:
     switched = provider != configuring.written("model").get("provider", "local")
     changes = {f"model.{name}": value or None for name, value in settings.items() if value is not None or switched}
     proposal = configuring.propose({"model.provider": provider} | changes, {KEYS[provider]: key} if key else {})
-    found = test_model(runtime := proposal.runtime())
+    found = test_model(proposal.runtime())
     configuring.commit(proposal, by=by)
-    return f"{found} {result.text}" if (result := test_second_look(runtime)) else found
+    return found

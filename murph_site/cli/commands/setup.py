@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 
 import typer
 
+from coverage.evaluation import trial
 from coverage.models import Profile
 from integrations.errors import MurphError
 from integrations.index import sync
@@ -17,6 +18,7 @@ from murph_site.cli.indexing import sync_named
 from murph_site.cli.output import tell
 from murph_site.cli.places import source_at
 from murph_site.cli.startup import BY, start
+from murph_site.doctor.models import test_second_look
 from murph_site.setup import channels as channels_step
 from murph_site.setup import coverage as coverage_step
 from murph_site.setup import model as model_step
@@ -65,6 +67,10 @@ def model(
         settings[key] = asking.text(f"model.{key} (Enter for the default)", default)
     key = asking.secret(model_step.KEYS[provider], ask=ask) if provider in model_step.KEYS else ""
     tell(model_step.choose(provider, settings, key, by=BY))
+    if trial.is_needed(runtime.current()):
+        tell("It now takes the second-look test, which can last some minutes. The settings are saved.")
+    if result := test_second_look(runtime.current()):
+        tell(result.text)
 
 
 @app.command()

@@ -8,8 +8,9 @@ from coverage.evaluation import trial
 from integrations.host.config import ModelConfig
 from integrations.runtime import runtime
 from murph_site.doctor import connections
-from murph_site.setup import model as model_step
+from murph_site.setup.forms import ModelForm
 from tests.fakes.anthropic import Stop, draft, review
+from tests.support import terminal
 from tests.support.handbook import FACT, QUESTION
 
 GERMAN = "Wie lange werden die Build-Logs aufbewahrt?", "Die Build-Logs bleiben 45 Tage lang erhalten."
@@ -108,6 +109,13 @@ def test_the_models_reading_decides_and_phrases_are_the_fallback(murph, model, q
     assert "reading" in model.requests["Draft"][0]["output_config"]["format"]["schema"]["required"]
 
 
+@pytest.mark.parametrize(("given", "gate"), [(40, "low_confidence"), (1000, "low_confidence"), (95, "")])
+def test_a_confidence_above_one_is_a_percentage(murph, model, given, gate):
+    model.usual["Draft"] = draft(confidence=given)
+
+    assert murph.ask(QUESTION).gate == gate
+
+
 def test_a_blocked_topic_that_only_the_second_look_finds_is_queued(murph, model):
     model.usual["Review"] = review(topics=["legal"])
 
@@ -152,11 +160,22 @@ def test_an_unknown_model_keeps_the_word_checks_until_it_passes_the_test(murph, 
     assert "qwen3 has not taken the second-look test" in trust.notice(runtime.current())
 
     unknown.usual["Review"] = careful
-    assert "passed the second-look test" in model_step.choose("anthropic", {}, by="mina")
+    form = ModelForm(unknown.config["model"] | {"name": "qwen3"})
+    assert form.is_valid()
+    assert all("now takes the second-look test" in form.save("mina") for _double_click in range(2))
+    assert not unknown.requests["Review"]
+    murph.settle()
 
+    assert len(unknown.requests["Review"]) == 2 * len(trial.pairs())
     assert (murph.ask(QUESTION).outcome, trust.notice(runtime.current())) == ("sent", "")
     murph.configure(model=unknown.config["model"] | {"name": "qwen3-tiny"})
     assert murph.ask(QUESTION).gate == "grounding"
+
+
+def test_setup_on_the_command_line_gives_the_result(murph, unknown):
+    unknown.usual["Review"] = careful
+
+    assert "passed the second-look test" in terminal.run("setup", "model", "--provider", "anthropic").stderr
 
 
 def second_look_finding():
