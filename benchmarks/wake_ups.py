@@ -22,6 +22,7 @@ TASKS, IDLE_SECONDS = 100, 5
 def measure(name: str) -> dict[str, float]:
     app = Celery(broker="memory://localhost/")
     app.conf.update(task_ignore_result=True, worker_enable_remote_control=False, **BROKERS[name])
+    app.set_default()
     started = threading.Event()
 
     @app.task
@@ -37,7 +38,8 @@ def measure(name: str) -> dict[str, float]:
         started.clear()
         began = time.perf_counter()
         wake.delay()
-        started.wait()
+        if not started.wait(10):
+            raise SystemExit("The task never ran.")
         waits.append(time.perf_counter() - began)
     before = time.process_time()
     time.sleep(IDLE_SECONDS)

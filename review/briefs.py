@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import timedelta
 
 from django.contrib.auth.models import User
 from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
@@ -54,16 +54,12 @@ class Contents:
         return [(run, self.undelivered.get(run.pk)) for run in self.needs_you.runs]
 
 
-def end_of(session: Session) -> datetime:
-    return session.stopped_at or session.ends_at
-
-
 def compile_for(session: Session, limit: int) -> Contents:
     """A session's brief, with each section's newest runs. Open items of earlier sessions there are carried over."""
     runs = _up_to_end_of(session)
     # A message that was caught up on gets its run late.
     last = session.runs.values_list("created_at", flat=True).first() or session.starts_at
-    during = runs.filter(created_at__range=(session.starts_at, max(last, end_of(session))))
+    during = runs.filter(created_at__range=(session.starts_at, max(last, session.end)))
     sent = Action.objects.filter(run=OuterRef("pk"), state=Action.State.SENT)
     waiting = Action.objects.filter(state=Action.State.QUEUED).values("run")
     failed = having_result(Run.objects.filter(closure=None), Result.FAILED).values("pk")
@@ -145,7 +141,7 @@ def _summary(brief: Contents) -> str:
 def _up_to_end_of(session: Session) -> QuerySet[Run]:
     """The runs in a session's channels until its end. Where sessions overlap, a run is in the brief of each."""
     channels = Channel.objects.filter(workspace=session.workspace, key__in=sessions.channels_of(session))
-    in_its_channels = Q(thread__channel__in=list(channels.values_list("pk", flat=True)), created_at__lt=end_of(session))
+    in_its_channels = Q(thread__channel__in=list(channels.values_list("pk", flat=True)), created_at__lt=session.end)
     return playground.real_runs(Run.objects.filter(Q(session=session) | in_its_channels))
 
 

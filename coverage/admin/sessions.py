@@ -157,7 +157,7 @@ class SessionAdmin(ModelAdmin):
 
     @admin.display(ordering="ends_at")
     def ends(self, session: Session) -> str:
-        return shown(session.stopped_at or session.ends_at)
+        return shown(session.end)
 
     @admin.action(description="Stop the selected sessions", permissions=["change"])
     def stop(self, request: HttpRequest, chosen: QuerySet[Session]) -> None:

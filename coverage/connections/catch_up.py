@@ -69,13 +69,9 @@ def _recently_covered() -> dict[tuple[str, str], list[Session]]:
     return covered
 
 
-def _end(session: Session) -> datetime:
-    return session.stopped_at or session.ends_at
-
-
 def _unread_from(covering: list[Session], read_until: datetime | None) -> datetime | None:
     starts = ((max(session.starts_at, read_until or session.starts_at), session) for session in covering)
-    return min((start for start, session in starts if start < _end(session)), default=None)
+    return min((start for start, session in starts if start < session.end), default=None)
 
 
 def _wake(workspace: str, key: str) -> None:
@@ -117,7 +113,7 @@ def _take_in(channel: Channel, found: list[ChatMessage], since: datetime, coveri
         with write(durable=True):
             runs = []
             for message in messages:
-                then = [session for session in covering if session.starts_at <= message.sent_at < _end(session)]
+                then = [session for session in covering if session.starts_at <= message.sent_at < session.end]
                 receipt = gateway.accept(message, then)
                 runs += [receipt.run] if receipt.run else []
                 if then and not message.from_bot:

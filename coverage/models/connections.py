@@ -42,8 +42,7 @@ class Connection(models.Model):
 
 class BlindPeriodQuerySet(models.QuerySet["BlindPeriod"]):
     def during(self, session: Session) -> "BlindPeriodQuerySet":
-        end = session.stopped_at or session.ends_at
-        return self.filter(workspace=session.workspace, started_at__lt=end, ended_at__gt=session.starts_at)
+        return self.filter(workspace=session.workspace, started_at__lt=session.end, ended_at__gt=session.starts_at)
 
 
 class BlindPeriod(models.Model):

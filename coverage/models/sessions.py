@@ -97,6 +97,11 @@ class Session(Scope):
         return f"Session {self.pk}"
 
     @property
+    def end(self) -> datetime:
+        """When it was stopped, or else when it ends."""
+        return self.stopped_at or self.ends_at
+
+    @property
     def status(self) -> str:
         now = timezone.now()
         if self.stopped_at:

@@ -25,7 +25,7 @@ class BriefAdmin(PageAdmin):
         begun = playground.real_sessions().filter(starts_at__lte=timezone.now()).order_by("-starts_at", "-pk")
         listed = Paginator(begun, SHOWN).get_page(request.GET.get("page"))
         waiting = briefs.waiting_by_session(list(listed))
-        rows = [(each, briefs.end_of(each), channel_list(each), waiting.get(each.pk)) for each in listed]
+        rows = [(each, each.end, channel_list(each), waiting.get(each.pk)) for each in listed]
         return self.page(request, "review/briefs.html", listed=listed, rows=rows)
 
     def detail(self, request: HttpRequest, pk: int) -> HttpResponse:
@@ -34,6 +34,6 @@ class BriefAdmin(PageAdmin):
             require(request, "review.close_brief")
             briefs.close(session, map(as_id, request.POST.get("runs", "").split()), by=who(request))
             return redirect(request.path)
-        context = {"session": session, "end": briefs.end_of(session), "channels": channel_list(session)}
+        context = {"session": session, "end": session.end, "channels": channel_list(session)}
         brief = briefs.compile_for(session, SHOWN)
         return self.page(request, "review/brief.html", title="Brief", brief=brief, **context)

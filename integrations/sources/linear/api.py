@@ -16,8 +16,11 @@ class Api(Service):
     """Linear limits searches apart from reads, so each needs one of these."""
 
     def __init__(self, url: str, key: Callable[[], str]) -> None:
-        # A personal key is the whole value. Only an OAuth token takes a scheme.
-        super().__init__("Linear", url, lambda: {"Authorization": "Bearer " * key().startswith("lin_oauth_") + key()})
+        def headers() -> dict[str, str]:
+            # A personal key is the whole value. Only an OAuth token takes a scheme.
+            return {"Authorization": f"Bearer {key()}" if key().startswith("lin_oauth_") else key()}
+
+        super().__init__("Linear", url, headers)
 
     def query(self, query: str, **variables: Any) -> Json:
         answer = self.json("POST", "", json={"query": query, "variables": variables})
