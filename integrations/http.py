@@ -201,7 +201,7 @@ EVENT_HOOKS: dict[str, list[Callable[..., Any]]] = {"response": [_hang_up_on_a_t
 
 @cache
 def tls() -> SSLContext:
-    """Shared, since loading the certificates is slow."""
+    """The TLS context of every client, shared since loading the certificates is slow."""
     import httpx2
 
     return httpx2.create_ssl_context()

@@ -168,7 +168,7 @@ class Findable(Keyed, Protocol):
     """A source with a search of its own, for what the index lacks."""
 
     def find(self, query: str) -> list[str]:
-        """Keys, best first."""
+        """The keys of the documents that match the query, best first."""
 
 
 @runtime_checkable
@@ -182,7 +182,7 @@ class Searchable(Protocol):
     """A source that is asked during each run."""
 
     def search(self, query: str, place: Place) -> list[Evidence]:
-        """Only what this place may see, best first."""
+        """The passages that match the query and that this place may see, best first."""
 
 
 @dataclass(frozen=True)

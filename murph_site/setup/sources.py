@@ -94,7 +94,7 @@ def propose_from_afar(name: str, options: Mapping[str, Any], secrets: Mapping[st
 
 
 def save(name: str, proposal: Proposal, *, by: str) -> str:
-    """Returns what the source's test found."""
+    """Test and save a source, and return what its test found."""
     found = start_source_test(proposal.runtime(), name).result()
     configuring.commit(proposal, by=by)
     _follow()
