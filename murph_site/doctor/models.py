@@ -1,6 +1,7 @@
 """The language models, each tried with what Murph will really ask of it."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from typing import Any
 from uuid import uuid4
@@ -22,6 +23,7 @@ from safety.escalations import auto_decide
 
 # About as many tokens as a draft's prompt with a long thread and a tool's results.
 LONG_PROMPT_WORDS = 6000
+PING = "Say that you are ready."
 
 
 class Ping(BaseModel):
@@ -30,6 +32,9 @@ class Ping(BaseModel):
 
 class Search(BaseModel):
     query: str
+
+
+TOOLS = [Tool("search", "Searches the team's sources.", Search, lambda _: "Nothing was found.")]
 
 
 def findings(runtime: Runtime) -> Iterator[CheckResult]:
@@ -41,6 +46,7 @@ def findings(runtime: Runtime) -> Iterator[CheckResult]:
     yield (reached := tried("model", partial(test_model, runtime)))
     if reached.state == "ok":
         yield from _purposes(runtime)
+        yield from _ignored_tools(runtime)
         if result := test_second_look(runtime):
             yield result
 
@@ -64,7 +70,7 @@ def _ping(runtime: Runtime, chosen: ModelConfig, purpose: str) -> str:
     if not (model := runtime.model(purpose)):
         return "Murph works locally, with no language model."
     try:
-        model.complete(Request("check", "Say that you are ready.", "Ready?", Ping, lambda used: spend.record([used])))
+        model.complete(Request("check", PING, "Ready?", Ping, lambda used: spend.record([used])))
     except ServiceError as error:
         mend = "Check the address, or try again." if error.retry else "Check the key and the model's name."
         raise MurphError(f"{error} {mend}") from error
@@ -87,11 +93,28 @@ def _purposes(runtime: Runtime) -> Iterator[CheckResult]:
         yield CheckResult("note", "model options", f"{name} refuses {', '.join(options)}, so Murph does without.")
 
 
+def _ignored_tools(runtime: Runtime) -> Iterator[CheckResult]:
+    """llama.cpp drops tools in silence if the model's template has no place for them. The prompt's size tells."""
+    chosen, model = runtime.config.model.chosen_for("draft"), runtime.model("draft")
+    if not (model and chosen.provider == "openai" and chosen.base_url):
+        return
+    firsts: list[Usage] = []
+    for tools in ([], TOOLS):
+        usages: list[Usage] = []
+        # Any failure has been reported, and the count does not need a good answer.
+        with suppress(ServiceError):
+            model.complete(Request("check", PING, "Ready?", Ping, usages.append, tools, tool_rounds=1))
+        spend.record(usages)
+        firsts += [usage for usage in usages[:1] if "tools" not in usage.dropped]
+    if len(firsts) == 2 and firsts[0].input_tokens == firsts[1].input_tokens:
+        text = f"The server does not show tools to {chosen.name}, so it cannot search again. Try another chat template."
+        yield CheckResult("note", "model tools", text)
+
+
 def _requests(runtime: Runtime, usages: list[Usage]) -> dict[str, Request[Any]]:
     prompt, meter = '{"question": "Where is the handbook?"}', usages.append
-    tools = [Tool("search", "Searches the team's sources.", Search, lambda _: "Nothing was found.")]
     requests: dict[str, Request[Any]] = {
-        "model drafting": Request("draft", composing.INSTRUCTIONS, prompt, Draft, meter, tools),
+        "model drafting": Request("draft", composing.INSTRUCTIONS, prompt, Draft, meter, TOOLS),
         "model screening": Request("screen", classifier.POLICY, prompt, classifier.Classification, meter),
         "model escalations": Request("screen", auto_decide.INSTRUCTIONS, prompt, auto_decide.ZeusDecision, meter),
         "model second look": Request("second_look", second_look.INSTRUCTIONS, prompt, second_look.Review, meter),
@@ -101,5 +124,5 @@ def _requests(runtime: Runtime, usages: list[Usage]) -> dict[str, Request[Any]]:
         if chosen.base_url:
             # It starts anew each time, so that no cache answers for it.
             padded = f"{uuid4()} {'word ' * LONG_PROMPT_WORDS}Ready?"
-            requests[f"context of {chosen.name}"] = Request(purpose, "Say that you are ready.", padded, Ping, meter)
+            requests[f"context of {chosen.name}"] = Request(purpose, PING, padded, Ping, meter)
     return requests

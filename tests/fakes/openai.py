@@ -34,6 +34,8 @@ class FakeOpenAI(FakeServer):
         self.refuses = set()
         # It reads this many tokens of a prompt, and drops the rest without a word.
         self.context = 32_768
+        # Otherwise it ignores them, as llama.cpp does.
+        self.template_has_tools = True
 
     @property
     def config(self):
@@ -55,7 +57,8 @@ class FakeOpenAI(FakeServer):
         if answer.get("finish_reason") == "tool_calls" and "response_format" in body:
             answer = choice(content="{}")
         choices = [answer if "finish_reason" in answer else choice(content=json.dumps(answer))]
-        read = min(len(json.dumps(body["messages"])) // 3, self.context)
+        prompt = body["messages"] + (body.get("tools", []) if self.template_has_tools else [])
+        read = min(len(json.dumps(prompt)) // 3, self.context)
         usage = {"prompt_tokens": read, "completion_tokens": 100, "total_tokens": read + 100}
         completion = {"id": "c1", "object": "chat.completion", "created": 0, "model": body["model"]}
         return web.json_response(completion | {"choices": choices, "usage": usage})

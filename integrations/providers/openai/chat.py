@@ -60,7 +60,8 @@ def _call(server: Server, request: Request[Any], turns: list[Any], *, with_tools
         _check_whole(text, used.prompt_tokens)
     else:
         # The spend cap needs a figure even from a server that reports none.
-        server.meter(request, len(json.dumps(text)) // 4, len(choice.message.content or "") // 4)
+        offered = [function(tool) for tool in request.tools] if with_tools else []
+        server.meter(request, len(json.dumps([text, *offered])) // 4, len(choice.message.content or "") // 4)
     if choice.message.refusal or choice.finish_reason not in ("stop", "tool_calls"):
         raise no_answer("refusal" if choice.message.refusal else choice.finish_reason)
     return choice.message

@@ -10,6 +10,7 @@ from integrations.models import Spend
 from integrations.providers.base import Image, Request, sees_images
 from integrations.runtime import runtime
 from integrations.runtime.runtime import Runtime
+from murph_site.doctor import models
 from tests.fakes.anthropic import Stop, draft
 from tests.fakes.bedrock import FakeBedrock
 from tests.fakes.openai import FakeHostedOpenAI, FakeOpenAI, choice, function_call
@@ -158,6 +159,13 @@ def test_murph_does_without_what_a_server_refuses(murph, server):
     assert run.outcome == "sent"
     assert server.requests["Draft"][-1].keys() == {"model", "messages", "max_completion_tokens"}
     assert set(run.events.filter(kind="options_dropped").last().details["options"]) == server.refuses
+
+
+@pytest.mark.parametrize("ignores", [True, False])
+def test_doctor_notices_a_server_that_ignores_tools(murph, server, ignores):
+    server.template_has_tools = not ignores
+
+    assert ("model tools" in {each.subject for each in models.findings(runtime.current())}) == ignores
 
 
 def test_a_tool_call_is_answered_even_when_its_arguments_are_not_json(murph, server):
