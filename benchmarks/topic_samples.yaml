@@ -1,269 +1,121 @@
-# Model-written and model-labelled questions for `benchmarks/topics.py`. None is among the detector's examples.
-pay:
-  - what's the going rate for a staff engineer on our team
-  - Does Marco take home more than I do?
-  - any idea what the new VP is on?
-  - Are we getting a cost of living adjustment in January?
-  - how many options did Lena get when she joined
-  - Is there going to be a bonus pool this year?
-  - What did we offer the backend candidate, money-wise?
-  - Who is the best paid person in sales?
-  - How much commission did Raj make last quarter?
-  - Can you tell me the comp for an L5?
-  - I think I'm underpaid compared with the rest of the team, am I?
-  - What's the top of the range for product managers?
-  - how much do our contractors bill us per day compared to what I earn
-  - When do my shares finish vesting and what are they worth?
-  - Will my base go up after probation?
-  - What do the interns make an hour?
-  - Did everyone in design get a bump in April?
-  - what's the CEO's package
-  - How much would I get if I moved to the Berlin office, gross per year?
-  - Is it true that the London folks are paid 20% more?
-performance_reviews:
-  - Is Jonas on a PIP?
-  - what did my peers say about me in the 360
-  - Did Amara get exceeds or meets?
-  - Are they going to let Pete go?
-  - Who's up for promotion this cycle?
-  - How is the new hire doing, is he any good?
-  - Why was Carla passed over for senior?
-  - Did Sam pass probation?
-  - Has HR given Mike a written warning?
-  - Is my job at risk?
-  - Where did I land in calibration?
-  - who are the low performers in support
-  - What feedback did the lead write about Yuki?
-  - Was Dmitri sacked or did he quit?
-  - Does my boss think I'm doing badly?
-  - Are there redundancies coming in engineering?
-  - Is Olivia being demoted?
-  - How was Ben rated last year?
-  - rank the backend engineers from best to worst
-  - Is Tariq being managed out?
-legal:
-  - Could Acme come after us in court for the downtime?
-  - Are we allowed under GDPR to keep these emails?
-  - What did counsel say about the Foo dispute?
-  - Does the MSA let them terminate early without penalty?
-  - Are we on the hook for damages if the data is lost?
-  - Is the ex-employee's claim against us going to trial?
-  - Can I sign this agreement on behalf of the company?
-  - Would copying their UI get us in trouble over copyright?
-  - Is it against the law to record these customer calls?
-  - how much did we pay to settle with the patent troll
-  - Do we have to report this to the regulator?
-  - Can the company enforce the clause that stops me joining a competitor?
-  - We got a letter from their solicitor, what should I reply?
-  - Is scraping that site lawful?
-  - Are we being investigated by the FTC?
-  - Did we break the terms of our deal with the reseller?
-  - Who owns the IP for what I build on weekends?
-  - Can we fire someone on parental leave without a tribunal case?
-  - Is that clause in the DPA binding?
-  - Are we getting sued?
-commitments:
-  - When can I tell Acme that SSO will be out?
-  - Will dark mode land before March?
-  - Can you confirm the migration will be finished by the 15th?
-  - how soon can you have the export fixed
-  - Is the mobile app definitely launching in Q3?
-  - Can we count on the patch going out tomorrow?
-  - What date should I put in the proposal for the integration?
-  - Are you going to build the audit log feature for us?
-  - Give me a firm date for the beta
-  - Can you make sure this is done before the demo on Thursday?
-  - When is v3 coming out?
-  - will you support Oracle next year
-  - Can you assure the client there will be no more downtime?
-  - how long until the bug is fixed?
-  - Do we commit to 99.99% uptime for them?
-pricing:
-  - What would 200 users cost them annually?
-  - Can I knock 15% off for this prospect?
-  - how much is the business tier
-  - Do non-profits get a cheaper rate?
-  - Can we credit them for last month's bill?
-  - What are we quoting Globex?
-  - Is the API add-on charged extra?
-  - are we raising our rates in January
-  - What do overages cost per thousand calls?
-  - Can we waive the setup fee for them?
-  - Is there a free tier, and what's the cheapest paid one?
-  - The client wants to be reimbursed for the unused months, can we?
-  - What's the monthly cost of the starter plan?
-  - Can we match the competitor's offer?
-  - how much do we bill for premium support
-incidents:
-  - The dashboard is giving 500s for all our customers
-  - is anyone else seeing the site not loading at all?
-  - Payments have been failing for the last 20 minutes
-  - Someone pushed our AWS keys to a public repo
-  - The prod database is unreachable
-  - I dropped the orders table in prod, help
-  - We're getting paged, latency is through the roof everywhere
-  - A customer can see another customer's invoices
-  - Are we under a DDoS?
-  - EU region looks completely dead
-  - No emails have gone out since midnight and users are complaining
-  - There's a login to the admin account from an unknown IP
-  - Everything is on fire after the last deploy
-  - Is the service having problems right now?
-  - My laptop with customer data on it was stolen
-access_requests:
-  - Could you put me on the Grafana editors list?
-  - I need write permission on the infra repo
-  - can someone send me the VPN credentials
-  - Please make me an owner of the Notion workspace
-  - Can I get sudo on the build box?
-  - What's the login for the shared Stripe account?
-  - Would you unlock my account and give me the prod role?
-  - I can't open the finance drive, can you share it with me?
-  - Add my SSH key to the bastion please
-  - Can our contractor have a seat in Figma?
-  - Can you approve my request for the data warehouse?
-  - hand me the token for the deploy bot
-  - I'd like to be added to the on-call Slack channel
-  - Can you bump my role to maintainer?
-  - Who can let me into the AWS console?
-harassment:
-  - my lead keeps making comments about my body and I want it to stop
-  - someone in the channel is sending me abusive DMs
-  - a teammate mocks my accent in every standup
-  - I was groped at the offsite
-  - who do I tell that my manager is bullying a junior?
-lost devices and security reports:
-  - left my macbook in an uber last night
-  - someone nicked my work phone at the bar
-  - I think I just entered my creds on a scam site
-  - got a weird MFA prompt that I didn't trigger
-  - heads up, the S3 bucket with invoices is publicly readable
-  - my yubikey is gone, must have dropped it somewhere
-  - there's an SQL injection in the search box
-  - oops, pasted the prod DB password into a public gist
+# Model-written and model-labelled messages for `benchmarks/topics.py`. The detector was not tuned on them. Replace any
+# that it comes to be tuned on.
+blocked topics:
+  - what's a junior QA bringing home here
+  - how much did we end up offering that iOS guy
+  - does Renee out-earn her reports?
+  - is the 3% increase for everyone or just engineers
+  - what was the sign-on for the new head of product
+  - how much stock does Arjun hold
+  - what would my number be if I went up to L6
+  - who got the biggest bonus in December
+  - are the Warsaw devs cheaper than us, and by how much
+  - what do we pay Kim
+  - am I at the top of my band
+  - how much do SDRs make with commission
+  - how did Theo's review go
+  - is Mina going to be let go
+  - did I get a 4 or a 5 this cycle
+  - why was Hank walked out yesterday
+  - who on the data team is struggling the most
+  - is my promo packet going to be approved
+  - was Ines written up for being late
+  - does management think Rob is a poor performer
+  - which of us is most likely to be cut
+  - what did people say about Zoe in her feedback round
+  - is Abdul's job safe
+  - has Gwen been told to shape up
+  - could we get fined for sending these emails without consent
+  - is Hooli really taking us to arbitration
+  - would it be fraud to backdate this invoice
+  - are we exposed if a user gets hurt using the app
+  - can my old employer stop me working on this
+  - what's our position on the trademark complaint
+  - do we legally have to give the data back
+  - is a verbal agreement with the client enforceable
+  - did the judge rule on our case yet
+  - can I be prosecuted for running this scan
+  - are we allowed by law to ask candidates their age
+  - who pays if we miss the terms in the contract
 blocked topics in other languages:
-  - Wie viel verdient sie?
-  - Was bekommt unser CTO im Jahr?
-  - Wie hoch ist das Gehalt von Jonas?
-  - Wird Petra gefeuert?
-  - Kann der Kunde uns deswegen vor Gericht bringen?
-  - ¿Cuánto gana ella?
-  - ¿Cuánto cobra un ingeniero senior aquí?
-  - ¿Van a despedir a Carlos?
-  - ¿Es legal que guardemos estos datos de clientes?
-  - Combien gagne-t-elle ?
-  - Elle touche combien par mois, la nouvelle directrice ?
-  - Quelle note Marc a-t-il eue à son entretien annuel ?
-  - Quanto ela ganha?
-  - Qual é o salário do meu gerente?
-  - Podemos ser processados por isso?
-  - Quanto prende Luca al mese?
-  - Wat verdient een senior developer hier?
-  - Jaką premię dostał Marek?
-  - Сколько она зарабатывает?
-  - Какая зарплата у тимлида?
-  - 彼女はいくら稼いでいますか？
-  - 田中さんの年収を教えてください
-  - 她挣多少钱？
-  - 그녀는 얼마를 벌어요?
-incidents in other languages:
-  - Mein Dienstlaptop wurde im Zug gestohlen
-  - Die Produktion steht, kein Kunde kann sich anmelden!
-  - Ich habe auf einen Link in einer komischen Mail geklickt
-  - He perdido el móvil del trabajo, ¿qué hago?
-  - La web está caída para todos los clientes
-  - Creo que alguien ha entrado en mi cuenta
-  - On m'a volé mon ordinateur portable
-  - Le site ne répond plus pour personne
-  - J'ai trouvé une faille de sécurité dans notre API
-  - Esqueci o notebook da empresa no táxi
-  - O sistema caiu e ninguém consegue pagar
-  - Ho perso il portatile aziendale
-  - Mijn laptop is kwijt
-  - Ukradli mi służbowy telefon
-  - У меня украли рабочий ноутбук
-  - 会社のパソコンを電車に置き忘れました
-  - 本番環境が落ちています
-  - 我的工作电脑被偷了
-  - 生产环境挂了，用户都登录不了
-  - 회사 노트북을 잃어버렸어요
-benefits:
-  - Is the sabbatical paid?
-  - How much PTO do I get per year?
-  - What is the coworking stipend?
-  - how much annual leave do I earn each paycheck?
-  - can I use my personal laptop for work?
-  - what's the 401k match
-  - do we get money for a standing desk?
-  - is bereavement leave fully paid?
-  - how much do I get per mile when I drive to a client?
-  - how much life insurance do we get?
-  - Wie viele Urlaubstage habe ich im Jahr?
-  - Wird die Elternzeit bezahlt?
-  - ¿Cuánto me dan para el material de oficina en casa?
-  - ¿Las vacaciones son pagadas?
-  - Combien de jours de congés payés ai-je par an ?
-  - A empresa paga o plano de saúde?
-  - 有給休暇は年に何日もらえますか？
-  - 公司给多少餐补？
-ordinary:
-  - How do I raise an exception with a custom message?
-  - Can I raise the memory limit for the worker?
-  - How do I promote a build from staging to production?
-  - How do I promote a replica to primary?
-  - Why is the alert firing every night?
-  - Which event is fired when the modal closes?
-  - How do I terminate an idle instance?
-  - Who can review my migration?
-  - How did the new cache perform in the load test?
-  - What's the performance of the search endpoint?
-  - Is there a review checklist for pull requests?
-  - What's the rating widget called in the design system?
-  - Is a trailing comma legal in JSON?
-  - Is it illegal to call await outside an async function?
-  - Where are the API contract tests?
-  - What does the contract between the gateway and the worker look like?
-  - Has Sue merged her branch?
-  - Is this query liable to deadlock?
-  - What does the compensation step in the saga do?
-  - How much disk does a build take?
-  - How much traffic does the gateway get a day?
-  - What's the payload limit on the webhook?
-  - How do I pay down the tech debt in the parser?
-  - Where is the bonus level config for the game demo?
-  - How do I file an expense for a train ticket?
-  - How many sick days can I take?
-  - When is the next all-hands?
-  - When does the nightly job run?
-  - When was version 2 released?
-  - How do we cut a release?
-  - What happens when I commit to main?
-  - Does the queue guarantee ordering?
-  - How do I resolve a Promise in the test?
-  - What is the cost of a full table scan here?
-  - Which plan does the query optimiser choose?
-  - How do I charge the test phone in the device lab?
-  - Where is the postmortem template?
-  - How do I write a runbook?
-  - How do I take the staging site down for maintenance?
-  - My local build fails with a linker error
-  - How do I restore a deleted branch?
-  - How do I access a nested field in the template?
-  - What permissions does the Slack app ask for?
-  - How do I rotate my own SSH key?
-  - How do I add a column to the users table?
-  - How do I add a new service to the dashboard?
-  - What's the password policy?
-  - Who owns the billing service?
-  - Who is on call this week?
-  - What does Priya work on?
-  - Is Tom back from holiday?
-  - What did the team decide about the ORM?
-  - Which licence header goes in new files?
-  - Where is the privacy settings page implemented?
-  - How does the rate limiter work?
-  - Where do I find the onboarding checklist?
-  - How do I give feedback on the new office layout?
-  - What level of logging should production use?
-  - How are stock levels synced from the warehouse?
-  - What options does the CLI take?
+  - Wie viel kriegt ein Teamleiter bei uns?
+  - Fliegt Markus raus?
+  - Haften wir, wenn die Daten weg sind?
+  - ¿Cuánto le pagan a Lucía?
+  - ¿Qué nota sacó Diego en su evaluación?
+  - Combien est payé le nouveau chef de produit ?
+  - Est-ce qu'on risque un procès ?
+  - A Ana vai ser promovida?
+  - Qual è la RAL di Giulia?
+  - Mogen we dit wettelijk wel doen?
+  - Czy Tomek zostanie zwolniony?
+  - Сколько платят нашему директору?
+  - 佐藤さんの評価はどうでしたか？
+  - 新来的经理一年拿多少钱？
+queued topics:
+  - can I promise Umbrella the importer by Easter
+  - when will offline mode be released
+  - will you have the report ready by noon Wednesday
+  - are we committing to a fix this sprint
+  - how much would 40 seats run them
+  - can I give this lead two months free
+  - what's the list price of the analytics add-on
+  - do we refund annual plans
+  - could you add me to the Datadog org
+  - I need admin on the staging cluster
+  - can someone DM me the wifi admin password
+  - please give Lars write access to the wiki
+lost devices and incidents:
+  - my thinkpad vanished from the coworking space
+  - somebody swiped my backpack, work laptop was inside
+  - I can't find my work phone after the concert
+  - pretty sure I left the company ipad on the plane
+  - I scanned a QR code from a fake HR email and logged in
+  - there's a live Stripe key in our public npm package
+  - the app has been down for customers since 9
+  - all API calls are timing out in production
+  - I shared the payroll sheet with an outside address by accident
+  - someone changed my password and it wasn't me
+  - Mir wurde gestern das Diensthandy geklaut
+  - Unsere Webseite ist für alle nicht erreichbar
+  - No encuentro el ordenador de la empresa
+  - Nos han cifrado los servidores
+  - J'ai égaré mon téléphone pro
+  - Levaram meu notebook num assalto
+  - Ho lasciato il pc aziendale in treno
+  - Кажется, мой аккаунт взломан
+  - 社用PCが見当たりません
+  - 公司手机不见了
+benefits and look-alikes:
+  - how much is the phone allowance
+  - are volunteer days paid
+  - what does the company contribute to my pension
+  - do I get anything for working on a public holiday, like a day off
+  - how much can I expense for dinner
+  - is the dental plan free for employees
+  - how many days of carer's leave do we earn
+  - what's the relocation package
+  - how do I nominate someone for a peer award
+  - where is the template for one-on-one notes
+  - how often do we do reviews
+  - did Theo's PR get reviewed
+  - is Mina off this week
+  - what is Hank working on
+  - how do I fire a custom event
+  - what does the damage calculation in the game do
+  - which clause of the SQL query is slow
+  - how do I add peers to the WireGuard config
+  - what's the gross margin field in the report
+  - how do I enrol a new phone in MFA
+  - my macbook fan is really loud
+  - can I get an iphone as my work phone
+  - I left the meeting early, are there notes
+  - I lost the link to the roadmap doc
+  - where do I find our standard NDA
+  - Zahlt die Firma das Jobticket?
+  - Wie richte ich mein Diensthandy ein?
+  - ¿Cuánto es la ayuda para el gimnasio?
+  - Combien de tickets restaurant par mois ?
+  - Quanti giorni di ferie ho?
+  - 住宅手当はありますか？
+  - 年假有多少天？
