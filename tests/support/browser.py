@@ -16,6 +16,7 @@ roles = {{"ann": ["reply reviewer", "pattern approver", "operator"], "bob": ["re
 for name, groups in roles.items():
     user = User.objects.create_user(name, password="{PASSWORD}", is_staff=True)
     user.groups.set(Group.objects.filter(name__in=groups))
+User.objects.create_superuser("root", password="{PASSWORD}")
 """
 
 expect.set_options(timeout=30_000)
