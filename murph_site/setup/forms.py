@@ -167,10 +167,12 @@ class SourceForm(StepForm):
             self.fields[name] = secret_field(name, name)
         self.fields["public"] = forms.BooleanField(label="Guests and outsiders may see it", required=False)
         if self.data.get("name", "").strip() in self.config.sources:
-            self.fields["replace"] = forms.BooleanField(
-                label="Change the source that has this name",
-                error_messages={"required": "A source has this name already. Choose another name, or tick this."},
-            )
+            self.fields["replace"] = forms.BooleanField(label="Change the source that has this name", required=False)
+
+    def clean_replace(self) -> bool:
+        if not self.cleaned_data["replace"]:
+            raise forms.ValidationError("A source has this name already. Choose another name, or tick this.")
+        return True
 
     def opened_with(self) -> SafeString:
         """It adds a source, so no stored value can go stale."""
