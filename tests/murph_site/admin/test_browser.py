@@ -75,14 +75,29 @@ HERE = {"workspace": "web", "channels": "stale"}
     ("model", "given", "theirs", "mine"),
     [
         ("coverage/profile", {"name": "stale"}, {"blocked_topics": "layoffs"}, {"description": "Mine"}),
-        ("coverage/schedule", HERE | {"name": "stale", "when": "Sun 03:00 to 03:01"}, {"away": "Kim"}, {"days_off": "2098-01-01"}),
+        (
+            "coverage/schedule",
+            HERE | {"name": "stale", "when": "Sun 03:00 to 03:01"},
+            {"away": "Kim"},
+            {"days_off": "2098-01-01"},
+        ),
         ("coverage/session", HERE | {"end": "2 hours"}, {"handover": "Theirs"}, {"urgent_contact": "kim"}),
-        ("review/savedanswer", {"question": "Why?", "text": "Because."}, {"expires_at_0": "2098-01-01"}, {"text": "Mine."}),
+        (
+            "review/savedanswer",
+            {"question": "Why?", "text": "Because."},
+            {"expires_at_0": "2098-01-01"},
+            {"text": "Mine."},
+        ),
         ("coverage/memory", {"workspace": "web", "text": "A note"}, {"text": "Theirs"}, {"workspace": "slack:T7"}),
-        ("coverage/teammate", {"workspace": "web", "actor": "kim", "hours": "Sun 03:00 to 03:01"}, {"subjects": "vpn"}, {"calendar_names": "Kim"}),
+        (
+            "coverage/teammate",
+            {"workspace": "web", "actor": "kim", "hours": "Sun 03:00 to 03:01"},
+            {"subjects": "vpn"},
+            {"calendar_names": "Kim"},
+        ),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
-)  # fmt: skip
+)
 def test_a_stale_tab_keeps_a_colleagues_change(admin, model, given, theirs, mine):
     add(admin, model, **given)
     fill(colleague := second_tab(admin), theirs)
