@@ -28,6 +28,7 @@ class AuditAdmin(RowsAdmin, ReadOnlyAdmin, SearchesNames):
     search_fields = ["by", "verb", "subject", "person"]
     search_names = [(names.Kind.PERSON, "workspace", "person")]
     list_filter = ["at", "verb"]
+    filter_titles = {"at": "time", "verb": "action"}
     ordering = ["-pk"]
     actions = ["export_jsonl", "export_csv", "export_md"]
 

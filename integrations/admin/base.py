@@ -42,6 +42,13 @@ class ModelAdmin(ThemedAdmin):
         form = super().get_form(request, obj, change, **options)
         return type(form.__name__, (MergesEdits, form), {}) if obj else form
 
+    def get_changelist_instance(self, request: HttpRequest) -> Any:
+        listed = super().get_changelist_instance(request)
+        if not (listed.query or listed.has_active_filters):
+            # Where the whole is not counted, the theme would offer to "show all" of a list that is not filtered.
+            listed.full_result_count = listed.result_count
+        return listed
+
     def get_object(self, request: HttpRequest, object_id: str, from_field: str | None = None) -> Any:
         found = super().get_object(request, object_id, from_field)
         if found and request.method == "POST" and connection.in_atomic_block:

@@ -1,6 +1,6 @@
 """A list in Murph's own style over the admin's searching, filtering and paging."""
 
-from typing import Any
+from typing import Any, ClassVar
 
 from django.http import HttpRequest, HttpResponse
 
@@ -14,6 +14,8 @@ class RowsAdmin(ModelAdmin):
     intro: str
     empty_text: str
     row_template: str
+    # Plainer names for the filters, by their fields' names.
+    filter_titles: ClassVar[dict[str, str]] = {}
     change_list_template = "murph/list.html"
     list_per_page = 30
     show_full_result_count = False
@@ -23,7 +25,10 @@ class RowsAdmin(ModelAdmin):
         context = getattr(response, "context_data", None) or {}
         if listed := context.get("cl"):
             context["rows"] = [self.row(each) for each in listed.result_list]
-            context["filters"] = [(each.title, list(each.choices(listed))) for each in listed.filter_specs]
+            context["filters"] = [
+                (self.filter_titles.get(each.title, each.title), list(each.choices(listed)))
+                for each in listed.filter_specs
+            ]
             context["pages"] = listed.paginator.get_page(listed.page_num)
         return response
 

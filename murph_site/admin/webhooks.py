@@ -10,6 +10,7 @@ from murph_site.webhooks import delivery
 @admin.register(WebhookDelivery)
 class WebhookDeliveryAdmin(ReadOnlyAdmin):
     menu = Menu("System", "Webhook deliveries", "webhook", 80)
+    empty_text = "Add an endpoint under webhooks in config.yaml, and each event that is sent to it shows here."
     list_display = ["created_at", "endpoint", "event", "state", "tries", "error"]
     list_filter = ["state", "event"]
     fields = ["created_at", "endpoint", "event", "key", "state", "tries", "due_at", "error", "body"]

@@ -20,7 +20,7 @@ PERMISSION = "murph_site.erase_messages"
 
 class ErasureForm(StepForm):
     workspace = WorkspaceField(
-        max_length=KEY_LENGTH, help_text="Its name, web, slack:TEAM_ID, discord:GUILD_ID or token:NAME"
+        max_length=KEY_LENGTH, help_text="By name. For those whom a program had screened, write token:NAME."
     )
     actor = PersonField(max_length=KEY_LENGTH, label="Person", help_text="Their name, or their id from a run's page.")
     sure = forms.BooleanField(label="I understand that this cannot be undone")
