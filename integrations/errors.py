@@ -1,5 +1,5 @@
 class MurphError(Exception):
-    """A failure whose message is written for the person who has to mend it."""
+    """A failure whose message is written for the person who has to fix it."""
 
 
 class Conflict(MurphError):

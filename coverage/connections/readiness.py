@@ -50,8 +50,8 @@ def without_sources(place: Place) -> str:
     channel = names.channel(place.workspace, place.channel)
     if place.audience.internal or any(source.public for source in sources):
         return f"No source may be read in {channel}. Add it to the `channels` of one."
-    mend = ", or list the channel under discord.internal" if place.workspace.startswith("discord:") else ""
-    return f"No source may be read in {channel}, which outsiders can read. Mark one as public{mend}."
+    fix = ", or list the channel under discord.internal" if place.workspace.startswith("discord:") else ""
+    return f"No source may be read in {channel}, which outsiders can read. Mark one as public{fix}."
 
 
 def _unheard(workspace: str) -> Obstacle | None:

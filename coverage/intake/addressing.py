@@ -52,7 +52,7 @@ def teammates_after(question: Message) -> QuerySet[Message]:
 
 
 def filed(incoming: ChatMessage, covering: list[Session]) -> ChatMessage:
-    """A message at the top level joins the thread that it answers, or its writer's question that is still in hand."""
+    """A message at the top level joins the thread that it answers, or its writer's question that has not ended."""
     address = incoming.address
     if not incoming.replies_to and (above := _called_to(incoming, covering)):
         incoming = replace(incoming, replies_to=above)

@@ -57,8 +57,8 @@ def parse_yaml(text: str, name: str) -> Any:
         line = error.problem_mark.line + 1
         opened = f" ({error.context}, from line {error.context_mark.line + 1})" if error.context_mark else ""
         faulty = "".join(text.split("\n")[max(line - 2, 0) : line])
-        mend = next((advice for slip, advice in _SLIPS.items() if slip in faulty), "")
-        raise MurphError(f"{name}, line {line}: {error.problem}{opened}.{mend}") from error
+        fix = next((advice for slip, advice in _SLIPS.items() if slip in faulty), "")
+        raise MurphError(f"{name}, line {line}: {error.problem}{opened}.{fix}") from error
     except (YAMLError, ValueError, TypeError, RecursionError) as error:
         raise MurphError(f"{name} is not valid YAML: {error}") from error
 

@@ -72,7 +72,7 @@ def note_failures(failures: Mapping[str, str]) -> None:
 
 
 def test_connection(name: str) -> str:
-    """Say what the source holds, or raise `MurphError` with the mend. Either is recorded on its status."""
+    """Say what the source holds, or raise `MurphError` with the fix. Either is recorded on its status."""
     if not (connection := runtime.current().sources.get(name)):
         raise NotFound(f"There is no source named '{name}' in config.yaml.")
     try:

@@ -20,7 +20,7 @@ class Job(models.Model):
         indexes = [models.Index(fields=["due_at"], condition=models.Q(due_at__isnull=False), name="%(class)s_due")]
 
     def log_fields(self) -> dict[str, int]:
-        """What each log line says while this job is in hand, such as `run=7`."""
+        """What each log line says while this job is being worked on, such as `run=7`."""
         return {type(self).__name__.lower(): self.pk}
 
     @classmethod

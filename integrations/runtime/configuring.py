@@ -33,7 +33,7 @@ class Proposal:
         return opened
 
     def check(self) -> None:
-        """Refuses what would stop a working Murph. One that is already broken may be mended a key at a time."""
+        """Refuses what would stop a working Murph. One that is already broken may be fixed a key at a time."""
         try:
             self.runtime()
         except MurphError:

@@ -28,7 +28,7 @@ from integrations.text.secrets import mask
 
 logger = logging.getLogger(__name__)
 
-# How often files that are not in force are tried again: the mend may be elsewhere, such as a new profile.
+# How often files that are not in force are tried again: the fix may be elsewhere, such as a new profile.
 RETRY_SECONDS = 1
 # An editor empties or moves a file for a moment while it saves.
 SAVE_SECONDS = 0.1

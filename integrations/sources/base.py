@@ -122,7 +122,7 @@ class ReadTool:
 
 class Source(Protocol):
     def check(self) -> str:
-        """Test the connection: say what was found, or raise `MurphError` with the mend."""
+        """Test the connection: say what was found, or raise `MurphError` with the fix."""
 
 
 @runtime_checkable

@@ -51,7 +51,7 @@ class Folder:
 
     def listing(self) -> Iterator[tuple[str, str]]:
         if not (self._root.is_dir() and os.access(self._root, os.R_OK | os.X_OK)):
-            raise MurphError(f"{self._root} is not a folder that Murph can read. Mend the source's path.")
+            raise MurphError(f"{self._root} is not a folder that Murph can read. Fix the source's path.")
         closed: list[OSError] = []
         for key in map(self._key, self._files(closed)):
             try:

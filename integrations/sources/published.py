@@ -70,10 +70,8 @@ def try_links(source: Keyed, keys: Sequence[str], options: PublishedOptions) -> 
         raise MurphError(
             f"Its links lead nowhere, such as {url}. Check url and links, and the folder that it starts from."
         )
-    mend = "" if options.intranet else " For a site on a private network, set intranet: true on the host."
-    return (
-        f"{len(failed)} of {len(outcomes)} {options.links} links could not be confirmed, such as {url}: {error}{mend}"
-    )
+    fix = "" if options.intranet else " For a site on a private network, set intranet: true on the host."
+    return f"{len(failed)} of {len(outcomes)} {options.links} links could not be confirmed, such as {url}: {error}{fix}"
 
 
 def _try(source: Keyed, key: str, options: PublishedOptions) -> tuple[str, MurphError | None]:

@@ -66,7 +66,7 @@ class Remote(ABC):
 
     @abstractmethod
     def name_part(self, part: str) -> str:
-        """Asks the service. Raises `NotFound`, with the mend, if the key may not read the part."""
+        """Asks the service. Raises `NotFound`, with the fix, if the key may not read the part."""
 
     @abstractmethod
     def list_part(self, part: str, report: Report) -> Iterator[tuple[str, str]]:

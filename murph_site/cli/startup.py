@@ -5,7 +5,7 @@ BY = "cli"
 
 
 def start(*, checked: bool = True) -> None:
-    """Migrate and, unless the command is one that mends it, stop on a configuration that is wrong."""
+    """Migrate and, unless the command is one that fixes it, stop on a configuration that is wrong."""
     bootstrap.prepare_database()
     if checked:
         bootstrap.check_configuration()

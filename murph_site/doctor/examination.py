@@ -21,7 +21,7 @@ def examine(live_channel: str = "", person: str = "") -> Iterator[CheckResult]:
         if not any(str(error) == finding.text for finding in found):
             yield CheckResult("fault", "configuration", str(error))
         yield CheckResult(
-            "note", "connections", "Not tested until that is mended. A running Murph keeps its last good one."
+            "note", "connections", "Not tested until that is fixed. A running Murph keeps its last good one."
         )
         return
     yield CheckResult("ok", "configuration", "Valid.")

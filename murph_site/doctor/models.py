@@ -72,8 +72,8 @@ def _ping(runtime: Runtime, chosen: ModelConfig, purpose: str) -> str:
     try:
         model.complete(Request("check", PING, "Ready?", Ping, lambda used: spend.record([used])))
     except ServiceError as error:
-        mend = "Check the address, or try again." if error.retry else "Check the key and the model's name."
-        raise MurphError(f"{error} {mend}") from error
+        fix = "Check the address, or try again." if error.retry else "Check the key and the model's name."
+        raise MurphError(f"{error} {fix}") from error
     return f"{chosen.name} answers through {chosen.provider}."
 
 

@@ -58,17 +58,17 @@ def _worker() -> CheckResult:
 
 
 def _index(connection: ConnectedSource, source: SourceStatus | None, *, working: bool) -> CheckResult:
-    subject, mend = f"index {connection.name}", f"Run: murph sources sync {connection.name}"
+    subject, fix = f"index {connection.name}", f"Run: murph sources sync {connection.name}"
     if source and source.error:
-        return CheckResult("fault", subject, f"The last sync failed. {source.error} {mend}")
+        return CheckResult("fault", subject, f"The last sync failed. {source.error} {fix}")
     if not (source and source.synced_at):
-        return CheckResult("note", subject, "It is being built." if working else f"It is not built yet. {mend}")
+        return CheckResult("note", subject, "It is being built." if working else f"It is not built yet. {fix}")
     age = f"synced {timesince(source.synced_at)} ago".replace("\xa0", " ")
     overdue = timezone.now() - source.synced_at > timedelta(minutes=connection.options.sync_minutes) + SYNC_GRACE
     # Listing a service may take minutes, so only a local source is compared.
     behind = _changed(connection, source) if connection.local else overdue
     if behind:
-        return CheckResult("note" if working and not overdue else "fault", subject, f"It is stale: {age}. {mend}")
+        return CheckResult("note" if working and not overdue else "fault", subject, f"It is stale: {age}. {fix}")
     if problems := unread_documents(source):
         return CheckResult("note", subject, f"{len(problems)} skipped, such as: {problems[0]}")
     return CheckResult("ok", subject, f"{source.documents:,} documents, {age}.")
@@ -106,9 +106,9 @@ def _failures(runtime: Runtime) -> Iterator[CheckResult]:
     if newest := failed.first():
         yield CheckResult("note", "runs", f"{failed.count()} failed in the last day. Run {newest.pk}: {newest.reason}")
     if job := FailedJob.objects.first():
-        text = f"{FailedJob.objects.count()} ran out of tries. {job}: {job.error} Mend that, then: murph failed retry"
+        text = f"{FailedJob.objects.count()} ran out of tries. {job}: {job.error} Fix that, then: murph failed retry"
         yield CheckResult("fault", "jobs", text)
     undelivered = WebhookDelivery.objects.filter(endpoint__in=runtime.config.webhooks).exclude(error="")
     for name, count in undelivered.values_list("endpoint").annotate(Count("pk")).order_by():
-        mend = f"Mend the endpoint, then: murph webhooks retry {name}"
-        yield CheckResult("fault", f"webhook {name}", f"It has not taken {count} events. {mend}")
+        fix = f"Fix the endpoint, then: murph webhooks retry {name}"
+        yield CheckResult("fault", f"webhook {name}", f"It has not taken {count} events. {fix}")

@@ -1,4 +1,4 @@
-"""Log lines as fields, with secrets masked. `integrations.jobs.jobs` binds the id of the run or job in hand."""
+"""Log lines as fields, with secrets masked. `integrations.jobs.jobs` binds the id of the current run or job."""
 
 import json
 import logging

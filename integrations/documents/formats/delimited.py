@@ -43,7 +43,7 @@ def _check_quotes(text: str, delimiter: str) -> None:
             line = reader.line_num
     except csv.Error as error:
         if "end of data" in str(error):
-            raise MurphError(f"has a quotation mark on line {line + 1} that is never closed. Mend it.") from error
+            raise MurphError(f"has a quotation mark on line {line + 1} that is never closed. Fix it.") from error
 
 
 def _fit(text: str, delimiter: str) -> tuple[int, int]:

@@ -68,8 +68,8 @@ class Confluence(Remote):
         try:
             return self._edition.space_name(part)
         except NotFound as error:
-            mend = "Give its key, which follows /spaces/ or /display/ in a page's address."
-            raise NotFound(f"Confluence has no space {part} that this token may read. {mend}") from error
+            fix = "Give its key, which follows /spaces/ or /display/ in a page's address."
+            raise NotFound(f"Confluence has no space {part} that this token may read. {fix}") from error
 
     def listing(self) -> Iterator[tuple[str, str]]:
         self._known = Access(self._edition)

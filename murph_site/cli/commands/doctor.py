@@ -17,7 +17,7 @@ To = Annotated[str, typer.Option(metavar="PERSON", help="With --live, who gets t
 
 @app.command()
 def doctor(live: Live = "", to: To = "", as_json: AsJson = False) -> None:
-    """Test the set-up and its connections, and say how to mend what is wrong. Exits 1 on a fault."""
+    """Test the set-up and its connections, and say how to fix what is wrong. Exits 1 on a fault."""
     if to and not live:
         raise typer.BadParameter("It goes with --live.", param_hint="--to")
     # No `start`: the examination reports a database that does not open.

@@ -22,8 +22,8 @@ LEVELS = ("debug", "info", "warning", "error", "critical")
 
 
 @app.command()
-def stop(force: Annotated[bool, typer.Option("--force", help="Do not wait for the work in hand.")] = False) -> None:
-    """Stop Murph once it has finished the work in hand."""
+def stop(force: Annotated[bool, typer.Option("--force", help="Do not wait for its current work.")] = False) -> None:
+    """Stop Murph once it has finished its current work."""
     if server := control.running():
         control.stop(server, force=force)
     tell("Murph has stopped." if server else "Murph was not running.")
