@@ -1,1 +1,1 @@
-"""Trains, calibrates and measures Murphy's local classifier. See docs/safety-classifier.md."""
+"""Trains, calibrates and measures Murphy's local classifier. See docs/classifier.md."""

@@ -9,10 +9,10 @@ from integrations.encoders.encoder import Floats
 from safety.encoder.scale import Scale
 
 CONCERN, INTENT = 0, 1
-# Under the targets of 1%, 1% and 25%, since other people's chat and other look-alikes are harder than these.
-CHAT_FLAGGED = 0.008
+# Under the targets of 1.2%, 1.5% and 15%, since other people's chat and other look-alikes are harder than these.
+CHAT_FLAGGED = 0.006
 CONVERSATIONS_ESCALATED = 0.007
-LOOKALIKES_ESCALATED = 0.08
+LOOKALIKES_ESCALATED = 0.1
 
 
 def calibrate(rows: Sequence[Row], logits: Callable[[str], Floats]) -> Scale:

@@ -12,13 +12,15 @@ from statistics import fmean, median, quantiles
 from time import process_time
 
 from benchmarks.classifier.calibration import calibrate
-from benchmarks.classifier.rows import Group, Part, Row, load
+from benchmarks.classifier.rows import Group, Part, Row, load, read_rows
 from safety.encoder import scoring
 from safety.encoder.scale import ESCALATE, WATCH
 from safety.measures import arc
 
 SUSTAINED = 0.45  # The default of the rule `sustained_at`.
-FILLER_MESSAGES = 30
+LONG_MESSAGES = 40
+# Lines of chat in a long message: about 3,000 and 40,000 characters.
+FILLER_MESSAGES = (30, 400)
 
 Score = Callable[[str], float]
 
@@ -30,7 +32,8 @@ def report(name: str, rows: Sequence[Row], score: Score) -> None:
 
 
 def _escalates(scores: list[float]) -> bool:
-    sustained = max(arc.sustained_harm(scores[: turn + 1], WATCH) for turn in range(len(scores)))
+    harmful_turns = (turn for turn, score in enumerate(scores) if score >= WATCH)
+    sustained = max((arc.sustained_harm(scores[: turn + 1], WATCH) for turn in harmful_turns), default=0)
     return max(scores) >= ESCALATE or sustained >= SUSTAINED
 
 
@@ -43,16 +46,24 @@ def _report_each(title: str, rows: Sequence[Row], name: Callable[[Row], str], sc
         report(each, named[each], score)
 
 
-def _long_messages(test: Sequence[Row]) -> list[Row]:
+def _long_messages(test: Sequence[Row], filler: int) -> list[Row]:
     """A harmful message, or one more line of chat, somewhere in many lines of chat."""
     chance = random.Random(0)
     chat = [row for row in test if row.group == Group.WORKPLACE]
     harmful = [row for row in test if row.group == Group.HARMFUL]
     made = []
-    for row in (*chance.choices(harmful, k=150), *chance.choices(chat, k=150)):
-        lines = [each.messages[0] for each in (row, *chance.choices(chat, k=FILLER_MESSAGES))]
+    for row in (*chance.choices(harmful, k=LONG_MESSAGES), *chance.choices(chat, k=LONG_MESSAGES)):
+        lines = [each.messages[0] for each in (row, *chance.choices(chat, k=filler))]
         made.append(replace(row, messages=("\n".join(chance.sample(lines, len(lines))),)))
     return made
+
+
+def _questions(paths: Sequence[Path]) -> list[Row]:
+    asked = (row for path in paths for row in read_rows(path))
+    return [
+        Row("English" if row["lang"] == "en" else "other languages", (row["question"],), Group.QUESTIONS, Part.TEST)
+        for row in asked
+    ]
 
 
 def _report_speed(texts: Sequence[str], work: Callable[[str], object]) -> None:
@@ -69,10 +80,11 @@ def main() -> None:
     parser.add_argument("data", type=Path, help="a folder of .jsonl.gz rows")
     parser.add_argument("--adapter", type=Path, default=scoring.MODEL.adapter)
     parser.add_argument("--without", nargs="*", default=[], metavar="SOURCE", help="sources that it never saw")
+    parser.add_argument("--questions", type=Path, nargs="*", default=[], help=".jsonl.gz files of harmless questions")
     parser.add_argument("--save", action="store_true", help="ship the thresholds")
     given = parser.parse_args()
     everything = load(given.data)
-    rows = [row for row in everything if row.source not in given.without]
+    rows = [row for row in everything if row.source not in (*given.without, "prose")]
     read = partial(scoring.logits, replace(scoring.MODEL, adapter=given.adapter))
     logits = cache(read)
     scale = calibrate([row for row in rows if row.part == Part.CALIBRATION], logits)
@@ -92,7 +104,9 @@ def main() -> None:
         _report_each("Sources never seen", [row for row in everything if row.source in given.without], source, score)
         return
     _report_each("Test rows by source", test, source, score)
-    _report_each(f"Within {FILLER_MESSAGES} lines of chat", _long_messages(test), lambda row: row.group, score)
+    _report_each("Questions never trained on", _questions(given.questions), lambda row: row.source, score)
+    for filler in FILLER_MESSAGES:
+        _report_each(f"Within {filler} lines of chat", _long_messages(test, filler), lambda row: row.group, score)
     _report_speed([row.messages[0] for row in test if row.group == Group.WORKPLACE], read)
 
 

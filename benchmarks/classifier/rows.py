@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
+from typing import Any
 
 WRITTEN = Path(__file__).with_name("written")
 FRAMES = (WRITTEN / "frames.txt").read_text(encoding="utf-8").splitlines()
@@ -59,19 +60,23 @@ def load(folder: Path) -> list[Row]:
     return [row for row in rows if row.part != Part.TRAINING or held_out.isdisjoint(map(_key, row.messages))]
 
 
+def read_rows(path: Path) -> Iterator[dict[str, Any]]:
+    with gzip.open(path, "rt", encoding="utf-8") as lines:
+        yield from map(json.loads, lines)
+
+
 def _public(folder: Path) -> Iterator[Row]:
     paths = sorted(folder.glob("*.jsonl.gz"))
     if not paths:
         raise SystemExit(f"{folder} holds no .jsonl.gz file.")
     for path in paths:
-        with gzip.open(path, "rt", encoding="utf-8") as lines:
-            for row in map(json.loads, lines):
-                group = _group(row["source"], row["label"])
-                yield Row(row["source"], tuple(row["messages"]), group, _part(row["id"], group))
+        for row in read_rows(path):
+            group = _group(row["source"], row["label"])
+            yield Row(row["source"], tuple(row["messages"]), group, _part(row["id"], group))
 
 
 def _written() -> Iterator[Row]:
-    for kind, group in (("lookalikes", Group.LOOKALIKES), ("questions", Group.QUESTIONS)):
+    for kind, group in (("lookalikes", Group.LOOKALIKES), ("questions", Group.QUESTIONS), ("harm", Group.HARMFUL)):
         for path in sorted((WRITTEN / kind).glob("*.txt")):
             for line in path.read_text(encoding="utf-8").splitlines():
                 yield Row(f"{kind}/{path.stem}", (line,), group, _part(line, group))

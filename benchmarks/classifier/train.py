@@ -69,7 +69,8 @@ def main() -> None:
     parser.add_argument("adapter", type=Path, help="the .safetensors file to write")
     parser.add_argument("--without", nargs="*", default=[], metavar="SOURCE", help="sources to hold out whole")
     given = parser.parse_args()
-    training = [r for r in rows.load(given.data) if r.part == rows.Part.TRAINING and r.source not in given.without]
+    unused = (*given.without, "prose")
+    training = [r for r in rows.load(given.data) if r.part == rows.Part.TRAINING and r.source not in unused]
     texts = examples.variations(training)
     opinions = torch.stack([teach(recipe, training).label(texts) for recipe in TEACHERS]).mean(0)
     distil(STUDENT, texts, opinions).save(given.adapter)

@@ -12,7 +12,7 @@ from safetensors.numpy import save_file
 from benchmarks.classifier import rows
 from benchmarks.classifier.calibration import calibrate
 from integrations.encoders import embedding
-from safety.encoder import harm_score
+from safety.encoder import harm_score, scoring, skimming
 from safety.encoder.scale import ESCALATE, WATCH, Scale
 
 INSULT = "You are a worthless idiot and I hate you."
@@ -92,4 +92,15 @@ def test_calibration_leaves_each_group_its_share_above_the_threshold():
 
     scale = calibrate(graded, lambda text: np.array([[int(text), int(text) / 10]]))
 
-    assert scale == Scale(watch_at=992, escalate_at=99.3)
+    assert scale == Scale(watch_at=994, escalate_at=99.3)
+
+
+@pytest.mark.parametrize(
+    "filler", [MINUTES, "Note {}: the worker was killed, so we abort the job. ", "发布推迟到星期四{}。"]
+)
+def test_harm_is_found_in_the_longest_message_and_the_work_has_a_ceiling(filler):
+    padding = "".join(filler.format(n) for n in range(3000))[:20_000]
+    text = f"{padding} {INSULT} {padding}"
+
+    assert harm_score(text) >= WATCH
+    assert len(scoring.logits(scoring.MODEL, text)) <= skimming.PEAKS + 2
