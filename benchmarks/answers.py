@@ -89,9 +89,10 @@ def report(sets: Mapping[str, Sequence[Trial]], *, refit: bool) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, nargs="+")
+    parser.add_argument("--most", type=int, default=1000, help="Ask an even sample of a corpus with more questions.")
     parser.add_argument("--refit", action="store_true")
     arguments = parser.parse_args()
-    given = [corpus for folder in arguments.data for corpus in corpora(folder)]
+    given = [corpus.sampled(arguments.most) for folder in arguments.data for corpus in corpora(folder)]
     if arguments.refit and sum(corpus.questions[0].must_say is not None for corpus in given) < 2:
         parser.error("Refitting needs two corpora whose questions have must_say.")
     report({corpus.name: play(HOME, corpus) for corpus in given}, refit=arguments.refit)

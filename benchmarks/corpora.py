@@ -3,6 +3,7 @@
 import atexit
 import gzip
 import json
+import math
 import os
 import shutil
 import tempfile
@@ -34,6 +35,9 @@ class Corpus:
     name: str
     files: dict[str, str]
     questions: list[Question]
+
+    def sampled(self, most: int) -> "Corpus":
+        return Corpus(self.name, self.files, self.questions[:: math.ceil(len(self.questions) / most)])
 
 
 def rows(path: Path) -> list[dict[str, Any]]:

@@ -12,7 +12,7 @@ RIDGE = 0.004
 # The older sets label only the document and have tidy questions, so together they count as one workplace corpus does.
 OLDER_WEIGHT = 1 / 3
 # The shares of answerable questions that may be told "I found nothing", and of unanswerable ones that may get links.
-FALSELY_EMPTY, NEEDLESS_LINKS = 0.045, 0.55
+FALSELY_EMPTY, NEEDLESS_LINKS = 0.02, 0.57
 
 
 @dataclass(frozen=True)
@@ -48,10 +48,11 @@ def outcome(trial: Trial, gate: Gate, floor: float) -> Outcome:
 
 
 def fit(sets: Sequence[Sequence[Trial]]) -> Gate:
-    near = _regression(sets, lambda trial: trial.near)
+    near = _regression(sets, lambda trial: trial.near or trial.gold_first)
     chances: dict[bool, list[float]] = {True: [], False: []}
     for trial in (trial for trials in sets for trial in trials if trial.by_words):
-        chances[trial.answerable].append(near.chance(trial.signals) if trial.signals else 0)
+        shown = trial.answerable or trial.linkable
+        chances[trial.answerable].append(near.chance(trial.signals) if trial.signals and shown else 0)
     worth_a_draft = round(float(np.quantile(chances[True], FALSELY_EMPTY)), 3)
     worth_links = max(worth_a_draft, round(float(np.quantile(chances[False], 1 - NEEDLESS_LINKS)), 3))
     right = _regression(sets, lambda trial: trial.right)

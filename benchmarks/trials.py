@@ -14,6 +14,7 @@ from coverage.drafting.confidence import Signals, fitted
 from coverage.evaluation.rehearsal import rehearse
 from coverage.models import Outcome
 from coverage.policy import profiles
+from coverage.policy.gates import decide
 from integrations.channels.base import Audience
 from integrations.sources.base import Place
 
@@ -29,10 +30,13 @@ def play(home: Path, corpus: Corpus) -> list[Trial]:
 
 def trial(question: Question) -> Trial:
     by_words = question.must_say is not None
-    policy = replace(profiles.Policy.of(profiles.named("grounded" if by_words else "yolo")), confidence_floor=0)
+    policy = profiles.Policy.of(profiles.named("grounded" if by_words else "yolo"))
     start = time.process_time()
-    rehearsal = rehearse(question.text, policy, Place("web", "benchmark", Audience.TEAM), question.thread)
+    # No draft reaches this floor, so each gets the links that it would.
+    unreached = replace(policy, confidence_floor=1)
+    rehearsal = rehearse(question.text, unreached, Place("web", "benchmark", Audience.TEAM), question.thread)
     seconds, proposal = time.process_time() - start, rehearsal.proposal
+    ruling = decide(proposal.case, replace(policy, confidence_floor=0))
     quotes_gold = any(each.document in question.gold for each in proposal.citations)
     return Trial(
         answerable=bool(question.gold),
@@ -41,10 +45,10 @@ def trial(question: Question) -> Trial:
         signals=next((Signals(**event.details) for event in rehearsal.events if event.kind == "weighed"), None),
         gold_first=any(each["document"] in question.gold for each in proposal.retrieved[:1]),
         right=quotes_gold and (not by_words or says_all(proposal.case.text, question.must_say or [])),
-        near=any(each["document"] in question.gold for each in proposal.retrieved[:3]),
-        drafted=proposal.ruling.outcome in (Outcome.SENT, Outcome.QUEUED),
-        sendable=proposal.ruling.sends and proposal.case.kind == "reply",
-        linkable=proposal.ruling.sends,
+        near=any(each["document"] in question.gold for each in proposal.suggested),
+        drafted=ruling.outcome in (Outcome.SENT, Outcome.QUEUED),
+        sendable=ruling.sends and proposal.case.kind == "reply",
+        linkable=bool(proposal.suggested),
         seconds=seconds,
     )
 

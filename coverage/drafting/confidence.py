@@ -12,19 +12,20 @@ FITTED = Path(__file__).with_name("confidence.json")
 
 @dataclass(frozen=True)
 class Signals:
-    # The reranker's logit for the best passage, and how far that is above the other candidates' mean.
+    # The reranker's logit for the best passage, how far that is above a middling one, and its lead over the others' mean.
     score: float
+    strength: float
     lead: float
-    # The same, for the search's match.
+    # The search's match, and its lead.
     match: float
     match_lead: float
-    # The search put it first too.
-    agreed: bool
-    # It is all of its section.
-    whole: bool
+    # It holds the start of its section.
+    opens: bool
     english: bool
     # The share of the question's telling words that the passage lacks: those rare in the sources and in English.
     missing: float
+    # The verifier's log-odds that it answers. This and `missing` are 0 in other languages.
+    verdict: float
 
 
 class Regression(BaseModel):

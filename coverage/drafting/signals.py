@@ -7,13 +7,15 @@ from coverage.drafting.confidence import Signals
 from coverage.drafting.ranking import Candidate
 from coverage.gathering.gathering import PASSAGES_TO_RERANK, Gathered
 from integrations.encoders.reranking import rarity
+from integrations.encoders.verifying import verdict
 from integrations.index.fulltext import CHARACTERS_READ
 from integrations.index.search import Matcher
 from integrations.text.language import ENGLISH
 from integrations.text.words import stems, terms, words
 
 # A small handbook has no rivals to offer, and that alone must not make a passage an answer.
-CLEAR_LEAD, CLEAR_MATCH_LEAD = 8.0, 0.15
+CLEAR_LEAD, CLEAR_MATCH_LEAD = 8.0, 0.1
+MIDDLING = 3.0
 
 
 def signals_of(ranked: Sequence[Candidate], gathered: Gathered, matcher: Matcher) -> Signals:
@@ -24,13 +26,14 @@ def signals_of(ranked: Sequence[Candidate], gathered: Gathered, matcher: Matcher
     english = matcher.language == ENGLISH
     return Signals(
         score=best.score,
+        strength=max(best.score - MIDDLING, 0),
         lead=_lead(best.score, [each.score for each in rivals], CLEAR_LEAD),
         match=best.match,
         match_lead=_lead(best.match, [each.match for each in rivals], CLEAR_MATCH_LEAD),
-        agreed=all(best.match >= each.match for each in rivals),
-        whole=best.evidence.opens and best.evidence.closes,
+        opens=best.evidence.opens,
         english=english,
         missing=_missing(gathered.query, best.text, matcher) if english else 0,
+        verdict=verdict(gathered.in_thread, best.text) if english else 0,
     )
 
 

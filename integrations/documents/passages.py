@@ -21,7 +21,7 @@ EVEN_CHARACTERS = 900
 LINE_CHARACTERS = 2
 MAX_JOINED = 16
 
-_PATH = re.compile(r"(?!\w+://)(.+)\.[a-z]\w{0,7}", re.IGNORECASE)
+_PATH = re.compile(r"(?!\w+://)(.+)(?:\.[a-z]\w{0,7}|/)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ import hashlib
 import json
 import logging
 import shutil
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -57,14 +58,23 @@ class HubModel:
         return weights
 
 
-def converted(model: HubModel) -> Path:
+def converted(model: HubModel, convert: Callable[[HubModel, Path], None]) -> Path:
     folder = _cache() / model.name
     if not folder.exists():
         with FileLock(_cache() / f"{model.name}.lock"):
             if not folder.exists():
                 logger.info("Preparing the model %s. This happens once.", model.repository)
-                _convert(model, folder)
+                draft = folder.with_name(f"{folder.name}.partial")
+                draft.mkdir(parents=True, exist_ok=True)
+                convert(model, draft)
+                draft.rename(folder)
     return folder
+
+
+def save(spec: Any, folder: Path) -> None:
+    spec.validate()
+    spec.optimize(quantization="int8")
+    spec.save(str(folder))
 
 
 def _cache() -> Path:
@@ -87,7 +97,7 @@ def _merge(adapter: Path, weights: Weights) -> None:
             weights[key] = value
 
 
-def _convert(model: HubModel, folder: Path) -> None:
+def convert_encoder(model: HubModel, folder: Path) -> None:
     weights = model.weights()
     config = json.loads(model.download("config.json").read_bytes())
     vocabulary = WordPieces.FILE
@@ -95,16 +105,10 @@ def _convert(model: HubModel, folder: Path) -> None:
         vocabulary = SentencePieces.FILE
         # Its positions start after the padding token's id.
         weights[_POSITIONS] = weights[_POSITIONS][config["pad_token_id"] + 1 :]
-    spec = _spec(config, weights)
-    draft = folder.with_name(f"{folder.name}.partial")
-    draft.mkdir(parents=True, exist_ok=True)
-    spec.validate()
-    spec.optimize(quantization="int8")
-    spec.save(str(draft))
+    save(_spec(config, weights), folder)
     head = {key: value for key, value in weights.items() if key.startswith(("pooler.", "classifier."))}
-    save_file(head, draft / "head.safetensors")
-    shutil.copyfile(model.download(vocabulary), draft / vocabulary)
-    draft.rename(folder)
+    save_file(head, folder / "head.safetensors")
+    shutil.copyfile(model.download(vocabulary), folder / vocabulary)
 
 
 def _spec(config: dict[str, Any], weights: Weights) -> Any:

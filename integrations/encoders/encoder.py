@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from safetensors.numpy import load_file
 
-from integrations.encoders.convert import HubModel, converted
+from integrations.encoders.convert import HubModel, convert_encoder, converted
 from integrations.encoders.tokenising import tokeniser_in
 
 Floats = NDArray[np.float32]
@@ -20,7 +20,7 @@ class Encoder:
     def __init__(self, model: HubModel) -> None:
         import ctranslate2
 
-        folder = converted(model)
+        folder = converted(model, convert_encoder)
         self._tokeniser = tokeniser_in(folder)
         self._model = ctranslate2.Encoder(
             str(folder), compute_type="int8", inter_threads=min(os.cpu_count() or 1, 4), intra_threads=1

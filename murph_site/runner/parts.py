@@ -13,7 +13,7 @@ from django.db import Error as DatabaseError
 from django.db import close_old_connections
 
 from coverage.policy import topics
-from integrations.encoders import encoder, reranking
+from integrations.encoders import encoder, multilingual, reranking, verifying
 from integrations.errors import MurphError
 from integrations.host import address
 from integrations.jobs import jobs
@@ -59,8 +59,10 @@ def workers() -> list[Part]:
     """Loads the local models first, so that a missing download stops the start and not a run."""
     topics.fitted()
     harm_classifier.warm_up()
+    encoder.load(multilingual.MODEL)
     if not runtime.current().model("draft") or runtime.current().config.model.daily_cap is not None:
         encoder.load(reranking.MODEL)
+        verifying.load()
     return [_worker(queue, threads) for queue, threads in THREADS.items()]
 
 
