@@ -12,11 +12,11 @@ FITTED = Path(__file__).with_name("confidence.json")
 
 @dataclass(frozen=True)
 class Signals:
-    # The reranker's logit for the best passage, how far that is above a middling one, and its lead over the others' mean.
+    # The reranker's logit for the best passage, and how far that is above a middling one and the others' mean.
     score: float
     strength: float
     lead: float
-    # The search's match, and its lead.
+    # The search's match, and how far that is above the others'.
     match: float
     match_lead: float
     # It holds the start of its section.

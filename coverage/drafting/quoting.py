@@ -5,8 +5,8 @@ from dataclasses import asdict
 
 from coverage.drafting.confidence import fitted
 from coverage.drafting.draft import Claim, Draft
-from coverage.drafting.ranking import answers_only_the_past, rank
-from coverage.drafting.signals import signals_of
+from coverage.drafting.ranking import answers_only_the_past, opens_a_new_subject, rank, without_the_thread
+from coverage.drafting.signals import names_all, signals_of
 from coverage.gathering.gathering import Gathered, worth_linking
 from coverage.models import ActionKind
 from coverage.runs.timeline import Timeline
@@ -20,6 +20,7 @@ NOTHING = "No source answers this question."
 # Stands where the section holds more than the quote.
 ELLIPSIS = "\u2026"
 HEADING_CHARACTERS = 140
+EVEN = 0.5
 
 
 def quote_best_passage(gathered: Gathered, timeline: Timeline) -> Draft:
@@ -28,6 +29,9 @@ def quote_best_passage(gathered: Gathered, timeline: Timeline) -> Draft:
     gathered.nearby = []
     if not (ranked := rank(gathered, matcher)):
         return Draft.abstain(NOTHING)
+    if opens_a_new_subject(ranked, gathered, matcher):
+        gathered.earlier, matcher = "", Matcher(gathered.query)
+        ranked = without_the_thread(ranked, matcher)
     ordered = [each.evidence for each in ranked]
     gathered.evidence[:] = dict.fromkeys([*ordered, *gathered.evidence])
     signals, gate = signals_of(ranked, gathered, matcher), fitted().gate
@@ -41,7 +45,7 @@ def quote_best_passage(gathered: Gathered, timeline: Timeline) -> Draft:
         action=ActionKind.REPLY,
         claims=[Claim(text=ordered[0].text, quote=ordered[0].text)],
         text=f"{LEAD_IN}\n\n{as_quote(ordered[0])}",
-        confidence=gate.right.chance(signals),
+        confidence=min(gate.right.chance(signals), 1 if names_all(gathered.query, ranked[0].text) else EVEN),
     )
 
 

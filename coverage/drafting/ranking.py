@@ -16,7 +16,7 @@ MAX_UNINDEXED = 12
 # These are on the reranker's scale, from about -12 to 12.
 MATCH_WEIGHT = 25
 OPENING_BONUS = 0.5
-ON_THE_SUBJECT, ANSWERS = -4.0, 2.0
+UNRELATED, ON_THE_SUBJECT, ANSWERS = -9.0, -4.0, 2.0
 PREFERRED_BONUS = 10.0
 # What the thread may add to a score. With no limit, a new question would get the last one's answer.
 THREAD_CREDIT = 4.0
@@ -56,6 +56,20 @@ def rank(gathered: Gathered, matcher: Matcher) -> list[Candidate]:
     alone = answering(gathered.query, texts, matcher.language)
     in_thread = answering(gathered.in_thread, texts, matcher.language) if gathered.earlier else alone
     return sorted(map(Candidate, evidence, texts, matches, alone, in_thread), key=lambda each: -each.merit)
+
+
+def opens_a_new_subject(ranked: list[Candidate], gathered: Gathered, matcher: Matcher) -> bool:
+    """By itself the question has an answer, and the messages before it have nothing to do with that."""
+    best = max(ranked, key=lambda each: each.alone)
+    if not gathered.earlier or best.alone < ANSWERS:
+        return False
+    return answering(gathered.earlier, [best.text], matcher.language)[0] < UNRELATED
+
+
+def without_the_thread(ranked: list[Candidate], matcher: Matcher) -> list[Candidate]:
+    matches = matcher.matches([each.text for each in ranked])
+    afresh = (replace(each, match=match, in_thread=each.alone) for each, match in zip(ranked, matches, strict=True))
+    return sorted(afresh, key=lambda each: -each.merit)
 
 
 def answers_only_the_past(best: Candidate, gathered: Gathered, matcher: Matcher) -> bool:

@@ -1,5 +1,6 @@
 """What the gate knows about the best passage."""
 
+import re
 from collections.abc import Sequence
 from statistics import mean
 
@@ -10,12 +11,15 @@ from integrations.encoders.reranking import rarity
 from integrations.encoders.verifying import verdict
 from integrations.index.fulltext import CHARACTERS_READ
 from integrations.index.search import Matcher
-from integrations.text.language import ENGLISH
+from integrations.text.language import ENGLISH, language_of
 from integrations.text.words import stems, terms, words
 
 # A small handbook has no rivals to offer, and that alone must not make a passage an answer.
+USUAL_RIVAL, USUAL_RIVAL_MATCH = -7.0, 0.7
 CLEAR_LEAD, CLEAR_MATCH_LEAD = 8.0, 0.1
 MIDDLING = 3.0
+
+_NAME = re.compile(r"(?<=[a-z] )[A-Z][a-z]+(?![\w'\u2019-])")
 
 
 def signals_of(ranked: Sequence[Candidate], gathered: Gathered, matcher: Matcher) -> Signals:
@@ -27,9 +31,9 @@ def signals_of(ranked: Sequence[Candidate], gathered: Gathered, matcher: Matcher
     return Signals(
         score=best.score,
         strength=max(best.score - MIDDLING, 0),
-        lead=_lead(best.score, [each.score for each in rivals], CLEAR_LEAD),
+        lead=_lead(best.score, [each.score for each in rivals], USUAL_RIVAL, CLEAR_LEAD),
         match=best.match,
-        match_lead=_lead(best.match, [each.match for each in rivals], CLEAR_MATCH_LEAD),
+        match_lead=_lead(best.match, [each.match for each in rivals], USUAL_RIVAL_MATCH, CLEAR_MATCH_LEAD),
         opens=best.evidence.opens,
         english=english,
         missing=_missing(gathered.query, best.text, matcher) if english else 0,
@@ -37,8 +41,15 @@ def signals_of(ranked: Sequence[Candidate], gathered: Gathered, matcher: Matcher
     )
 
 
-def _lead(best: float, others: list[float], clear: float) -> float:
-    return min(best - mean(others), clear) if others else clear
+def names_all(question: str, passage: str) -> bool:
+    """Asked about Go, the rule for Python scores nearly as well. The name that it lacks gives it away."""
+    if language_of(question) != ENGLISH:  # German gives every noun a capital.
+        return True
+    return set(terms(" ".join(_NAME.findall(question[:CHARACTERS_READ])))) - {"murph"} <= set(terms(passage))
+
+
+def _lead(best: float, others: list[float], usual: float, clear: float) -> float:
+    return min(best - max(mean(others or [usual]), usual), clear)
 
 
 def _missing(question: str, passage: str, matcher: Matcher) -> float:

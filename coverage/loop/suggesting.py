@@ -9,10 +9,11 @@ from integrations.sources.base import Evidence
 from integrations.text.secrets import mask
 
 MOST = 3
+UNSURE = (Gate.NO_ANSWER, Gate.LOW_CONFIDENCE, Gate.STALE_EVIDENCE)
 
 
 def suggest(nearby: list[Evidence], case: Case, ruling: Ruling, policy: Policy) -> list[dict[str, object]]:
-    if ruling.gate not in (Gate.NO_ANSWER, Gate.LOW_CONFIDENCE) or not policy.holding_note or case.overheard:
+    if ruling.gate not in UNSURE or not policy.holding_note or case.overheard:
         return []
     allowed = (each for each in nearby if not each.outdated and decide(_as_reply(each, case), policy).sends)
     sections = {(each.source, each.document, each.url or each.heading): _section(each) for each in allowed}

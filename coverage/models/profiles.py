@@ -27,7 +27,7 @@ class Profile(models.Model):
     queued_topics = models.JSONField(default=list, blank=True, help_text="A person reviews replies on these.")
     blocked_actions = models.JSONField(default=list, blank=True, help_text="Murph abstains rather than do these.")
     confidence_floor = models.FloatField(
-        default=0.7,
+        default=0.8,
         validators=[MinValueValidator(0), MaxValueValidator(1)],
         help_text="A draft below this confidence is reviewed.",
     )

@@ -90,7 +90,7 @@ class ProfileFile(Strict):
     blocked_topics: Topics = ()
     queued_topics: Topics = ()
     blocked_actions: Actions = ()
-    confidence_floor: Fraction = 0.7
+    confidence_floor: Fraction = 0.8
     holding_note: bool = True
     notes: Text = ""
     rules: Annotated[tuple[Rule, ...], Field(max_length=MAX_ITEMS)] = ()

@@ -146,3 +146,11 @@ def test_the_error_rate_is_shown_only_for_the_local_provider(murph):
     murph.configure(model={"provider": "openai", "name": "llama", "base_url": "http://127.0.0.1:9/v1"})
 
     assert auto_send_notice().startswith("llama has not taken the second-look test")
+
+
+def test_a_near_miss_is_not_sent(covered):
+    covered.write("style.md", "# Style\n\n## Line length\n\nLines of Python code are at most 100 characters long.")
+    covered.sync()
+
+    assert covered.ask("What is the maximum line length for Python code?").outcome == "sent"
+    assert covered.ask("What is the maximum line length for Go code?").outcome != "sent"
