@@ -161,7 +161,7 @@ class SourceForm(StepForm):
         for name, field in sources.questions(self.kind).items():
             hint = sources.hint(name, field)
             self.fields[f"option_{name}"] = forms.CharField(
-                label=name.title(), required=field.is_required(), help_text=hint
+                label=name.replace("_", " ").capitalize(), required=field.is_required(), help_text=hint
             )
         for name in sources.kind_named(self.kind).secrets:
             self.fields[name] = secret_field(name, name)

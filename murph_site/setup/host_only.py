@@ -24,7 +24,9 @@ def check(proposal: Proposal) -> None:
         changed = before.get(keys) != after.get(keys) or _meaning(before, keys) != _meaning(after, keys)
         if changed and not gone and _is_guarded(keys, after):
             key = ".".join(keys)
-            raise MurphError(f"{key} can be set only by a person on Murph's host, with: murph config set {key} VALUE")
+            is_new_source = keys[0] == "sources" and (*keys[:2], "kind") not in before
+            command = "murph setup sources" if is_new_source else f"murph config set {key} VALUE"
+            raise MurphError(f"{key} can be set only by a person on Murph's host, with: {command}")
 
 
 def _is_guarded(keys: tuple[str, ...], after: Leaves) -> bool:

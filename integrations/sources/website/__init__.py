@@ -11,7 +11,7 @@ from integrations.plugins import hookimpl
 from integrations.sources.base import Document, SourceKind, SourceOptions
 from integrations.sources.links import links
 from integrations.sources.remote import Remote, Report
-from integrations.sources.website import pages, sitemaps
+from integrations.sources.website import pages, sitemaps, visits
 from integrations.sources.website.client import Client
 from integrations.sources.website.crawl import Crawl
 from integrations.sources.website.scope import Scope
@@ -67,8 +67,15 @@ class Website(Remote):
     def read(self, key: str, unless_version: str = "") -> Document | None:
         if http.in_background() and self._crawl and (fetched := self._crawl.fetched.pop(key, None)):
             return fetched
-        if not (document := self._page(key).document):
+        visit = self._crawl.visits.get(key) if self._crawl else None
+        conditions = visit.conditions if visit and unless_version and visit.version == unless_version else {}
+        if (response := self._client.page(key, conditions)).status_code == 304:
+            return None
+        if not (document := pages.read(response, key, self._scope).document):
             raise NotFound(f"{self._scope.address(key)} is not a page that Murph reads.")
+        if http.in_background() and visit and visit.version != document.version:
+            # After an upgrade the same bytes may read otherwise, and would be listed as changed for ever.
+            visits.forget(self._scope.url)
         return None if document.version == unless_version else document
 
     def _page(self, key: str) -> pages.Page:

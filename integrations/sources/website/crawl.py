@@ -22,7 +22,7 @@ class Crawl:
     def __init__(self, client: Client, scope: Scope, max_pages: int, report: Report) -> None:
         self._client, self._scope, self._max_pages, self._report = client, scope, max_pages, report
         self._before = visits.load(scope.url)
-        self._visits: dict[str, Visit] = {}
+        self.visits: dict[str, Visit] = {}
         self._waiting: deque[str] = deque()
         self._seen: set[str] = set()
         self._digests: set[str] = set()
@@ -41,12 +41,12 @@ class Crawl:
         try:
             yield from self._walk()
         except BaseException:
-            visits.save(self._scope.url, self._before | self._visits)
+            visits.save(self._scope.url, self._before | self.visits)
             raise
         if self._start_error and not self._listed:
             # Not `NotFound`: a site that is down, or closed to Murph as a whole, keeps its index.
             raise MurphError(str(self._start_error))
-        visits.save(self._scope.url, self._visits)
+        visits.save(self._scope.url, self.visits)
         if self._waiting:
             self._report.problems.append(
                 f"The site has more than {self._max_pages:,} pages, and the rest are not read. "
@@ -59,7 +59,7 @@ class Crawl:
             self._asked += 1
             if not (key := self._visit(self._waiting.popleft())):
                 continue
-            visit = self._visits[key]
+            visit = self.visits[key]
             if visit.digest in self._digests:
                 continue
             self._digests.add(visit.digest)
@@ -72,13 +72,13 @@ class Crawl:
                 self._listed += 1
                 yield key, visit.version
         for key in copies:
-            if not self._is_listed_as_another(self._visits[key]):
+            if not self._is_listed_as_another(self.visits[key]):
                 self._listed += 1
-                yield key, self._visits[key].version
+                yield key, self.visits[key].version
 
     def _is_listed_as_another(self, copy: Visit) -> bool:
         """Some sites name their home page, or one that is not there, as every page's original."""
-        original = self._visits.get(copy.canonical or "")
+        original = self.visits.get(copy.canonical or "")
         if not (original and original.version and original.canonical in (None, copy.canonical)):
             return False
         return original.digest != copy.digest and copy.canonical not in (self._scope.start, "index.html")
@@ -90,7 +90,7 @@ class Crawl:
 
     def _visit(self, key: str) -> str | None:
         """The key under which the page was noted, which a redirect changes. None if there is no new page."""
-        if key in self._visits:
+        if key in self.visits:
             return None
         try:
             found = self._fetch(key)
@@ -104,13 +104,13 @@ class Crawl:
         before = self._before.get(asked)
         response = self._client.page(asked, before.conditions if before else {})
         key = self._scope.key(str(response.url)) or asked
-        if key in self._visits:
+        if key in self.visits:
             return None
         if before and response.status_code == 304:
-            self._visits[key] = before
+            self.visits[key] = before
             return key
         page = pages.read(response, key, self._scope)
-        self._visits[key] = Visit(
+        self.visits[key] = Visit(
             response.headers.get("etag", ""),
             response.headers.get("last-modified", ""),
             sha256(response.content).hexdigest()[:32],
@@ -132,7 +132,7 @@ class Crawl:
                 raise error
             self._report.gap(f"{key}: {error}", key)
             if key in self._before:  # The pages that only it links are still there.
-                self._visits[key] = self._before[key]
+                self.visits[key] = self._before[key]
                 return key
         elif not isinstance(error, NotFound):
             self._report.problems.append(f"{key}: {error}")

@@ -47,5 +47,9 @@ def save(site: str, visits: dict[str, Visit]) -> None:
     home.write_private(_path(site), json.dumps({"links": list(places), "pages": pages}))
 
 
+def forget(site: str) -> None:
+    _path(site).unlink(missing_ok=True)
+
+
 def _path(site: str) -> Path:
     return home.folder() / "cache" / f"website-{sha256(site.encode()).hexdigest()[:16]}.json"

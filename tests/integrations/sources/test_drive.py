@@ -125,6 +125,19 @@ def test_a_key_of_the_wrong_kind_is_explained(murph, drive, key, cause):
     assert cause in murph.sync("drive").error
 
 
+def test_the_set_up_form_takes_a_pasted_key_file(murph, drive, log_in):
+    del murph.secrets["GOOGLE_SERVICE_ACCOUNT"]
+    murph.configure()
+    pasted = json.dumps(key_file(), indent=2).replace("\n", "")
+    form = {"form": "sources", "name": "drive", "replace": "on"}
+    form |= {"option_folders": ROOT, "GOOGLE_SERVICE_ACCOUNT": pasted}
+
+    page = log_in(superuser=True).post("/admin/setup/sources/?kind=drive", form, follow=True).text
+
+    assert "drive works: Can read Handbook" in page
+    assert "PRIVATE KEY" not in page
+
+
 def test_a_key_file_is_stored_as_it_was_downloaded(murph):
     name = "GOOGLE_SERVICE_ACCOUNT"
 

@@ -1,4 +1,5 @@
 import gzip
+from dataclasses import replace
 
 import pytest
 
@@ -6,10 +7,11 @@ from integrations.errors import MurphError, NotFound
 from integrations.host import config
 from integrations.index import status
 from integrations.models import IndexedDocument
-from integrations.sources.website import client
+from integrations.sources.website import client, visits
 from integrations.sources.website.scope import Scope
 from tests.fakes.web import FakeInternet
 from tests.fakes.website import FakeWebsite
+from tests.support import terminal
 from tests.support.files import pdf, text_lines
 from tests.support.sources import indexed, source
 
@@ -61,6 +63,54 @@ def test_a_deploy_that_changes_only_the_theme_indexes_nothing_again(murph, websi
     murph.sync("website")
 
     assert IndexedDocument.objects.get(source="website") == row
+
+
+def test_a_question_only_asks_whether_its_page_changed(murph, website):
+    website.add("/docs/a/", PAGE)
+    murph.sync("website")
+    website.sent.clear()
+
+    assert "Tuesday" in murph.ask(QUESTION).action.text
+    assert website.sent == []
+    website.pages["/docs/a/"] = "", PAGE.replace("Tuesday", "Friday")
+    assert "Friday" in murph.ask(QUESTION).action.text
+
+
+def test_pages_that_an_upgrade_reads_otherwise_settle_again(murph, website):
+    add(website, "a/")
+    murph.sync("website")
+    site = f"{website.url}/docs/"
+    visits.save(site, (known := visits.load(site)) | {"a/": replace(known["a/"], version="older")})
+    murph.sync("website"), murph.sync("website")
+    website.sent.clear()
+
+    murph.sync("website")
+
+    assert website.sent == []
+
+
+@pytest.mark.parametrize(
+    "tabs",
+    [
+        '<div class="tabbed-labels"><label>Linux</label><label>Windows</label></div>'
+        '<div class="tabbed-content"><div>Run it.</div><div>Click it.</div></div>',
+        '<ul role="tablist"><li role="tab">Linux</li><li role="tab">Windows</li></ul>'
+        '<div><div role="tabpanel">Run it.</div><div role="tabpanel" hidden>Click it.</div></div>',
+    ],
+)
+def test_a_tab_keeps_its_label(website, tabs):
+    website.add("/docs/a/", f"<div>{tabs}</div>")
+
+    assert source("website").read("a/").markdown == "**Linux:**\n\nRun it.\n\n**Windows:**\n\nClick it."
+
+
+def test_set_up_takes_an_address_for_a_path(murph, website):
+    add(website, "a/")
+
+    terminal.ok("setup", "sources", "docs", "--path", f"{website.url}/docs")
+
+    assert config.load().sources["docs"] == {"kind": "website", "url": f"{website.url}/docs"}
+    assert indexed("docs") == {"a/"}
 
 
 def test_sitemaps_name_pages_that_nothing_links(murph, website):
