@@ -11,7 +11,7 @@ _SETTING = re.compile(r"""^(\w+) *[:=] *["']?(.*?)["']?$""", re.MULTILINE)
 
 
 def split(text: str) -> tuple[dict[str, Any], str]:
-    """The settings that are single values, and the rest of the text."""
+    """The settings that are single values or tags, and the rest of the text."""
     if not (found := _FENCED.match(text)):
         return {}, text
     try:
@@ -21,5 +21,11 @@ def split(text: str) -> tuple[dict[str, Any], str]:
         matter = dict(_SETTING.findall(found[2]))
     if not (matter and isinstance(matter, dict)):
         return {}, text
-    single = {str(key).lower(): value for key, value in matter.items() if isinstance(value, str | int | float)}
-    return single, text[found.end() :]
+    kept = {str(key).lower(): value for key, value in matter.items() if _is_simple(key, value)}
+    return kept, text[found.end() :]
+
+
+def _is_simple(key: object, value: object) -> bool:
+    if key == "tags" and isinstance(value, list):
+        return all(isinstance(tag, str) for tag in value)
+    return isinstance(value, str | int | float)

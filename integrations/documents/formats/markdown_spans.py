@@ -25,13 +25,22 @@ _ATTRIBUTES = re.compile(
 _COMMENT = re.compile(r"\{/\*.*?\*/\}|\{#\s.*?\s#\}", re.DOTALL)
 _SHORTCODE = re.compile(r"\{\{[<%]\s*(/?)([\w./-]+)(.*?)[>%]\}\}|\{%-?\s*(?:end)?raw\s*-?%\}", re.DOTALL)
 _ROLE = re.compile(r"\{[a-z:]+\}`([^`<]+?)(?:\s*<[^`]*>)?`")
+# A value that the site's build fills in. GitHub Actions writes its own with a dollar sign.
+_VARIABLE = re.compile(r"(?<!\$)\{\{[^{}\n]{1,200}\}\}")
+_MDX_VALUE = re.compile(r"\{[A-Za-z_][\w.]*\}")
+_JEKYLL_ADDRESS = re.compile(
+    r"""(?<=\]\()\{\{\s*(?:site\.(?:base)?url|["']([^"'\s]+)["']\s*\|\s*\w+_url)\s*\}\}(?:\{\{\s*site\.baseurl\s*\}\})?"""
+)
+# As Obsidian, Foam and wikis write a link, or a page that is shown in this one.
+_WIKI_LINK = re.compile(r"(!?)\[\[(?=\S)([^\[\]|\n]{1,200})(?:\|([^\[\]\n]{1,200}))?\]\](?![(\[])")
 _ICON = re.compile(r":(?:material|fontawesome|octicons|simple)-[\w-]+:")
 _KEYS = re.compile(r"(?<![\w+])\+\+(\w+(?:[+-]\w+)*)\+\+")
 
 
 def plugin(parser: MarkdownIt) -> None:
     parser.inline.ruler.push("braces", _braces)
-    parser.core.ruler.after("block", "hugo_references", _hugo_references)
+    parser.inline.ruler.before("link", "wiki_link", _wiki_link)
+    parser.core.ruler.after("block", "link_targets", _link_targets)
     parser.core.ruler.push("placeholders", _mark_placeholders)
     parser.add_render_rule("text", _text)
     for rule in ("strong_open", "strong_close"):
@@ -89,7 +98,7 @@ def _braces(state: StateInline, silent: bool) -> bool:
     if state.src[state.pos] != "{":
         return False
     after_markup = not state.pending.strip() or state.src[state.pos + 1 : state.pos + 2] == ":"
-    for pattern in (_COMMENT, _SHORTCODE, _ROLE, *([_ATTRIBUTES] if after_markup else [])):
+    for pattern in (_COMMENT, _SHORTCODE, _ROLE, *_values(state), *([_ATTRIBUTES] if after_markup else [])):
         # A heading's anchor is read later.
         if (found := pattern.match(state.src, state.pos, state.posMax)) and not (
             pattern is _ATTRIBUTES and "#" in found[0] and found.end() == len(state.src)
@@ -101,7 +110,27 @@ def _braces(state: StateInline, silent: bool) -> bool:
     return False
 
 
+def _values(state: StateInline) -> list[re.Pattern[str]]:
+    """Nothing builds a ticket's text, and `{% raw %}` keeps the braces after it."""
+    file = state.env["file"]
+    if not file.origin.is_file or re.search(r"raw\s*-?%\}", state.src):
+        return []
+    return [_VARIABLE, _MDX_VALUE] if file.name.lower().endswith(".mdx") else [_VARIABLE]
+
+
+def _wiki_link(state: StateInline, silent: bool) -> bool:
+    if not (found := _WIKI_LINK.match(state.src, state.pos, state.posMax)) or not (found[1] or found[3]):
+        return False
+    is_picture = re.search(r"(?i)\.(?:png|jpe?g|gif|svg|webp)$", found[2])
+    if not silent:
+        state.pending += found[3] if not found[1] else "" if is_picture else gap(found[2])
+    state.pos = found.end()
+    return True
+
+
 def _shown(found: re.Match[str], paragraph: str) -> str:
+    if found.re in (_VARIABLE, _MDX_VALUE):
+        return gap(found[0])
     if found.re is _ROLE:
         return found[1]
     if (
@@ -114,7 +143,7 @@ def _shown(found: re.Match[str], paragraph: str) -> str:
     return ""
 
 
-def _hugo_references(state: Any) -> None:
+def _link_targets(state: Any) -> None:
     for token in state.tokens:
         if token.type == "inline" and "{{" in token.content:
-            token.content = _HUGO_REFERENCE.sub(r"\1", token.content)
+            token.content = _JEKYLL_ADDRESS.sub(r"\1", _HUGO_REFERENCE.sub(r"\1", token.content))

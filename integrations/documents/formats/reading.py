@@ -5,7 +5,7 @@ from itertools import takewhile
 from pathlib import PurePosixPath
 
 from integrations.documents import outdated
-from integrations.documents.formats import FORMATS, links, notes, visibility, writing
+from integrations.documents.formats import FORMATS, formulas, links, notes, visibility, writing
 from integrations.documents.formats.files import File, Result
 from integrations.documents.formats.page import HEADINGS, Page, words_of
 from integrations.documents.markup import plain
@@ -22,6 +22,7 @@ def read(file: File) -> Result:
     page: Page = getattr(import_module(f"{__package__}.{module}"), function)(file)
     links.name_headings(page, file)
     visibility.prune(page.body)
+    formulas.spell_out(page.body)
     notes.place_footnotes(page.body)
     url = links.resolve(page, file)
     blocks = writing.blocks(page.body)

@@ -110,6 +110,9 @@ def _tidy(body: HtmlElement) -> None:
         part.drop_tree()
     for part in body.find_class("problematic"):
         part.attrib.clear()
+        # A substitution such as `|version|` that only the project's settings define.
+        if re.fullmatch(r"\|[^|]+\|_*", part.text or ""):
+            part.text = gap(part.text or "")
         if (link := part.getparent()) is not None and link.tag == "a":
             link.attrib.clear()
     for literal in body.xpath("//span[contains(@class, 'literal')] | //cite"):

@@ -87,7 +87,7 @@ def _span(node: HtmlElement, inside: str) -> str:
         case "input":
             return ("[x] " if "checked" in node.attrib else "[ ] ") if node.get("type") == "checkbox" else ""
         case "sup" | "sub":
-            return _shifted(_spans(contents(node), inside).strip(), is_raised=tag == "sup")
+            return shifted(_spans(contents(node), inside).strip(), is_raised=tag == "sup")
         case "a" if (href := node.get("href")) and "a" not in inside.split():
             label = _spans(contents(node), f"{inside} a").replace(_BREAK, " ")
             bare = label.replace(_ESCAPE, "").strip()
@@ -110,7 +110,7 @@ def _code(text: str) -> str:
     return _around(text, f"{fence} ", f" {fence}") if "`" in text else _around(text, fence, fence)
 
 
-def _shifted(text: str, *, is_raised: bool) -> str:
+def shifted(text: str, *, is_raised: bool) -> str:
     """Never as plain digits, which would join the number before them."""
     signs, bare = _RAISED if is_raised else _LOWERED, text.replace(_ESCAPE, "").strip("*")
     if all(sign in signs for sign in bare):

@@ -12,7 +12,10 @@ from lxml.html import HtmlElement
 
 _NOT_CONTENT = {"head", "title", "script", "style", "template", "noscript", "svg", "button", "select", "iframe"}
 _STRUCK = {"s", "del", "strike"}
-_CLUTTER = {"headerlink", "hash-link", "linenos", "lineno", "viewcode-link", "footnote-backref", "backrefs", "sr-only"}
+_CLUTTER = {
+    *("headerlink", "hash-link", "linenos", "lineno", "viewcode-link", "footnote-backref", "backrefs", "sr-only"),
+    "katex-html",
+}
 _HIDING = {
     "display": "none",
     "visibility": "hidden|collapse",
@@ -24,6 +27,15 @@ _DECORATIONS = ("text-decoration", "text-decoration-line")
 _PROPERTIES = {*_HIDING, *_DECORATIONS, "vertical-align"}
 
 Style = dict[str, str]
+
+# What Tailwind's and Bootstrap's classes mean. Their rules are in a file that Murph does not have.
+_UTILITIES: dict[str, Style] = {
+    **{name: {"display": "none"} for name in ("hidden", "d-none")},
+    **{name: {"display": "block"} for name in ("block", "d-block")},
+    **{name: {"display": "flex"} for name in ("flex", "d-flex")},
+    **{name: {"text-decoration": "line-through"} for name in ("line-through", "text-decoration-line-through")},
+}
+_BY_SCREEN_SIZE = re.compile(r"\w:|\bd-(?:sm|md|lg|x+l)-")
 
 
 def prune(body: HtmlElement) -> None:
@@ -37,6 +49,16 @@ def prune(body: HtmlElement) -> None:
             _remove(node, keep_place=True)
         elif node.tag == "span" and (shift := style.get("vertical-align")) in ("super", "sub"):
             node.tag = shift[:3]
+        elif node.tag == "span" and _stands_apart(node, styles):
+            node.text, node.tail = f" {node.text or ''}", f" {node.tail or ''}"
+
+
+def _stands_apart(node: HtmlElement, styles: dict[HtmlElement, Style]) -> bool:
+    """Whether it is drawn as a box of its own, so that a figure in it does not run on from the one before."""
+    parent = node.getparent()
+    around = "" if parent is None else styles.get(parent, {}).get("display", "")
+    is_box = styles.get(node, {}).get("display") in ("block", "table-cell") or around.endswith(("flex", "grid"))
+    return is_box and next(node.iterancestors("pre", "code"), None) is None
 
 
 def _is_hidden(node: HtmlElement, style: Style) -> bool:
@@ -66,6 +88,10 @@ def _remove(node: HtmlElement, *, keep_place: bool) -> None:
 
 def _styles(root: HtmlElement) -> dict[HtmlElement, Style]:
     styles: dict[HtmlElement, Style] = defaultdict(dict)
+    for node in root.iterfind(".//*[@class]"):
+        for name in () if _BY_SCREEN_SIZE.search(node.get("class", "")) else node.classes:
+            if name in _UTILITIES:
+                styles[node].update(_UTILITIES[name])
     for _, path, style in sorted(_rules(root), key=lambda rule: rule[0]):
         for node in root.xpath(path):
             styles[node].update(style)

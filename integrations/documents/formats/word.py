@@ -9,13 +9,15 @@ import mammoth
 from lxml import etree
 from lxml.html import Element, HtmlElement
 
-from integrations.documents.formats.files import File
+from integrations.documents.formats import formulas
+from integrations.documents.formats.files import File, gap
 from integrations.documents.formats.page import HEADINGS, Page, parse, unpacked
 from integrations.documents.formats.word_styles import Node, Numbering, Styles, W, value
 
 _TEXT_PARTS = re.compile(r"word/(?:document\d*|footnotes|endnotes)\.xml")
 # Carries a paragraph's level and number through Mammoth, between characters for private use.
 _NUMBER = re.compile("\uf8f0(\\d)(.*?)\uf8f1")
+_MATH = "{http://schemas.openxmlformats.org/officeDocument/2006/math}"
 _STYLE_MAP = "p[style-name='Title'] => h1:fresh\np[style-name='Quote'] => blockquote > p:fresh"
 
 
@@ -47,6 +49,7 @@ def _part(archive: ZipFile, name: str) -> Node:
 def _spelled_out(part: Node, styles: Styles, numbering: Numbering) -> Node:
     # Word stores a text box twice, and Mammoth reads the fallback.
     etree.strip_elements(part, f"{W}moveFrom", "{*}Choice")
+    _keep_what_mammoth_drops(part)
     for paragraph in part.iter(f"{W}p"):
         if not len(paragraph):
             paragraph.tag = "empty"
@@ -55,9 +58,7 @@ def _spelled_out(part: Node, styles: Styles, numbering: Numbering) -> Node:
         for run in list(paragraph.iter(f"{W}r")):
             _mark_run(run, styles, "toc" if styles.name(style).startswith("toc ") else style)
         if paragraph.find(f"{W}pPr/{W}rPr/{W}del") is None and (number := numbering.next(paragraph)):
-            run = etree.Element(f"{W}r")
-            etree.SubElement(run, f"{W}t").text = "\uf8f0{}{}\uf8f1".format(*number)
-            paragraph.insert(1, run)
+            paragraph.insert(1, _run("\uf8f0{}{}\uf8f1".format(*number)))
         if (level := styles.outline_level(paragraph)) and (named := paragraph.find(f"{W}pPr/{W}pStyle")) is not None:
             named.set(f"{W}val", f"Heading{level}")
     etree.strip_elements(part, f"{W}numPr", "empty")
@@ -65,6 +66,33 @@ def _spelled_out(part: Node, styles: Styles, numbering: Numbering) -> Node:
         for _ in range(min(int(value(row, "trPr/gridBefore") or 0), 63)):
             row.insert(0, etree.Element(f"{W}tc"))
     return part
+
+
+def _keep_what_mammoth_drops(part: Node) -> None:
+    etree.strip_tags(part, f"{W}fldSimple", f"{W}dir", f"{W}bdo", f"{_MATH}oMathPara")
+    for old, new in (("cr", "br"), ("ptab", "tab")):
+        for mark in list(part.iter(f"{W}{old}")):
+            mark.tag = f"{W}{new}"
+    for formula in list(part.iter(f"{_MATH}oMath")):
+        formula.addnext(_run(formulas.as_line(formula)))
+    for embedded in list(part.iter(f"{W}altChunk")):
+        embedded.tag, embedded[:] = f"{W}p", [_run(gap("an embedded document"))]
+    # Under the reading that is set above a Japanese word.
+    for base in list(part.iter(f"{W}rubyBase")):
+        next(base.iterancestors(f"{W}ruby")).addnext(_run("".join(base.itertext()))[0])
+    # The older way to merge cells in a row.
+    for cell in list(part.iter(f"{W}tc")):
+        if value(cell, "tcPr/hMerge") in ("true", "continue") and (left := cell.getprevious()) is not None:
+            width = int(value(left, "tcPr/gridSpan") or 1) + int(value(cell, "tcPr/gridSpan") or 1)
+            for settings in left.iterfind(f"{W}tcPr"):
+                settings.insert(0, etree.Element(f"{W}gridSpan", {f"{W}val": str(width)}))
+                next(cell.iterancestors()).remove(cell)
+
+
+def _run(text: str) -> Node:
+    run = etree.Element(f"{W}r")
+    etree.SubElement(run, f"{W}t").text = text
+    return run
 
 
 def _mark_run(run: Node, styles: Styles, paragraph_style: str) -> None:

@@ -26,6 +26,14 @@ MARKDOWN = {
     "alert": ("> [!CAUTION]\n> It is hot.", "> **Caution:** It is hot."),
     "hugo": ('{{< alert color="warning" >}}\nIt is *hot*.\n{{< /alert >}}', "> **Warning:** It is *hot*."),
     "hugo value": ('Use {{< param "version" >}}.', 'Use [Not included: param "version"].'),
+    "variable": (
+        "Use {{ site.v }}, `{{ a }}` or ${{ b }}.",
+        "Use [Not included: {{ site.v }}], `{{ a }}` or ${{ b }}.",
+    ),
+    "raw variable": ("Type {% raw %}{{ name }}{% endraw %}.", "Type {{ name }}."),
+    "mdbook include": ("{{#include ../a.md}}", "[Not included: {{#include ../a.md}}]"),
+    "jekyll links": ('[A]({{ site.baseurl }}/a) and [B]({{ "/b" | relative_url }})', "A and B"),
+    "wiki links": ("See [[Fees|the fees]]![[a.png]] and ![[Rates]].", "See the fees and [Not included: Rates]."),
     "gitbook": ('{% hint style="info" %}\nAsk first.\n{% endhint %}', "> **Info:** Ask first."),
     "aside": ("<aside>\n💡 Keys last **90** days.\n\n</aside>", "> 💡 Keys last **90** days."),
     "details": ("<details>\n<summary>Logs</summary>\nSee `x`.\n</details>", "**Logs:**\n\nSee `x`."),
@@ -66,7 +74,7 @@ RST = {
     "roles": (":ref:`the guide <g>`, :meth:`~a.B.c`, 10\\ :sup:`6`", "the guide, `c`, 10⁶"),
     "link": ("See docs_.\n\n.. _docs: https://a.example", "See [docs](https://a.example)."),
     "footnote": ("It is 25 [#]_.\n\n.. [#] Not abroad.", "It is 25 [1].\n\n> **Note 1:** Not abroad."),
-    "substitution": (".. |v| replace:: 3.2\n\nUse |v|, not |w|.", "Use 3.2, not |w|."),
+    "substitution": (".. |v| replace:: 3.2\n\nUse |v|, not |w|.", "Use 3.2, not [Not included: |w|]."),
     "letters": ("c. Third\nd. Fourth", "- c. Third\n- d. Fourth"),
     "broken table": ("+---+\n| 7 \n+--+", "```\n+---+\n| 7\n+--+\n```"),
     "files": (".. raw:: html\n   :file: /etc/hosts\n\n.. include:: /etc/hosts", "[Not included: /etc/hosts]"),
@@ -115,6 +123,17 @@ HTML = {
     "never closed": ("<p>One<p>Two<ul><li>a<li>b</ul></body></html><p>Three", "One\n\nTwo\n\n- a\n- b\n\nThree"),
     "looks like markup": ("<p># 1<p>2*3*4<p>1. x<p>&lt;!-- a --&gt;", "\\# 1\n\n2\\*3\\*4\n\n1\\. x\n\n\\<!-- a -->"),
     "emphasis in a word": ("<p><b>12</b><b>5</b> and 1<i>0</i>", "125 and 10"),
+    "utility classes": (
+        "<p><span class=line-through>1</span> 2 <span class=d-none>3</span><span class='hidden md:inline'>4</span>",
+        "2 4",
+    ),
+    "boxes": ("<p><span style='display:block'>12</span>5<p class=flex><span>1</span><span>0</span>", "12 5\n\n1 0"),
+    "formulas": (
+        "<p><math><semantics><msup><mn>10</mn><mn>6</mn></msup><annotation>10^6</annotation></semantics></math>"
+        "<span class=katex-html>106</span>, <math><mn>1</mn><mfrac><mn>1</mn><mn>2</mn></mfrac></math>,"
+        " <math><msqrt><mn>9</mn></msqrt></math>",
+        "10⁶, 1(1/2), [Not included: a formula]",
+    ),
     "main": ("<div>Sign in</div><main><h1>Fees<a class=headerlink>¶</a></h1>5</main>", "# Fees\n\n5"),
 }
 CASES = {
@@ -129,6 +148,12 @@ def test_markup_reads_as_its_page_does(read, name):
     written, meant = CASES[name]
 
     assert read(name, written) == (meant or written)
+
+
+def test_braces_are_a_gap_only_where_a_build_would_fill_them(read):
+    assert read("a.mdx", "Install {props.version}.") == "Install [Not included: {props.version}]."
+    assert read("a.md", "Get /users/{id}.") == "Get /users/{id}."
+    assert read("a.md", "Mails say {{name}}.", is_file=False) == "Mails say {{name}}."
 
 
 @pytest.mark.parametrize("name", CASES)
@@ -227,6 +252,10 @@ def test_a_first_heading_is_the_title_but_does_not_head_its_equals():
         ("a.md", "# Laptops\n\nOwner: IT\nStatus: Draft\n\nText.", True),
         ("a.md", "# [Archived] Laptops\n\nText.", True),
         ("a.rst", "Laptops\n=======\n\n.. deprecated:: 2.0\n\nText.", True),
+        ("a.md", "---\ntags: [it, archived]\n---\nText.", True),
+        ("a.md", "---\ntags: [it, draft-beer]\n---\nText.", False),
+        ("a.md", "# Laptops\n\n> Veraltet: siehe die neue Seite.", True),
+        ("a.md", "# Laptops\n\nEntwurf und Bau dauern 3 Tage.", False),
         ("archive/2019/a.md", "Text.", True),
         ("laptops-OLD.md", "Text.", True),
         ("Laptops (draft).txt", "Text.", True),

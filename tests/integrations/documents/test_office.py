@@ -21,6 +21,8 @@ STYLES = (
     '<w:style w:type="paragraph" w:styleId="Clause"><w:name w:val="Clause"/>'
     '<w:pPr><w:outlineLvl w:val="1"/><w:numPr><w:numId w:val="1"/></w:numPr></w:pPr></w:style>'
 )
+MATH = '<oMath xmlns="http://schemas.openxmlformats.org/officeDocument/2006/math">{}</oMath>'
+POWER = "<sSup><sSupPr/><e><r><t>10</t></r></e><sup><r><t>6</t></r></sup></sSup>"
 PLANS = "| Plan | Level | Hours |\n| --- | --- | --- |\n| Gold | High | 1 |\n| Gold | Low | 6 |"
 
 
@@ -47,6 +49,11 @@ def test_a_heading_takes_its_level_and_number_from_its_style(read):
         (["<w:del><w:r><w:delText>9</w:delText></w:r></w:del>", f"<w:ins>{run('5')}</w:ins>"], "Fee 5"),
         ([f"<w:moveFrom>{run('9')}</w:moveFrom>", f"<w:moveTo>{run('5')}</w:moveTo>"], "Fee 5"),
         (["25", run("1", '<w:vertAlign w:val="superscript"/>')], "Fee 25¹"),
+        ([f'<w:fldSimple w:instr="DOCPROPERTY Fee">{run("5")}</w:fldSimple>'], "Fee 5"),
+        (["1", "<w:r><w:cr/></w:r>", "2", "<w:r><w:ptab/></w:r>", "3"], "Fee 1\n2 3"),
+        ([f"<w:r><w:ruby><w:rt>{run('ご')}</w:rt><w:rubyBase>{run('五')}</w:rubyBase></w:ruby></w:r>"], "Fee 五"),
+        ([f"<w:ins>{MATH.format(POWER)}</w:ins>", f"<w:del>{MATH.format(POWER)}</w:del>"], "Fee 10⁶"),
+        ([f"<w:ins>{MATH.format('<rad><deg/><e><r><t>9</t></r></e></rad>')}</w:ins>"], "Fee [Not included: a formula]"),
         (["10", run("6", '<w:position w:val="6"/>')], "Fee 10⁶"),
         (["25", '<w:r><w:footnoteReference w:id="2"/></w:r>'], "Fee 25 [1]\n\n> **Note 1:** Not abroad."),
     ],
@@ -57,9 +64,16 @@ def test_word_text_reads_as_it_is_shown(read, runs, meant):
     assert read("a.docx", docx(paragraph("Fee ", *runs), styles=STYLES, footnotes=footnotes)) == meant
 
 
-def test_merged_word_cells_keep_each_value_in_its_column(read):
-    table = word_table(
+@pytest.mark.parametrize(
+    "banner",
+    [
         [("Support", '<w:gridSpan w:val="3"/>')],
+        [("Support", '<w:hMerge w:val="restart"/>'), ("", "<w:hMerge/>"), ("", "<w:hMerge/>")],
+    ],
+)
+def test_merged_word_cells_keep_each_value_in_its_column(read, banner):
+    table = word_table(
+        banner,
         ["Plan", "Level", "Hours"],
         [("Gold", '<w:vMerge w:val="restart"/>'), "High", "1"],
         [("", "<w:vMerge/>"), "Low", "6"],
