@@ -254,7 +254,7 @@ def test_an_operator_adds_and_imports_profiles_and_sees_the_local_error_rate(mur
         "/admin/coverage/session/add/",
         "/admin/coverage/schedule/add/",
     ):
-        assert b"came from the wrong document" in operator.get(page).content
+        assert b"were wrong or incomplete" in operator.get(page).content
     operator.post(
         f"{PROFILES}add/", {"name": "new", "mode": "dry_run", "confidence_floor": 1, "blocked_actions": "ask"}
     )
