@@ -6,13 +6,14 @@ from typing import Any, TypeVar
 from uuid import UUID
 
 from django.db import Error as DatabaseError
-from django.db.models import QuerySet
+from django.db.models import Model, QuerySet
 from django.utils import timezone
 
 from coverage.models import Erasure, Handoff, Post, Reminder, Session
 from integrations.jobs import failures
 from murph_site.models import Token
 from murph_site.privacy import erasure, journal
+from murph_site.restore import numbering
 from review.models import Brief
 
 # A post that waited longer than this is looked for in its thread instead.
@@ -38,6 +39,7 @@ class Since:
     sent_notes: dict[UUID, str]
     # The open ones, with their fences, which move at each step.
     handoffs: set[tuple[int, datetime, int]]
+    last_numbers: dict[type[Model], int]
 
     @classmethod
     def read(cls, made_at: datetime) -> "Since":
@@ -52,11 +54,13 @@ class Since:
             sessions={(pk, start): (stopped, briefed) for pk, start, stopped, briefed in sessions},
             sent_notes=dict(_rows(notes.values_list("marker", "key"))),
             handoffs=set(_rows(Handoff.objects.filter(closed_at=None).values_list("pk", "created_at", "fence"))),
+            last_numbers=numbering.last_used(),
         )
 
     def carry_over(self, *, by: str) -> None:
         """Call this in a transaction on the restored database."""
         Token.objects.filter(digest__in=self.revoked_tokens, revoked_at=None).update(revoked_at=timezone.now())
+        numbering.go_on_from(self.last_numbers)
         self._settle_notes()
         self._settle_reminders()
         self._settle_sessions()

@@ -5,6 +5,7 @@ from pathlib import Path
 from unittest.mock import Mock
 
 import pytest
+from django.db import DatabaseError
 from django.utils import timezone
 
 from coverage.connections import catch_up
@@ -18,7 +19,7 @@ from review import briefs
 from review.queue import desk
 from tests.fakes.slack import CHANNEL, WORKSPACE
 from tests.support import terminal
-from tests.support.chats import TEAMMATE, at_work_now
+from tests.support.chats import REVIEWER, TEAMMATE, at_work_now
 from tests.support.handbook import QUESTION
 from tests.support.host import eventually
 
@@ -258,3 +259,23 @@ def test_a_damaged_database_is_restored_over(host):
     with tarfile.open(said.split("is in ")[1].split()[0]) as replaced:
         assert b"Written since" in replaced.extractfile("home/config.yaml").read()
     assert "restored" in host.run("audit", "export", check=True).stdout
+
+
+@pytest.mark.parametrize("lost", [False, True], ids=["replaced", "lost"])
+def test_a_card_from_after_the_backup_approves_no_other_draft(murph, in_slack, backup, monkeypatch, lost):
+    in_slack.link(REVIEWER, "reply reviewer")
+    murph.configure(review_cards={WORKSPACE: "direct"})
+    in_slack.cover()
+    before = backup()
+    undone = in_slack.ask(QUESTION)
+    [card] = in_slack.posts_to(REVIEWER)
+    if lost:
+        monkeypatch.setattr("murph_site.restore.numbering._last", Mock(side_effect=[DatabaseError, 0, 0]))
+
+    go_back(murph, before)
+    new = in_slack.ask("Where do visitors park?")
+    in_slack.click(card, "Approve", REVIEWER)
+    murph.settle()
+
+    assert new.pk > undone.pk
+    assert murph.review(new)
