@@ -9,13 +9,23 @@ from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from coverage.delivery import audience, outgoing, recheck, reminders, suggestions
-from coverage.intake import markers, missed
+from coverage.intake import gateway, markers, missed
 from coverage.models import Action, ActionKind, Alert, Channel, Gate, Message, Outcome, Post, Run, Thread
 from coverage.policy.gates import Ruling
 from coverage.runs import outcomes
 from coverage.runs.timeline import note
 from coverage.sessions import sessions
-from integrations.channels.base import DIRECT, Button, Editable, Link, Platform, Readable, ThreadGone, UncertainPost
+from integrations.channels.base import (
+    DIRECT,
+    Button,
+    Editable,
+    Link,
+    Platform,
+    Readable,
+    Recognising,
+    ThreadGone,
+    UncertainPost,
+)
 from integrations.db.database import write
 from integrations.db.prepared import insert, prepared
 from integrations.errors import ServiceError
@@ -155,6 +165,8 @@ def _attempt(lease: jobs.Lease[Post]) -> None:
         for message in missed.reread(post.thread, platform):
             if message.marker == post.marker.hex:
                 return _confirm(post, message.key, platform)
+        if post.unsure and (key := _unmarked_copy(post, platform)):
+            return _confirm(post, key, platform)
         if post.state == Post.State.SENDING and isinstance(platform, Readable) and not post.private_to:
             return lease.postpone(LANDING_SECONDS, state=Post.State.MISSING, attempts=post.attempts - 1)
         lease.update(state=Post.State.PENDING)
@@ -164,6 +176,15 @@ def _attempt(lease: jobs.Lease[Post]) -> None:
     if objection := _objection(post, platform):
         return _withdraw(lease, objection)
     return _send(lease, post, platform)
+
+
+def _unmarked_copy(post: Post, platform: Platform) -> str:
+    """The key of a message with this post's words that no other post accounts for."""
+    if not isinstance(platform, Recognising):
+        return ""
+    keys = platform.find_unmarked(post.thread.address, outgoing.compose(post), post.created_at - gateway.CLOCK_SKEW)
+    recorded = set(Post.objects.filter(key__in=keys).values_list("key", flat=True))
+    return next((key for key in keys if key not in recorded), "")
 
 
 def _needs_reread(post: Post) -> bool:

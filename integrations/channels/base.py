@@ -239,6 +239,14 @@ class Readable(Protocol):
 
 
 @runtime_checkable
+class Recognising(Protocol):
+    """A platform on which some posts carry no marker."""
+
+    def find_unmarked(self, address: Address, message: Outgoing, since: datetime) -> list[str]:
+        """The keys of Murph's posts since then that say what this one does, and that have no marker."""
+
+
+@runtime_checkable
 class Replayable(Protocol):
     def read_since(
         self, workspace: str, channel: str, since: datetime, threads: Collection[str] = ()

@@ -25,7 +25,7 @@ from integrations.channels.discord import api, content, links, permissions
 from integrations.channels.discord.api import Json, Refused, Rest
 from integrations.channels.discord.events import DIRECT_WORKSPACE, FORUMS, SPEECH, Translator, names_of
 from integrations.channels.discord.gateway import GatewayClient
-from integrations.channels.discord.rendering import render
+from integrations.channels.discord.rendering import marker_of, render
 from integrations.deadlines import Paging
 from integrations.errors import ServiceError
 from integrations.host.config import DiscordConfig
@@ -124,6 +124,17 @@ class Discord:
                 raise
         self._start_thread(address, message.title)
         return self._send(address.thread, render(message), message.marker)
+
+    def find_unmarked(self, address: Address, message: Outgoing, since: datetime) -> list[str]:
+        """Only buttons carry a marker. A private notice is a direct message, unless those are closed."""
+        oldest, words = time_snowflake(since), render(message)[-1]["content"].strip()
+        places = [self._open(address), *([self._direct(message.private_to)] if message.private_to else [])]
+        found: list[Json] = []
+        for place in places:
+            with _unless(api.NO_CHANNEL):
+                found += takewhile(lambda each: int(each["id"]) > oldest, self._history(place))
+        own = (each for each in found if each["author"]["id"] == self._rest.me and not marker_of(each))
+        return [each["id"] for each in own if each["content"].strip() == words]
 
     def edit(self, address: Address, key: str, message: Outgoing) -> str:
         channel, parts = self._open(address), render(message)

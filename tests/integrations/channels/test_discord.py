@@ -1,4 +1,5 @@
 import threading
+from functools import partial
 
 import pytest
 from django.db.backends.signals import connection_created
@@ -190,6 +191,27 @@ def test_a_private_notice_is_a_direct_message_where_it_can_be(murph, in_discord,
 
     assert len(in_discord.posts_to(ASKER)) == open_to_messages
     assert len(in_discord.said(thread.key)) != open_to_messages
+
+
+@pytest.mark.parametrize("fault", ["lose", "drop"])
+@pytest.mark.parametrize("where", ["thread", "direct", "direct, but closed"])
+def test_a_note_without_buttons_is_posted_once_after_its_nonce_has_expired(murph, in_discord, where, fault):
+    in_discord.fake.closed_dms = {ASKER} if "closed" in where else set()
+    in_discord.cover()
+    thread = Message.objects.get(key=in_discord.say("Hello.", mention=False)).thread
+    note = partial(delivery.post_note, thread, "For you.", private_to=ASKER if "direct" in where else "")
+    # An earlier note with the same words is not taken for this one.
+    note()
+    murph.settle()
+    in_discord.fake.faults["send"] = [None, fault] if "closed" in where else [fault]
+
+    post = note()
+    murph.work(Post)
+    in_discord.fake.forget_nonces()
+    murph.settle()
+
+    assert len(in_discord.fake.posts("For you.")) == 2
+    assert Post.objects.get(pk=post.pk).key == in_discord.fake.posts()[-1]["id"]
 
 
 def test_the_holding_note_shows_the_time_on_each_readers_clock(in_discord):
