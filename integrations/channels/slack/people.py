@@ -10,8 +10,8 @@ from integrations.channels.slack.api import Json, WebApi
 from integrations.db.database import write
 from integrations.models import SlackUser
 
-# For more unknown people than this, a question waits for the workspace's listing.
-ASKED_SINGLY = 5
+# For more unknown people than this, a question waits for the workspace's listing. Slack answers 100 a minute singly.
+ASKED_SINGLY = 40
 
 
 def has_guests(api: WebApi, channel: str) -> bool:

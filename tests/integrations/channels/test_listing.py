@@ -42,6 +42,13 @@ def test_a_rate_limit_loses_no_page_and_no_question_lists_people(murph, crowd, g
     assert (names.workspace(WORKSPACE), names.channel(WORKSPACE, CHANNEL)) == ("Example (Slack)", "#help")
 
 
+def test_a_small_channel_does_not_wait_for_a_large_workspaces_listing(crowd):
+    crowd.absent = {f"U{number}" for number in range(25, 60)}
+
+    assert adapter().describe(WORKSPACE, CHANNEL).audience == Audience.TEAM
+    assert "users.list" not in crowd.calls
+
+
 def test_after_a_long_stop_the_listing_starts_again(murph, crowd):
     Listing.objects.create(workspace=WORKSPACE, cursor="20", started_at=timezone.now() - timedelta(hours=2))
 
