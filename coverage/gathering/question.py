@@ -35,6 +35,8 @@ class Extras:
     in_full: str = ""
     # Someone else wrote the message that the asker points at.
     borrowed: bool = False
+    # The writer of the earlier message whose words or files it took in.
+    lender: str = ""
     images: Sequence[Image] = ()
     # Each file that could not be read, and why.
     unread: tuple[str, ...] = ()
@@ -50,9 +52,8 @@ def assemble(run: Run, asked: list[Message], history: list[Message], runtime: Ru
     messages = [above] if above else own
     naming.spell_out(workspace, messages)
     written = without_emoji("\n".join(message.text for message in messages))
-    files = [Attachment(**each) for message in messages for each in message.files] or _files_above(
-        written, run, history
-    )
+    shown = None if any(message.files for message in messages) else _files_above(written, run, history)
+    files = [Attachment(**each) for message in ([shown] if shown else messages) for each in message.files]
     if not (files or above):
         return written, Extras()
     model = runtime.model("draft")
@@ -60,6 +61,7 @@ def assemble(run: Run, asked: list[Message], history: list[Message], runtime: Ru
     return joined([written, *read.texts]), Extras(
         in_full=joined([above.text if above else "", run.message.text, *read.texts]),
         borrowed=bool(above and above.actor != run.message.actor),
+        lender=source.actor if (source := above or shown) else "",
         images=read.images,
         unread=tuple(read.unread),
         needs_unread=bool(read.unread) and leans_on_more(written),
@@ -96,9 +98,7 @@ def _above(call: Message, history: list[Message]) -> Message | None:
     return None
 
 
-def _files_above(written: str, run: Run, history: list[Message]) -> list[Attachment]:
+def _files_above(written: str, run: Run, history: list[Message]) -> Message | None:
     """For "what does this mean?" under a screenshot. A run that had those files has already said what it could."""
     above = _above(run.message, history) if any(message.files for message in history) else None
-    if not above or hasattr(above, "run") or not leans_on_more(written):
-        return []
-    return [Attachment(**each) for each in above.files]
+    return above if above and not hasattr(above, "run") and leans_on_more(written) else None

@@ -55,7 +55,7 @@ def consider(inquiry: Inquiry) -> acting.Proposal:
     screening = Screening(inquiry)
     early = screening.early()
     if inquiry.run.superseded_by_id or (early and early.stops_drafting):
-        case = Case(question=inquiry.question, safety=screening.verdict())
+        case = Case(question=inquiry.question, lender=inquiry.extras.lender, safety=screening.verdict())
         return acting.Proposal(case, decide(case, inquiry.policy))
 
     # 4. Gather.
@@ -181,6 +181,7 @@ def _case(
     subject = subject_of(inquiry, draft.reading, "" if own_words else draft.text)
     return Case(
         question=inquiry.question,
+        lender=inquiry.extras.lender,
         channel=(inquiry.place.channel, inquiry.run.thread.channel.name),
         unnamed=inquiry.place.audience == Audience.UNKNOWN and not inquiry.run.thread.channel.name,
         safety=safety,

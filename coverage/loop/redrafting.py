@@ -9,7 +9,7 @@ from coverage.models import Action, Gate, Mode, Run
 from coverage.policy.profiles import Policy
 from coverage.runs.timeline import Timeline
 from integrations.db.database import write
-from integrations.jobs import outbox
+from integrations.jobs import jobs, outbox
 
 # These rule a draft out. After any other gate, a person may still answer.
 FINAL = (Gate.SAFETY_BLOCK, Gate.OFF_TOPIC, Gate.BLOCKED_TOPIC)
@@ -17,7 +17,8 @@ FINAL = (Gate.SAFETY_BLOCK, Gate.OFF_TOPIC, Gate.BLOCKED_TOPIC)
 
 def redraft(action_id: int) -> None:
     run = Run.objects.select_related("message", "thread__channel", "session__profile").get(action=action_id)
-    timeline = Timeline(run.pk)
+    # An erasure moves the run's fence. Nothing that was read before it is then stored, and the desk tries again.
+    lease, timeline = jobs.Lease(run), Timeline(run.pk)
     timeline.note("redrafting")
     try:
         inquiry = loop.inquire(run, timeline)
@@ -26,16 +27,16 @@ def redraft(action_id: int) -> None:
         timeline.note("decided", gate=proposal.ruling.gate, reason=proposal.ruling.reason)
     finally:
         with write():
-            Run.objects.filter(pk=run.pk).update(**acting.record(run, timeline))
-    _store(run, action_id, proposal)
+            lease.update(**acting.record(run, timeline))
+    _store(lease, action_id, proposal)
 
 
-def _store(run: Run, action_id: int, proposal: acting.Proposal) -> None:
+def _store(lease: jobs.Lease[Run], action_id: int, proposal: acting.Proposal) -> None:
     case, ruling = proposal.case, proposal.ruling
     state = Action.State.RETIRED if ruling.gate in FINAL else Action.State.QUEUED
-    draft = acting.draft_of(run, proposal) | {"state": state, "reason": f"Redrafted. {ruling.reason}"}
+    draft = acting.draft_of(lease.job, proposal) | {"state": state, "reason": f"Redrafted. {ruling.reason}"}
     with write():
         if Action.objects.filter(pk=action_id, state=Action.State.QUEUED).update(revision=F("revision") + 1, **draft):
             found = {"verdict": case.safety.verdict, "retrieved": proposal.retrieved}
-            Run.objects.filter(pk=run.pk).update(case=case.model_dump(mode="json"), **found)
+            lease.update(case=case.model_dump(mode="json"), **found)
             outbox.publish("action.retired" if state == Action.State.RETIRED else "action.redrafted", action=action_id)

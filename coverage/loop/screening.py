@@ -13,6 +13,7 @@ from coverage.intake import platform_state
 from coverage.models import ActionKind, Mode, Run, WayIn
 from coverage.policy.case import Safety
 from integrations.errors import ServiceError
+from integrations.jobs.jobs import Lease
 from safety.measures.incoming import Incoming
 from safety.measures.normalising import as_read
 from safety.models import Screened
@@ -82,12 +83,14 @@ class Screening:
         judgement = self._screen.judgement
         if self._inquiry.run.pk is None:  # A rehearsal leaves no trace.
             return judgement.entry()
+        # An erasure moves the run's fence.
+        guard = Lease(self._inquiry.run).hold
         if self._inquiry.policy.mode == Mode.DRY_RUN:
-            return log.record_only(judgement, Screened.Settled.DRY_RUN)
+            return log.record_only(judgement, Screened.Settled.DRY_RUN, guard=guard)
         # Only a person's own words, put to Murph, can count against them.
         if self._inquiry.run.way_in != WayIn.MENTION or self._inquiry.extras.borrowed:
-            return log.record_only(judgement, Screened.Settled.INDIRECT)
-        return log.record(judgement, replacing=self._earlier)
+            return log.record_only(judgement, Screened.Settled.INDIRECT, guard=guard)
+        return log.record(judgement, replacing=self._earlier, guard=guard)
 
 
 def notice_of(run: Run) -> str:

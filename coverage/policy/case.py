@@ -38,6 +38,8 @@ class SecondLook(Frozen):
 
 class Case(Frozen):
     question: str
+    # The writer of the earlier message whose words or files the question took in.
+    lender: str = ""
     # Its id and, where known, its name.
     channel: tuple[str, ...] = ()
     # The platform could not be asked for its name.

@@ -58,6 +58,10 @@ class Lease(Generic[J]):
         with nullcontext() if connection.in_atomic_block else write():
             return bool(_fenced(type(self.job)).update(self.job.pk, self._fence, **fields))
 
+    def hold(self) -> None:
+        """Keeps the fence from moving until the caller's transaction ends. Raises if it has moved."""
+        self.update(fence=self._fence)
+
     def finish(self, **fields: Any) -> None:
         self.update(due_at=None, fence=self.job.fence + 1, **fields)
 

@@ -8,11 +8,11 @@ from typing import Any
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
+from coverage.delivery import delivery
 from coverage.gathering import question
 from coverage.intake import keeping
 from coverage.memory import notes
 from coverage.models import Alert, Channel, Connection, Erasure, Feedback, Memory, Message, Post, Run, Session, Thread
-from coverage.models.citations import as_json
 from coverage.models.erasures import ERASED
 from coverage.sessions.web_channel import WORKSPACE
 from integrations.audit import audit
@@ -23,13 +23,14 @@ from integrations.errors import NotFound
 from integrations.host.files import suggest
 from integrations.jobs import failures
 from integrations.models import ChatName
-from murph_site.models import Token
-from murph_site.privacy import journal, mentions, teammates
+from murph_site.models import Attribution, Token
+from murph_site.privacy import journal, mentions, outliving, teammates
 from murph_site.privacy.redacting import forget_posts, redact_readers
 from murph_site.privacy.retention import blank_notes
 from murph_site.privacy.said import Said
 from review.learning import gaps
-from review.models import SavedAnswer
+from review.models import DeskItem, SavedAnswer
+from review.queue import answering
 from safety.models import Screened
 from safety.people import erasure as murphy
 
@@ -68,9 +69,14 @@ def carry_out(workspace: str, actor: str, at: datetime, *, by: str) -> tuple[dic
     """Call this in a transaction. Returns the counts, and the job that clears the database's files."""
     theirs = Message.objects.filter(channel__workspace=workspace, actor=actor, from_murph=False)
     said = Said.of(workspace, theirs)
-    calls = _calls_pointing_at(actor, said)
+    _interrupt_readers(said)
+    calls = _calls_pointing_at(workspace, actor, said)
     runs = Run.objects.filter(Q(message__in=theirs) | (Q(message__in=calls) & ~Q(outcome="", case=None)))
-    answers = SavedAnswer.objects.filter(Q(origin__run__in=runs) | Q(pk__in=_answers_citing(said)))
+    expired = Attribution.objects.filter(workspace=workspace, actor=actor)
+    quoting = outliving.answers_quoting()(said)
+    answers = SavedAnswer.objects.filter(
+        Q(origin__run__in=runs) | Q(pk__in=quoting) | Q(pk__in=expired.values("answer"))
+    )
     memory = _memory(workspace, actor, said)
     counts: dict[str, Any] = {
         "messages": theirs.count(),
@@ -81,12 +87,16 @@ def carry_out(workspace: str, actor: str, at: datetime, *, by: str) -> tuple[dic
         "screenings": murphy.erase(workspace, actor) + _unscreen(workspace, calls),
     }
     notes.forget(memory)
+    forget_posts(Post.objects.filter(once__in=[answering.note_name(answer) for answer in answers]))
     answers.delete()
+    for card in Post.objects.filter(pk__in=expired.values("card")):
+        delivery.retract(card)
+    expired.delete()
     forget_posts(Post.objects.filter(Q(action__run__in=runs) | Q(about__in=runs)))
     forget_posts(Post.objects.filter(thread__key__gt="", thread__channel__workspace=workspace, private_to=actor))
     gaps.forget(runs)
     runs.delete()
-    _forget_messages(workspace, theirs, said)
+    _forget_messages(theirs, said)
     teammates.forget(workspace, actor, by=by)
     _forget_person(workspace, actor)
     failures.prune()
@@ -102,13 +112,26 @@ def _workspaces() -> list[str]:
     return sorted({WORKSPACE, *tokens}.union(*stored, *connected))
 
 
-def _calls_pointing_at(actor: str, said: Said) -> list[Message]:
+def _interrupt_readers(said: Said) -> None:
+    """A run or a redraft that is under way may have read them already, and would store that later. It starts again."""
+    if not said.threads:
+        return
+    # The threads' locks come before their runs', as they do when a run ends.
+    Thread.objects.filter(pk__in=said.threads).update(revision=F("revision") + 1)
+    redrafts = DeskItem.objects.filter(order=DeskItem.Order.REDRAFT).values("action__run")
+    Run.objects.filter(Q(due_at__isnull=False) | Q(pk__in=redrafts)).update(fence=F("fence") + 1)
+    Run.objects.filter(due_at__isnull=False, attempts__gt=0).update(due_at=timezone.now(), attempts=0)
+
+
+def _calls_pointing_at(workspace: str, actor: str, said: Said) -> list[Message]:
     """Other people's, such as a bare mention under one of theirs. Such a run's question is their words or files."""
     asked = Message.objects.filter(thread__in=said.threads, run__isnull=False).exclude(actor=actor)
+    # A run that has not ended has not yet said whose words it took.
+    recorded = set(outliving.asked_by(workspace, actor).values_list("message", flat=True))
     return [
         message
         for message in asked.select_related("thread", "channel")
-        if (above := question.pointed_at(message)) and above.actor == actor
+        if message.pk in recorded or ((above := question.pointed_at(message)) and above.actor == actor)
     ]
 
 
@@ -116,15 +139,11 @@ def _unscreen(workspace: str, calls: list[Message]) -> int:
     return sum(murphy.erase(workspace, call.actor, key=f"{call.channel.key}/{call.key}") for call in calls)
 
 
-def _forget_messages(workspace: str, theirs: QuerySet[Message], said: Said) -> None:
+def _forget_messages(theirs: QuerySet[Message], said: Said) -> None:
     if not said.threads:
         return
-    Thread.objects.filter(pk__in=theirs.values("thread")).update(revision=F("revision") + 1)
     # The key stays, so that the platform's copy is not taken in again as a new message.
     theirs.update(text="", files=[], actor=ERASED, deleted=True)
-    # A run that is under way may have read them already, and would store its draft afterwards. It starts again.
-    under_way = Run.objects.filter(thread__channel__workspace=workspace, due_at__isnull=False, attempts__gt=0)
-    under_way.update(fence=F("fence") + 1, due_at=timezone.now(), attempts=0)
     _blank_cards()
     Alert.objects.filter(pk__in=[each.pk for each in Alert.objects.all() if said.is_repeated_in(each.text)]).delete()
 
@@ -141,16 +160,6 @@ def _forget_person(workspace: str, actor: str) -> None:
 
 def _blank_cards() -> None:
     blank_notes(Post.objects.exclude(pk__in=failures.of_kind(Post).values("job")))
-
-
-def _answers_citing(said: Said) -> list[int]:
-    """Those that were saved for other people, from a draft that quoted this person."""
-    rows = SavedAnswer.objects.values_list("pk", "rests_on", "origin__citations", "origin__run__thread")
-    return [
-        pk
-        for pk, rests_on, cited, thread in rows
-        if any(said.is_cited_by(each, thread) for each in as_json([*rests_on, *(cited or [])]))
-    ]
 
 
 def _memory(workspace: str, actor: str, said: Said) -> QuerySet[Memory]:

@@ -48,13 +48,18 @@ def redact_readers(others: QuerySet[Run], said: Said, answers: QuerySet[SavedAns
 def forget_posts(posts: QuerySet[Post]) -> None:
     """A card has carried their words out of their thread, so it is deleted in the chat too."""
     for card in posts.filter(thread__key="", amends=None).exclude(key=""):
-        card.amendments.all().delete()
-        Post.objects.filter(pk=card.pk).update(about=None, once="", note="", links=[], buttons=[])
+        detach_card(card)
         delivery.retract(card)
     for thread, key in posts.exclude(key="").values_list("thread", "key"):
         Message.objects.filter(thread=thread, key=key, from_murph=True).update(text="", deleted=True)
         WebhookDelivery.objects.filter(thread=thread, run=None).delete()
     posts.delete()
+
+
+def detach_card(card: Post) -> None:
+    """Leaves only where it is in the chat, so that it can be deleted there once its run is gone."""
+    card.amendments.all().delete()
+    Post.objects.filter(pk=card.pk).update(about=None, once="", note="", links=[], buttons=[])
 
 
 def _written_for(action: Action, decisions: list[Decision]) -> Iterator[str]:

@@ -7,13 +7,14 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from coverage.memory import export
-from coverage.models import Action, Alert, Handoff, Message, Post, Reminder, Run, Session, Thread
+from coverage.models import Action, Alert, Handoff, Message, Offer, Post, Reminder, Run, Session, Thread
 from integrations.audit import audit
 from integrations.db.database import write
 from integrations.jobs import failures
 from integrations.models import AuditEntry, OutboxEvent
 from integrations.runtime import runtime
 from murph_site.models import WebhookDelivery
+from murph_site.privacy import outliving
 from review.learning import gaps
 from safety.people import erasure as murphy
 
@@ -39,7 +40,9 @@ def enforce() -> dict[str, int]:
 
 def blank_notes(posts: QuerySet[Post]) -> None:
     """Briefs and cards quote many people. Their rows stay, so that none is posted again."""
-    posts.filter(thread__key="", due_at=None).exclude(note="").update(note="", links=[])
+    # An offer to a teammate quotes nobody, and each update of it needs its links.
+    offered = Offer.objects.filter(handoff__closed_at=None, post__isnull=False).values("post")
+    posts.filter(thread__key="", due_at=None).exclude(note="").exclude(pk__in=offered).update(note="", links=[])
 
 
 def _expire_messages(before: datetime) -> dict[str, int]:
@@ -62,6 +65,7 @@ def _delete_if_still_quiet(batch: list[int], before: datetime) -> int:
     """On PostgreSQL a message may have arrived since they were listed. Under the lock, no other can."""
     locked = list(Thread.objects.select_for_update().filter(pk__in=batch).values_list("pk", flat=True))
     quiet = list(_quiet_threads(before).filter(pk__in=locked).values_list("pk", flat=True))
+    outliving.attribute(quiet)
     gaps.forget(Run.objects.filter(thread__in=quiet))
     Thread.objects.filter(pk__in=quiet).delete()
     return len(quiet)

@@ -59,6 +59,11 @@ def fill_gap_of(action_id: int) -> None:
         fill_gap(asked.gap_id, saved, by=saved.saved_by)
 
 
+def note_name(saved: SavedAnswer) -> str:
+    """The `once` of the notes that carry this answer to earlier askers."""
+    return f"gap:{saved.pk}"
+
+
 def tell_of_answer(run_id: int, answer_id: int) -> None:
     """Only where the saved answer may be used, and once in a thread. Safe to repeat."""
     saved = SavedAnswer.objects.filter(pk=answer_id).select_related("channel").first()
@@ -73,7 +78,7 @@ def tell_of_answer(run_id: int, answer_id: int) -> None:
         lead = _("The team has since answered a question like yours:")
     with write(durable=True):
         delivery.post_note(
-            run.thread, f"{lead}\n\n{saved.text}", once=f"gap:{saved.pk}", about=run, provenance=provenance
+            run.thread, f"{lead}\n\n{saved.text}", once=note_name(saved), about=run, provenance=provenance
         )
         Closure.objects.get_or_create(run=run, defaults={"by": saved.saved_by})
         timeline.note(run.pk, "gap_answered", by=saved.saved_by)

@@ -1,5 +1,7 @@
 """Step 8: the decision and all that follows from it commit together, once for each message."""
 
+from collections.abc import Callable
+
 from django.db import IntegrityError
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -16,16 +18,20 @@ from safety.screening.judgement import Judgement
 
 MURPHY = "murphy"
 
+# Runs first in the transaction, and raises if the message must no longer be recorded.
+Guard = Callable[[], None]
+
 
 def find(incoming: Incoming) -> Screened | None:
     return _same_message(incoming).first() if incoming.key else None
 
 
-def record(judgement: Judgement, *, replacing: Screened | None = None) -> Screened:
+def record(judgement: Judgement, *, replacing: Screened | None = None, guard: Guard = lambda: None) -> Screened:
     """Logs a judgement and acts on it. `replacing` is the provisional decision of an earlier try."""
     drafted = novel.draft(judgement)
     try:
         with write():
+            guard()
             if replacing:
                 _same_message(judgement.incoming).filter(provisional=True).delete()
             on_record = judgement.standing.person or judgement.standing.banned
@@ -40,12 +46,13 @@ def record(judgement: Judgement, *, replacing: Screened | None = None) -> Screen
         return _first_copy(judgement, error)
 
 
-def record_only(judgement: Judgement, why: Screened.Settled) -> Screened:
+def record_only(judgement: Judgement, why: Screened.Settled, *, guard: Guard) -> Screened:
     """Logs a judgement that must not count against the person, such as one of a dry run."""
     entry = judgement.entry()
     entry.provisional, entry.settled = False, why
     try:
         with write():
+            guard()
             _save(entry, judgement)
             if entry.self_harm:  # Someone may be at risk all the same.
                 zeus.escalate(standing.lock(entry.workspace, entry.user), entry)
