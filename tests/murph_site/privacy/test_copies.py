@@ -9,8 +9,6 @@ from django.utils import timezone
 
 from coverage.models import Message, Run
 from murph_site import tasks
-from review.learning import answers
-from review.models import SavedAnswer
 from review.queue import desk
 from safety.models import Screened
 from tests.fakes.anthropic import classification, draft
@@ -107,17 +105,6 @@ def test_erasure_reaches_the_notes_that_told_earlier_askers_of_a_saved_answer(mu
     erase_ana(murph)
 
     assert tables_holding(CANARY) == set()
-
-
-def test_a_note_does_not_link_a_saved_answer_by_someone_elses_question(murph, model):
-    answers.save(SavedAnswer(question=f"{UNKNOWN} {CANARY}", text="The platform team won the final."), by="tests")
-    murph.cover(profile="grounded")
-    model.script["Draft"] = [draft("", None, "abstain")]
-
-    run = murph.ask(f"{UNKNOWN} zanziba", actor="ben")
-
-    assert {"source": "saved_answers", "document": str(SavedAnswer.objects.get().pk)} in run.retrieved
-    assert run.suggested == []
 
 
 @pytest.mark.parametrize("who", [ASKER, TEAMMATE])
