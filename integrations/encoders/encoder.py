@@ -1,6 +1,6 @@
 import os
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +12,8 @@ from integrations.encoders.tokenising import tokeniser_in
 Floats = NDArray[np.float32]
 
 BATCH = 8
+# A larger batch is no faster on a CPU, and its attention needs memory that the system must clear for each layer.
+BATCH_TOKENS = 768
 # More than ordinary text has in a token.
 TOKEN_CHARACTERS = 12
 
@@ -41,9 +43,7 @@ class Encoder:
         """The last hidden states of each input, which is one list of tokens or a pair."""
         rows = [self._tokeniser.join(segments) for segments in inputs]
         found: dict[int, Floats] = {}
-        by_length = sorted(range(len(rows)), key=lambda row: len(rows[row][0]))  # Less padding.
-        for start in range(0, len(rows), BATCH):
-            batch = by_length[start : start + BATCH]
+        for batch in _batches([len(ids) for ids, _ in rows]):
             ids, types = zip(*(rows[row] for row in batch), strict=True)
             output = np.array(self._model.forward_batch(list(ids), token_type_ids=list(types)).last_hidden_state)
             found |= {row: states[: len(rows[row][0])] for row, states in zip(batch, output, strict=True)}
@@ -60,6 +60,18 @@ class Encoder:
 
     def _linear(self, layer: str, vectors: Floats) -> Floats:
         return np.asarray(vectors @ self._head[f"{layer}.weight"].T + self._head[f"{layer}.bias"])
+
+
+def _batches(lengths: Sequence[int]) -> Iterator[list[int]]:
+    """The places of inputs of like length, which need little padding."""
+    batch: list[int] = []
+    for row in sorted(range(len(lengths)), key=lengths.__getitem__):
+        if batch and (len(batch) == BATCH or (len(batch) + 1) * lengths[row] > BATCH_TOKENS):
+            yield batch
+            batch = []
+        batch.append(row)
+    if batch:
+        yield batch
 
 
 _loading = threading.Lock()
