@@ -255,6 +255,8 @@ class FakeSlack(FakeServer):
         return {"messages": messages[start:end], "response_metadata": {"next_cursor": str(end) * (end < len(messages))}}
 
     def _refusal(self, fields):
+        if len(json.dumps(fields["blocks"], ensure_ascii=False)) > 13_200:
+            return {"ok": False, "error": "msg_blocks_too_long"}
         sections = [block["text"]["text"] for block in fields["blocks"] if block["type"] == "section"]
         fits = len(fields["blocks"]) <= 50 and all(0 < len(text) <= 3000 for text in sections)
         return None if fits else {"ok": False, "error": "invalid_blocks"}

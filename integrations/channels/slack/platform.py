@@ -21,12 +21,10 @@ from integrations.channels.base import (
     Listening,
     Outgoing,
     Receiver,
-    ThreadGone,
 )
-from integrations.channels.slack import Keys, directory, events, links, notices, people
+from integrations.channels.slack import Keys, directory, events, links, notices, people, posting
 from integrations.channels.slack.api import FILES_SCOPE, PAGE, Json, Refused, WebApi
 from integrations.channels.slack.installation import Installation
-from integrations.channels.slack.rendering import render
 from integrations.errors import ServiceError
 from integrations.host.config import SlackConfig
 
@@ -116,28 +114,16 @@ class Slack:
 
     def post(self, address: Address, message: Outgoing) -> str:
         api, channel = self._open(address)
-        if message.private_to:
-            return notices.post(api, replace(address, channel=channel), message)
-        fields = {"channel": channel, "thread_ts": address.thread or None, **render(message)}
-        answer = api.write("chat.postMessage", **fields)
-        # Slack puts a reply to a deleted message at the channel's top level.
-        if address.thread and "message" in answer and not answer["message"].get("thread_ts"):
-            self.delete(address, answer["ts"])
-            raise ThreadGone
-        return str(answer["ts"])
+        send = notices.post if message.private_to else posting.post
+        return send(api, replace(address, channel=channel), message)
 
     def edit(self, address: Address, key: str, message: Outgoing) -> str:
         api, channel = self._open(address)
-        api.write("chat.update", channel=channel, ts=key, **render(message))
-        return key
+        return posting.edit(api, replace(address, channel=channel), key, message)
 
     def delete(self, address: Address, key: str) -> None:
         api, channel = self._open(address)
-        try:
-            api.write("chat.delete", channel=channel, ts=key)
-        except Refused as refusal:
-            if refusal.code != "message_not_found":
-                raise
+        posting.delete(api, replace(address, channel=channel), key)
 
     def time_zone(self, workspace: str, actor: str) -> str | None:
         with suppress(ServiceError, ZoneInfoNotFoundError, ValueError):

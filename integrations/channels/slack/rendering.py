@@ -1,28 +1,44 @@
 """What Murph says, as Block Kit."""
 
+import json
 import re
 from collections.abc import Iterator
 
 from integrations.channels.base import Button, Form, Link, Outgoing
-from integrations.channels.fitting import fit
+from integrations.channels.fitting import fit, size
 from integrations.channels.slack import mrkdwn
 from integrations.channels.slack.api import Json
 
 SECTION_CHARACTERS = 3000
 # `chat.update` refuses a longer `text`. People read the blocks, and see `text` in notifications.
 TEXT_BYTES = 4000
-MARKER = "murph_post"
+# Slack refuses a message whose blocks, as JSON, pass about 13,000 characters. It documents no figure.
+BLOCKS_CHARACTERS = 11_000
+MARKER, PART = "murph_post", "murph_part"
 FIELD = "text"
 
 
 def render(message: Outgoing) -> Json:
-    parts = _parts(message.text)
-    blocks = [*map(_section, parts), *_trimmings(message)]
-    blocks[0]["block_id"] = f"{MARKER}:{message.marker}"
+    return _message(_parts(message.text), [*_trimmings(message)], MARKER, message.marker)
+
+
+def in_parts(message: Outgoing) -> list[Json]:
+    """Nearly always one. The marker is on the last, so finding it shows that every part is there."""
+    whole = render(message)
+    if size(json.dumps(whole["blocks"], ensure_ascii=False)) <= BLOCKS_CHARACTERS:
+        return [whole]
+    *earlier, last = _parts(message.text)
+    parts = [_message([text], [], PART, message.marker) for text in earlier]
+    return [*parts, _message([last], [*_trimmings(message)], MARKER, message.marker)]
+
+
+def _message(texts: list[str], trimmings: list[Json], kind: str, marker: str) -> Json:
+    blocks = [*map(_section, texts), *trimmings]
+    blocks[0]["block_id"] = f"{kind}:{marker}"
     return {
-        "text": _fallback(parts[0]),
+        "text": _fallback(texts[0]),
         "blocks": blocks,
-        "metadata": {"event_type": MARKER, "event_payload": {"id": message.marker}},
+        "metadata": {"event_type": kind, "event_payload": {"id": marker}},
         "parse": "none",
         "unfurl_links": False,
         "unfurl_media": False,
@@ -30,12 +46,21 @@ def render(message: Outgoing) -> Json:
 
 
 def marker_of(message: Json) -> str:
+    return _mark(message, MARKER)
+
+
+def part_of(message: Json) -> str:
+    """The marker of the post that this is an earlier part of."""
+    return _mark(message, PART)
+
+
+def _mark(message: Json, kind: str) -> str:
     """The marker travels twice, since an app may be unable to read metadata back."""
     metadata = message.get("metadata") or {}
-    if metadata.get("event_type") == MARKER:
+    if metadata.get("event_type") == kind:
         return str(metadata["event_payload"]["id"])
     name, _, marker = (message.get("blocks") or [{}])[0].get("block_id", "").partition(":")
-    return str(marker) if name == MARKER else ""
+    return str(marker) if name == kind else ""
 
 
 def answer(text: str) -> Json:

@@ -1,3 +1,4 @@
+import html
 from zoneinfo import ZoneInfo
 
 import pytest
@@ -42,6 +43,30 @@ def test_an_edit_is_taken_when_only_the_earlier_version_has_the_timestamp(in_sla
     in_slack.deliver({"type": "message", "subtype": "message_changed", "channel": CHANNEL, **versions})
 
     assert Message.objects.get().text == "Never mind."
+
+
+def test_a_reply_too_long_for_one_message_is_posted_amended_and_retracted_in_parts(murph, in_slack):
+    def steps(word):
+        return "\n".join(f"{word} {number}: a && b <c>" for number in range(450))
+
+    def said():
+        murph.settle()
+        return "\n".join(html.unescape(each["blocks"][0]["text"]["text"]) for each in in_slack.fake.posts())
+
+    in_slack.cover()
+    run = in_slack.ask(QUESTION)
+    for note in in_slack.fake.posts():
+        in_slack.fake.messages.remove(note)
+    in_slack.fake.faults["chat.postMessage"] = [None, "lose"]
+    murph.decide(murph.review(run), text=steps("old"))
+    assert said() == steps("old")
+
+    for text in (steps("new"), "Short.", steps("last")):
+        delivery.amend(Run.objects.get().action.post, text)
+        assert said() == text
+
+    delivery.retract(Run.objects.get().action.post)
+    assert said() == ""
 
 
 def test_a_wrong_signature_is_refused(murph, slack):
