@@ -70,7 +70,7 @@ def _sentences(kind: str, details: dict[str, Any]) -> list[Any]:
         case "context":
             mode = dict(Mode.choices).get(get("mode", ""))
             return [
-                _count(get("messages", 0), "message"),
+                _count(get("messages", 0), "earlier message"),
                 get("audience") == "external" and "Outsiders can read it",
                 mode,
             ]
@@ -81,7 +81,8 @@ def _sentences(kind: str, details: dict[str, Any]) -> list[Any]:
         case "screened":
             return [VERDICTS.get(get("verdict", "")), get("reason")]
         case "retrieved":
-            found = f"{_count(get('passages', 0), 'passage')} from {spelled(get('sources')) or 'no source'}"
+            sources = spelled(get("sources")).replace("_", " ") or "no source"
+            found = f"{_count(get('passages', 0), 'passage')} from {sources}"
             return [found, _listed("Failed:", get("failures")), _listed("Not found:", get("missing"))]
         case "drafted":
             return [f"{get('action', '').capitalize()}, with {get('confidence', 0):.0%} confidence"]
@@ -94,7 +95,7 @@ def _sentences(kind: str, details: dict[str, Any]) -> list[Any]:
         case "assigned":
             return [f"To {get('to') or 'nobody'}, by {get('by')}"]
         case "handed_over" | "taken" | "declined":
-            teammate = Teammate.objects.filter(pk=get("teammate")).first()
+            teammate = Teammate.objects.filter(pk=get("teammate", 0)).first()
             return [f"{'To' if kind == 'handed_over' else 'By'} {teammate.name if teammate else 'a former teammate'}"]
         case "sent":
             return []

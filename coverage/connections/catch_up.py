@@ -14,6 +14,7 @@ from coverage.delivery import copies
 from coverage.intake import gateway, keeping, markers
 from coverage.models import BlindPeriod, CatchUp, Channel, Run, Session
 from coverage.sessions import sessions
+from integrations.channels import names
 from integrations.channels.base import ChatMessage, MessageChanged, Replayable
 from integrations.db.database import write
 from integrations.jobs import jobs
@@ -145,5 +146,6 @@ def _give_up(lease: jobs.Lease[CatchUp], error: str) -> None:
     with write():
         lease.finish(error=mask(error))
         if sessions.covering(channel.workspace, channel.key):
-            problem = f"Murph cannot read {channel} in {channel.workspace}, which it should be covering. {error}"
+            place = f"{channel} in {names.workspace(channel.workspace)}"
+            problem = f"Murph cannot read {place}, which it should be covering. {error}"
             alerts.tell_operators(f"history:{channel.workspace}", problem, quiet=health.REMINDER)

@@ -7,7 +7,7 @@ value, and a list takes the additions and removals of both. Anything else that b
 import json
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any
+from typing import Any, cast
 
 from django import forms
 from django.http import QueryDict
@@ -60,7 +60,8 @@ class MergesEdits(forms.BaseForm):
 
 def _as_sent(widget: forms.Widget, key: str, value: Any) -> Sent:
     if isinstance(widget, forms.MultiWidget):
-        parts = zip(widget.widgets, widget.widgets_names, widget.decompress(value) or (), strict=False)
+        suffixes = widget.widgets_names  # type: ignore[attr-defined]
+        parts = zip(widget.widgets, suffixes, widget.decompress(value) or (), strict=False)
         return {key + suffix: _as_sent(each, key, part)[key] for each, suffix, part in parts}
     if isinstance(widget, forms.CheckboxInput):
         return {key: ["on"] if value else []}
@@ -87,8 +88,7 @@ def _spelled(field: forms.Field, values: list[str]) -> str:
 
 def _widget(field: forms.Field) -> forms.Widget:
     """The admin wraps the widget of a related field in another."""
-    widget: forms.Widget = getattr(field.widget, "widget", field.widget)
-    return widget
+    return cast(forms.Widget, getattr(field.widget, "widget", field.widget))
 
 
 def _tidy(values: list[Any]) -> list[str]:
