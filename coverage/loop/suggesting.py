@@ -5,7 +5,8 @@ from coverage.policy import topics
 from coverage.policy.case import Case
 from coverage.policy.gates import Ruling, decide
 from coverage.policy.profiles import Policy
-from integrations.sources.base import Evidence
+from integrations.runtime import runtime
+from integrations.sources.base import Evidence, Indexed
 from integrations.text.secrets import mask
 
 MOST = 3
@@ -15,9 +16,17 @@ UNSURE = (Gate.NO_ANSWER, Gate.LOW_CONFIDENCE, Gate.STALE_EVIDENCE)
 def suggest(nearby: list[Evidence], case: Case, ruling: Ruling, policy: Policy) -> list[dict[str, object]]:
     if ruling.gate not in UNSURE or not policy.holding_note or case.overheard:
         return []
-    allowed = (each for each in nearby if not each.outdated and decide(_as_reply(each, case), policy).sends)
+    allowed = (
+        each for each in filter(_is_a_page, nearby) if not each.outdated and decide(_as_reply(each, case), policy).sends
+    )
     sections = {(each.source, each.document, each.url or each.heading): _section(each) for each in allowed}
     return list(sections.values())[:MOST]
+
+
+def _is_a_page(passage: Evidence) -> bool:
+    """Whether an asker could open it. A saved answer would only show them someone else's question."""
+    connected = runtime.current().sources.get(passage.source)
+    return bool(passage.url or (connected and isinstance(connected.source, Indexed)))
 
 
 def _as_reply(passage: Evidence, case: Case) -> Case:
