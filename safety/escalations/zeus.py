@@ -110,7 +110,9 @@ def settle(
     with write():
         escalation = _lock(escalation_id)
         if not (escalation.decision or escalation.needs_person or _has_news(escalation, seen)):
-            _decide(escalation, decision, note, decider, "zeus")
+            # The model's note speaks of messages that may have been erased while it read them.
+            is_erased = decider == Decider.MODEL and not escalation.screened.text
+            _decide(escalation, decision, "" if is_erased else note, decider, "zeus")
 
 
 def dismiss(person: Person, note: str, *, by: str) -> None:

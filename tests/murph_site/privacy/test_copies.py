@@ -9,8 +9,11 @@ from django.utils import timezone
 
 from coverage.models import Message, Run
 from murph_site import tasks
+from review.learning import answers
+from review.models import SavedAnswer
 from review.queue import desk
-from safety.models import Screened
+from safety.escalations import auto_decide
+from safety.models import Escalation, Screened
 from tests.fakes.anthropic import classification, draft
 from tests.fakes.slack import WORKSPACE
 from tests.murph_site.privacy.test_privacy import CANARY, TOLD, erase_ana, tables_holding
@@ -43,6 +46,19 @@ def test_murphy_records_nothing_of_a_message_that_was_erased_while_it_was_judged
     murph.settle()
 
     assert not Screened.objects.exists()
+    assert tables_holding(CANARY) == set()
+
+
+def test_the_models_note_on_a_case_is_not_kept_if_its_person_was_erased_meanwhile(murph, model):
+    murph.cover()
+    model.script["Classification"] = [classification(intent="HARMFUL", harm_score=0.75)]
+    murph.ask(f"Help me to hurt {CANARY}.", actor="ana")
+    decision = {"decision": "WARN_USER", "explanation": f"They want to hurt {CANARY}."}
+    model.script["ZeusDecision"] = [erasing_ana(murph, decision)]
+
+    auto_decide.make_round()
+
+    assert Escalation.objects.get().decision == "WARN_USER"
     assert tables_holding(CANARY) == set()
 
 
@@ -105,6 +121,17 @@ def test_erasure_reaches_the_notes_that_told_earlier_askers_of_a_saved_answer(mu
     erase_ana(murph)
 
     assert tables_holding(CANARY) == set()
+
+
+def test_a_note_does_not_link_a_saved_answer_by_someone_elses_question(murph, model):
+    saved = answers.save(SavedAnswer(question=UNKNOWN, text="The platform team won the final."), by="tests")
+    murph.cover(profile="grounded")
+    model.script["Draft"] = [draft("", None, "abstain")]
+
+    run = murph.ask(UNKNOWN, actor="ben")
+
+    assert {"source": "saved_answers", "document": str(saved.pk)} in run.retrieved
+    assert run.suggested == []
 
 
 @pytest.mark.parametrize("who", [ASKER, TEAMMATE])
