@@ -13,7 +13,7 @@ from coverage.models import Erasure, Handoff, Post, Reminder, Session
 from integrations.jobs import failures
 from murph_site.models import Token
 from murph_site.privacy import erasure, journal
-from murph_site.restore import numbering
+from murph_site.restore import numbering, retractions
 from review.models import Brief
 
 # A post that waited longer than this is looked for in its thread instead.
@@ -40,6 +40,7 @@ class Since:
     # The open ones, with their fences, which move at each step.
     handoffs: set[tuple[int, datetime, int]]
     last_numbers: dict[type[Model], int]
+    retracted: list[retractions.Retraction]
 
     @classmethod
     def read(cls, made_at: datetime) -> "Since":
@@ -55,6 +56,7 @@ class Since:
             sent_notes=dict(_rows(notes.values_list("marker", "key"))),
             handoffs=set(_rows(Handoff.objects.filter(closed_at=None).values_list("pk", "created_at", "fence"))),
             last_numbers=numbering.last_used(),
+            retracted=[*map(retractions.Retraction._make, _rows(retractions.since(made_at)))],
         )
 
     def carry_over(self, *, by: str) -> None:
@@ -65,6 +67,8 @@ class Since:
         self._settle_reminders()
         self._settle_sessions()
         self._settle_handoffs()
+        for retraction in self.retracted:
+            retractions.uphold(retraction)
         for entry in self.erasures:
             if not Erasure.objects.filter(**entry._asdict()).exists():
                 erasure.carry_out(*entry, by=by)

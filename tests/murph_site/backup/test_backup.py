@@ -16,7 +16,8 @@ from integrations.models import FailedJob
 from murph_site.access import tokens
 from murph_site.runner import bootstrap, control
 from review import briefs
-from review.queue import desk
+from review.models import SavedAnswer
+from review.queue import corrections, desk
 from tests.fakes.slack import CHANNEL, WORKSPACE
 from tests.support import terminal
 from tests.support.chats import REVIEWER, TEAMMATE, at_work_now
@@ -279,3 +280,21 @@ def test_a_card_from_after_the_backup_approves_no_other_draft(murph, in_slack, b
 
     assert new.pk > undone.pk
     assert murph.review(new)
+
+
+def test_a_reply_that_was_retracted_after_the_backup_is_not_made_again(murph, in_slack, backup):
+    in_slack.cover(profile="grounded")
+    older = in_slack.ask(QUESTION)
+    corrections.amend(older.action.pk, older.action.text, by="tests", seen_revision=1, remember=True)
+    before = backup()
+    newer = in_slack.ask("Where do visitors park?")
+    for run in (older, newer):
+        corrections.retract(run.action.pk, by="tests", seen_revision=1)
+    murph.settle()
+
+    go_back(murph, before)
+    catch_up.schedule(at_once=[WORKSPACE])
+    murph.settle()
+
+    assert in_slack.fake.posts() == []
+    assert Run.objects.get().action.state == "retired" and not SavedAnswer.objects.exists()
