@@ -6,7 +6,7 @@ from dataclasses import asdict
 from coverage.drafting.confidence import fitted
 from coverage.drafting.draft import Claim, Draft
 from coverage.drafting.ranking import answers_only_the_past, opens_a_new_subject, rank, without_the_thread
-from coverage.drafting.signals import names_all, signals_of
+from coverage.drafting.signals import ceiling, signals_of
 from coverage.gathering.gathering import Gathered, worth_linking
 from coverage.models import ActionKind
 from coverage.runs.timeline import Timeline
@@ -20,7 +20,6 @@ NOTHING = "No source answers this question."
 # Stands where the section holds more than the quote.
 ELLIPSIS = "\u2026"
 HEADING_CHARACTERS = 140
-EVEN = 0.5
 
 
 def quote_best_passage(gathered: Gathered, timeline: Timeline) -> Draft:
@@ -45,7 +44,7 @@ def quote_best_passage(gathered: Gathered, timeline: Timeline) -> Draft:
         action=ActionKind.REPLY,
         claims=[Claim(text=ordered[0].text, quote=ordered[0].text)],
         text=f"{LEAD_IN}\n\n{as_quote(ordered[0])}",
-        confidence=min(gate.right.chance(signals), 1 if names_all(gathered.query, ranked[0].text) else EVEN),
+        confidence=min(gate.right.chance(signals), ceiling(ranked[0], signals, gathered.query)),
     )
 
 

@@ -17,7 +17,8 @@ from integrations.text.words import stems, terms, words
 # A small handbook has no rivals to offer, and that alone must not make a passage an answer.
 USUAL_RIVAL, USUAL_RIVAL_MATCH = -7.0, 0.7
 CLEAR_LEAD, CLEAR_MATCH_LEAD = 8.0, 0.1
-MIDDLING = 3.0
+MIDDLING, STRONG = 3.0, 5.0
+EVEN = 0.5
 
 _NAME = re.compile(r"(?<=[a-z] )[A-Z][a-z]+(?![\w'\u2019-])")
 
@@ -39,6 +40,13 @@ def signals_of(ranked: Sequence[Candidate], gathered: Gathered, matcher: Matcher
         missing=_missing(gathered.query, best.text, matcher) if english else 0,
         verdict=verdict(gathered.in_thread, best.text) if english else 0,
     )
+
+
+def ceiling(best: Candidate, signals: Signals, question: str) -> float:
+    """The most confidence allowed, for two near misses that are too rare in the gate's sets for it to learn."""
+    # A ticket's key in the question lifts all of its passages, whatever is asked about it.
+    only_named = best.evidence.ticket and signals.verdict < 0 and signals.score < STRONG
+    return EVEN if only_named or not names_all(question, best.text) else 1
 
 
 def names_all(question: str, passage: str) -> bool:
