@@ -2,10 +2,13 @@
 
 from collections.abc import Iterable
 from datetime import UTC, date, datetime, timedelta, tzinfo
+from hashlib import blake2b
 
+from django.conf import settings
 from pydantic import BaseModel, ConfigDict
 
 from coverage.models import Calendar
+from integrations.text.words import words
 
 
 class Event(BaseModel):
@@ -15,7 +18,7 @@ class Event(BaseModel):
 
     start: datetime
     end: datetime
-    # Its title and its attendees, where the calendar's kind goes by names.
+    # The `digests` of its title and its attendees, where the calendar's kind goes by names.
     about: str = ""
 
     def times(self, zone: tzinfo) -> tuple[datetime, datetime]:
@@ -25,6 +28,12 @@ class Event(BaseModel):
 
 def of(calendar: Calendar) -> list[Event]:
     return [Event.model_validate(each) for each in calendar.events]
+
+
+def digests(text: str) -> str:
+    """Each word as a keyed hash. A name can be found in them, and no name or reason for a leave is stored."""
+    key = blake2b(settings.SECRET_KEY.encode()).digest()
+    return "".join(f"<{blake2b(word.encode(), key=key, digest_size=6).hexdigest()}>" for word in words(text))
 
 
 def whole_days(events: Iterable[Event], zone: tzinfo) -> frozenset[date]:

@@ -114,5 +114,5 @@ def _read(calendar: Calendar, url: str) -> list[dict[str, Any]]:
     if not address.lower().startswith(("https://", "http://")):
         raise MurphError("A calendar's address starts with https:// or webcal://.")
     database.release()
-    text = download(address, max_bytes=MAX_BYTES, intranet=calendar.private_network).data.decode(errors="replace")
-    return [event.model_dump(mode="json") for event in parse(text, calendar.kind, timezone.now())]
+    data = download(address, max_bytes=MAX_BYTES, intranet=calendar.private_network).data
+    return [event.model_dump(mode="json") for event in parse(data, calendar.kind, timezone.now())]

@@ -1,10 +1,11 @@
 """From a feed's text to the events that count, with their recurrences spelt out."""
 
+import re
 import threading
 from datetime import date, datetime, time, timedelta
 from typing import Any
 
-from coverage.calendars.events import Event
+from coverage.calendars.events import Event, digests
 from coverage.models import Calendar
 from integrations.errors import MurphError
 from integrations.text.words import fold, storable
@@ -21,7 +22,9 @@ OBSERVANCES = tuple(
 _zones = threading.Lock()
 
 
-def parse(text: str, kind: str, now: datetime) -> list[Event]:
+def parse(data: bytes, kind: str, now: datetime) -> list[Event]:
+    # Some feeds fold a long line in the middle of a character.
+    text = re.sub(rb"\r?\n[ \t]", b"", data).decode(errors="replace")
     found = [_event(each, kind, now) for each in _occurrences(text, now) if _counts(each, kind)]
     if len(found) > MAX_EVENTS:
         raise MurphError(f"The feed has more than {MAX_EVENTS:,} events in the coming year.")
@@ -41,6 +44,8 @@ def _occurrences(text: str, now: datetime) -> list[Any]:
         icalendar.timezone.tzp.use_zoneinfo()
         try:
             feed = icalendar.Calendar.from_ical(text.encode())
+            # One event with no start would fail the whole feed.
+            feed.subcomponents = [each for each in feed.subcomponents if each.name != "VEVENT" or "DTSTART" in each]
             if any(map(_repeats_within_an_hour, feed.walk("VEVENT"))):
                 raise MurphError("The feed has an event that repeats more than once an hour.")
             return list(recurring_ical_events.of(feed, skip_bad_series=True).between(now - BEHIND, now + AHEAD))
@@ -63,16 +68,25 @@ def _counts(event: Any, kind: str) -> bool:
         return False
     if kind == Calendar.Kind.HOLIDAYS:
         return not fold(str(event.get("DESCRIPTION", ""))).startswith(OBSERVANCES)
-    # Outlook tells a meeting from an absence.
-    is_meeting = isinstance(event.start, datetime) and event.get("X-MICROSOFT-CDO-BUSYSTATUS", "OOF") != "OOF"
-    return kind == Calendar.Kind.ON_CALL or not is_meeting
+    # Outlook tells an absence from a meeting, and from a day of work at another place.
+    status = event.get("X-MICROSOFT-CDO-BUSYSTATUS", "OOF")
+    is_at_work = status == "WORKINGELSEWHERE" or (status != "OOF" and not _is_all_day(event))
+    return kind == Calendar.Kind.ON_CALL or not is_at_work
+
+
+def _is_all_day(event: Any) -> bool:
+    """Outlook may write such an event from midnight to midnight in its author's zone."""
+    return not isinstance(event.start, datetime) or event.get("X-MICROSOFT-CDO-ALLDAYEVENT") == "TRUE"
 
 
 def _event(event: Any, kind: str, now: datetime) -> Event:
     people = [f"{each} {each.params.get('CN', '')}" for each in _listed(event.get("ATTENDEE"))]
     named = kind in (Calendar.Kind.TEAM_TIME_OFF, Calendar.Kind.ON_CALL)
     about = storable("\n".join([str(event.get("SUMMARY", "")), *people]))[:ABOUT_CHARACTERS] if named else ""
-    return Event(start=_moment(event.start, now), end=_moment(event.end, now), about=about)
+    start, end = _moment(event.start, now), _moment(event.end, now)
+    if start == end and _is_all_day(event):  # Some feeds end a day on that day, and not on the next.
+        end += timedelta(days=1)
+    return Event(start=start, end=end, about=digests(about))
 
 
 def _moment(when: date, now: datetime) -> datetime:

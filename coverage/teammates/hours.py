@@ -14,7 +14,6 @@ from coverage.sessions.scheduling.times import Window
 from coverage.sessions.scheduling.timetable import Timetable, dates_in
 from coverage.sessions.scheduling.weekly import parse_week
 from integrations.channels import names
-from integrations.text.words import holds
 
 LOOKAHEAD = timedelta(days=14)
 
@@ -35,9 +34,11 @@ def next_shift(teammate: Teammate) -> Window | None:
 
 def on_call(rota: Calendar, workspace: str, span: Window) -> list[tuple[Window, Teammate | None]]:
     """The rota's shifts that touch the span. None stands for someone whom no teammate's name fits."""
-    team, zone = list(Teammate.objects.filter(workspace=workspace)), zones.named()
+    known, zone = _names(Teammate.objects.filter(workspace=workspace)), zones.named()
     timed = ((Window(*event.times(zone)), event) for event in events.of(rota))
-    return [(at, _best_fit(event, team)) for at, event in timed if at.start <= span.end and span.start < at.end]
+    touching = ((at, _named_in(event, known)) for at, event in timed if at.start <= span.end and span.start < at.end)
+    nobody: list[Teammate | None] = [None]
+    return [(at, teammate) for at, named in touching for teammate in named or nobody]
 
 
 def on_call_at(rota: Calendar, workspace: str, moment: datetime) -> list[Teammate]:
@@ -65,16 +66,29 @@ def _time_off(teammate: Teammate) -> Iterator[Event]:
     for calendar in teammate.calendars.all():
         found = events.of(calendar)
         if calendar.kind == Calendar.Kind.TEAM_TIME_OFF:
-            known_as = _names(teammate)
-            found = [event for event in found if any(holds(event.about, name) for name in known_as)]
+            own = _names([teammate])
+            if found := [event for event in found if any(name in event.about for name, _ in own)]:
+                others = Teammate.objects.filter(workspace=teammate.workspace).exclude(pk=teammate.pk)
+                known = own + _names(others)
+                found = [event for event in found if teammate in _named_in(event, known)]
         yield from found
 
 
-def _best_fit(event: Event, team: list[Teammate]) -> Teammate | None:
-    """By the longest name, so that "Ann" does not take the shift of "Ann Lee"."""
-    fits = {len(name): each for each in team for name in _names(each) if holds(event.about, name)}
-    return fits[max(fits)] if fits else None
+def _named_in(event: Event, known: list[tuple[str, Teammate]]) -> list[Teammate]:
+    """A name does not count inside a longer one, so that "Ann" takes neither the shift nor the leave of "Ann Lee"."""
+    rest, found = event.about, []
+    for name in sorted({name for name, _ in known if name in rest}, key=lambda name: (-len(name), name)):
+        if name in rest:
+            found += [teammate for theirs, teammate in known if theirs == name and teammate not in found]
+            rest = rest.replace(name, " ")
+    return found
 
 
-def _names(teammate: Teammate) -> list[str]:
-    return teammate.calendar_names or [names.person(teammate.workspace, teammate.actor)]
+def _names(team: Iterable[Teammate]) -> list[tuple[str, Teammate]]:
+    """As digests. A calendar seldom has the nickname that chat shows, so each of their names there counts."""
+    return [
+        (digests, each)
+        for each in team
+        for name in each.calendar_names or names.spellings(each.workspace, each.actor) or [each.actor]
+        if (digests := events.digests(name))
+    ]

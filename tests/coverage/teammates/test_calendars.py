@@ -1,8 +1,13 @@
+import re
 from datetime import UTC, datetime, timedelta
 
 import pytest
+from django.utils import timezone
 
-from coverage.models import Alert, Post, Session
+from coverage.calendars.events import digests
+from coverage.calendars.parsing import parse
+from coverage.models import Alert, Calendar, Post, Session
+from integrations.channels import names
 from integrations.host import credentials
 from tests.fakes.web import FakeInternet
 from tests.support import terminal
@@ -77,6 +82,62 @@ def test_a_teams_calendar_goes_by_whole_names(murph, add, subscribe):
     add("ann", "weekdays 09:00 to 17:00 UTC", calendars=["feed"])
 
     assert days(murph, "ann") == [3, 4, 8, 9, 10]
+
+
+def test_leave_goes_by_the_full_name_behind_a_nickname_and_no_title_is_stored(murph, add, subscribe, in_slack):
+    for actor, known_as in (("511", ["annie 🎉", "Ann Lee"]), ("512", ["Ann"])):
+        names.remember(in_slack.workspace, names.Kind.PERSON, {actor: known_as})
+        in_slack.fake.users[actor] = {"real_name": known_as[-1], "profile": {"display_name": known_as[0]}}
+    subscribe("team_time_off", feed(all_day(4, "SUMMARY:Ann Lee: surgery"), all_day(5, "SUMMARY:Ann and Ann Lee")))
+
+    for actor in ("511", "512"):
+        add(actor, "weekdays 09:00 to 17:00 UTC", in_slack.workspace, calendars=["feed"])
+
+    rows = murph.ok("GET", f"/week?workspace={in_slack.workspace}")[:2]
+    assert [[int(each["start"][8:10]) for each in row["spans"]] for row in rows] == [[3, 8, 9, 10], [3, 4, 8, 9, 10]]
+    assert not re.search("ann|surgery", str(Calendar.objects.get().events), re.IGNORECASE)
+
+
+@pytest.mark.parametrize(
+    ("event", "is_off"),
+    [
+        ("DTSTART;VALUE=DATE:20270305 | DTEND;VALUE=DATE:20270305", True),
+        ("DTSTART;VALUE=DATE:20270305", True),
+        (
+            "DTSTART;TZID=W. Europe Standard Time:20270305T000000 | DTEND;TZID=W. Europe Standard Time:20270306T000000"
+            " | X-MICROSOFT-CDO-ALLDAYEVENT:TRUE | X-MICROSOFT-CDO-BUSYSTATUS:FREE",
+            True,
+        ),
+        (all_day(5, "X-MICROSOFT-CDO-BUSYSTATUS:WORKINGELSEWHERE"), False),
+        ("SUMMARY:Some day", False),
+    ],
+    ids=["ends on its own day", "no end", "all day in Outlook", "working elsewhere", "no start"],
+)
+def test_a_day_off_as_feeds_write_it(murph, add, subscribe, event, is_off):
+    assert subscribe("time_off", feed(event)).status_code == 201
+
+    add("ann", calendars=["feed"])
+
+    assert (5 not in days(murph, "ann")) == is_off
+
+
+def test_a_name_that_a_feed_folds_inside_a_character_is_found():
+    data = feed(all_day(5, "SUMMARY:Jürgen")).encode().replace(b"\xc3\xbc", b"\xc3\r\n \xbc")
+
+    [event] = parse(data, "on_call", timezone.now())
+
+    assert event.about == digests("Jürgen")
+
+
+def test_everyone_whom_a_shift_names_is_alerted(murph, add, subscribe):
+    subscribe("on_call", feed(all_day(3, "SUMMARY:On call: Ann / Bob")))
+    for actor in ("ann", "bob", "cat"):
+        add(actor, "weekends 01:00 to 02:00 UTC")
+    murph.cover(rota="feed")
+
+    murph.ask(OUTAGE)
+
+    assert {post.thread.channel.key for post in Post.objects.filter(once__startswith="incident:")} == {"@ann", "@bob"}
 
 
 def test_two_feeds_with_a_zone_of_the_same_name_keep_their_own_offsets(murph, add, subscribe):
