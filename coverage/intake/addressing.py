@@ -23,6 +23,12 @@ _PLEASANTRY = re.compile(
     r"(?::[\w+-]{1,40}:|\W|\b(?:thanks?|you|thx|ty|cheers|ok|okay|great|perfect|nice|cool|got|it|murph|a|lot|so|much)\b)*+",
     re.IGNORECASE,
 )
+# Someone who has the same question has not answered it. Both databases run this, so it keeps to plain syntax.
+_ME_TOO = (
+    r"^(?:[ .,!?]|\+1|:eyes:|👀|following|bump|me too|ditto|same(?: here| for me| question| problem| issue)?"
+    r"|(?:i have|i've got|having) the same (?:question|problem|issue)|(?:bei mir|ich) auch|yo también|eu também"
+    r"|moi aussi|pareil|私もです|同じく|。)+$"
+)
 
 
 def reason_to_keep_quiet(incoming: ChatMessage, thread: Thread) -> str:
@@ -46,9 +52,15 @@ def is_pleasantry(text: str) -> bool:
 
 
 def teammates_after(question: Message) -> QuerySet[Message]:
-    """What other people have said in the thread since, unless it was to Murph."""
-    later = Message.objects.filter(thread=question.thread_id, sent_at__gt=question.sent_at, deleted=False)
-    return later.filter(from_bot=False, from_murph=False, mentions_murph=False, run=None).exclude(actor=question.actor)
+    """What other people have said in the thread since, and that may answer the question."""
+    later = possible_answers().filter(thread=question.thread_id, sent_at__gt=question.sent_at)
+    return later.exclude(actor=question.actor)
+
+
+def possible_answers() -> QuerySet[Message]:
+    """What people said to each other, and not to Murph, beyond that they want to know too."""
+    by_people = Message.objects.filter(deleted=False, from_bot=False, from_murph=False)
+    return by_people.filter(mentions_murph=False, run=None).exclude(text__iregex=_ME_TOO)
 
 
 def filed(incoming: ChatMessage, covering: list[Session]) -> ChatMessage:

@@ -3,7 +3,8 @@
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from coverage.evaluation import playground
-from coverage.models import Action, Gate, Message, Outcome, Run
+from coverage.intake import addressing
+from coverage.models import Action, Gate, Outcome, Run
 
 # Gates after which nobody is left waiting for an answer.
 SETTLED = (Gate.SUPERSEDED, Gate.DELETED, Gate.OFF_TOPIC, Gate.FEEDBACK, Gate.PERSON_WANTED)
@@ -11,9 +12,11 @@ SETTLED = (Gate.SUPERSEDED, Gate.DELETED, Gate.OFF_TOPIC, Gate.FEEDBACK, Gate.PE
 
 def among(runs: QuerySet[Run]) -> QuerySet[Run]:
     """The open questions that neither Murph nor a teammate later in the thread answered."""
-    later = Message.objects.filter(thread=OuterRef("thread"), pk__gt=OuterRef("message"), deleted=False, from_bot=False)
-    teammates = later.filter(from_murph=False).exclude(actor=OuterRef("message__actor"))
-    dropped = Action.objects.filter(state__in=[Action.State.WITHHELD, Action.State.REJECTED]).values("run")
+    later = addressing.possible_answers().filter(thread=OuterRef("thread"), pk__gt=OuterRef("message"))
+    teammates = later.exclude(actor=OuterRef("message__actor"))
+    # A reviewer retires a draft that is no longer needed. Delivery retires one that Murph may no longer send.
+    stopped = Q(state=Action.State.RETIRED, run__outcome=Outcome.ABSTAINED)
+    dropped = Action.objects.filter(Q(state__in=[Action.State.WITHHELD, Action.State.REJECTED]) | stopped).values("run")
     open_items = runs.filter(pk__in=dropped, closure=None).exclude(outcome=Outcome.BLOCKED).exclude(gate__in=SETTLED)
     return open_items.filter(Q(thread__revision=0) | ~Exists(teammates))
 

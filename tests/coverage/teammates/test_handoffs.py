@@ -1,3 +1,4 @@
+from copy import deepcopy
 from datetime import timedelta
 
 import pytest
@@ -123,6 +124,48 @@ def test_it_stops_when_anyone_answers(murph, add, clock, how):
     clock.shift(timedelta(minutes=15))
 
     assert holder(murph, run) is None and Handoff.objects.get().offers.count() == 1
+
+
+@pytest.mark.parametrize(
+    ("words", "mention"), [("+1", False), ("Same here! :eyes:", False), ("私もです。", False), (KAFKA, True)]
+)
+def test_someone_who_only_wants_to_know_too_has_not_answered(murph, add, words, mention):
+    add("ann")
+    session = murph.cover()
+    run = murph.ask(UNKNOWN)
+
+    murph.say(words, actor="passer-by", thread=run.thread.key, mention=mention)
+
+    assert holder(murph, run) == "ann"
+    assert run.pk in [each["run"] for each in murph.ok("GET", f"/handover?session={session}")["unanswered"]]
+
+
+def test_two_teammates_who_press_one_after_the_other_leave_one_taker_and_one_note(murph, platform, add, clock):
+    for actor in ("511", "512"):
+        add(actor, workspace=platform.workspace)
+    platform.cover()
+    run = platform.ask(UNKNOWN)
+    clock.shift(timedelta(minutes=15))
+    murph.settle()
+    offers = {actor: deepcopy(platform.posts_to(actor)[0]) for actor in ("511", "512")}
+
+    answers = [platform.click(offers[actor], "I'll take it", actor) for actor in ("512", "511", "512")]
+
+    assert holder(murph, run) == "512" and ["already taken" in each for each in answers] == [False, True, False]
+    assert ["has taken this" in note for note in platform.said(run.thread.key)] == [False, True]
+    assert [platform.labels(platform.posts_to(actor)[0]) for actor in offers] == [[], ["Hand it back"]]
+
+
+def test_a_question_whose_reply_was_stopped_on_its_way_out_can_be_answered_from_the_brief(murph):
+    session = murph.cover(profile="grounded")
+    receipt = murph.say(QUESTION)
+    murph.work(Run)
+    Profile.objects.update(blocked_topics=["build logs"])
+    murph.settle()
+
+    [note] = said(Run.objects.get())
+    assert "left it for the team" in note
+    assert [each["run"] for each in murph.ok("GET", f"/handover?session={session}")["unanswered"]] == [receipt["run"]]
 
 
 def test_a_rejected_draft_stays_with_its_teammate(murph, add):
