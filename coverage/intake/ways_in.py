@@ -15,6 +15,7 @@ from integrations.text.words import words
 FEWEST_WORDS = 3
 
 _NOT_PROSE = re.compile(r"```.*?(?:```|\Z)|`[^`\n]*`|https?://\S+|^>.*?$", re.DOTALL | re.MULTILINE)
+_ANY_NAME = re.compile(r"(?<!\w)@\S+(?: [A-Z]\w+){0,2}")
 _QUESTION = re.compile(
     r"[?\N{FULLWIDTH QUESTION MARK}\N{INVERTED QUESTION MARK}]|か\N{IDEOGRAPHIC FULL STOP}?$"
     r"|^(?:how (?:do|does|can|long|many|much)|(?:where|what|who|when) (?:is|are|do|does|can)"
@@ -59,5 +60,7 @@ def _is_addressed(incoming: ChatMessage) -> bool:
 def _is_for(incoming: ChatMessage, actor: str) -> bool:
     name = names.person(incoming.address.workspace, actor)
     rest, typed = re.subn(rf"(?<!\w)@(?:{re.escape(name)}|{re.escape(actor)})(?![\w-])", " ", incoming.text)
+    if not typed:  # A platform may write a name that Murph has not stored yet.
+        rest = _ANY_NAME.sub(" ", rest)
     mentioned = typed if incoming.mentioned is None else actor in incoming.mentioned
     return bool(mentioned) and incoming.actor != actor and not addressing.is_pleasantry(rest)
