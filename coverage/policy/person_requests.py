@@ -5,39 +5,56 @@ import re
 from integrations.text.words import fold
 
 _HUMAN = (
-    r"(?:a |an |some )?(?:(?:real|actual|live|proper) (?:person|people|agent)"
+    r"(?:a |an |some |any )?(?:(?:real|actual|live|proper) (?:person|people|agent)"
     r"|(?:real |actual |live )?human(?: being| agent)?s?"
-    r"(?![ -](?:resources?|readable|rights|error|review|in.the|names?)))"
+    r"(?![ -](?:resources?|readable|rights|error|review|approval|in.the|names?)))"
 )
-_SOMEONE = r"(?:a |an )?(?:person|someone|somebody|agent|operator|teammate|team member)"
+_SOMEONE = (
+    r"(?:a |an |the )?(?:person|someone|somebody|agent|operator|teammate|team member|colleague|(?:support )?staff)"
+)
 # Nothing follows that would make it a question about something else, as in "I need a person to sign my visa form".
 _END = (
-    r"(?= *(?:$|[.,!?;:\n]|please|pls|now|asap|instead|here|about|on this|for this"
-    r"|to (?:look|help)|(?:on|from) the team))"
+    r"(?= *(?:$|[.,!?;:\n]|please|pls|now|asap|instead|here|about|on this|for this|for me|not a bot"
+    r"|to (?:look|help)|(?:on|from|in) (?:the team|your team|support)))"
 )
+_EITHER = rf"(?:{_HUMAN}|{_SOMEONE}{_END})"
+_ON_THE_TEAM = r"(?:a person|(?:someone|somebody) (?:on|from|in) (?:the team|your team|support))"
+_HELPS = r"(?:please )?(?:look|take|help|check|answer|reply|get back|contact)"
 # Where it says whom to ask, or when, a source may know.
-_NOT_ABOUT_ROUTINE = re.compile(r"\b(?:when|who|whom|where|which|does|do i|do we|should i|before|if i)\b[^.?!]*$")
+_NOT_ABOUT_ROUTINE = re.compile(
+    r"\b(?:when|who|whom|where|which|how|does|do i|do we|should i|before|if i"
+    r"|wann|wie|muss|cuando|como|quando|quand|comment)\b[^.?!]*$"
+)
+_MENSCH = r"eine?[mnr]? (?:echte[mnr]? |richtige[mnr]? )?(?:mensch(?:en)?|(?:echten?|richtigen?) person)"
+_HUMANO = r"(?:un|una|um|uma|algun|algum) (?:(?:ser )?humano|persona real|pessoa (?:real|de verdade)|atendente)"
+_PERSONA = rf"(?:{_HUMANO}|(?:un|una|um|uma) (?:persona|pessoa|agente)(?! (?:de|do|da|que) ))"
+_HUMAIN = r"une? (?:(?:etre )?humain|vraie personne)"
 _PATTERNS = (
-    rf"(?:need|want|get me|give me|can i (?:get|have)|(?:i'?d|would) (?:like|prefer)) (?:{_HUMAN}|a person{_END})",
-    rf"(?:get|find) me {_SOMEONE}{_END}",
-    rf"(?:talk|speak|chat) (?:to|with) (?:{_HUMAN}|{_SOMEONE}{_END})",
-    rf"(?:connect|transfer|escalate|hand|pass|put)(?: me| this| it)?(?: over| through)? (?:to|with) "
-    rf"(?:{_HUMAN}|{_SOMEONE}{_END})",
-    rf"(?:can|could) {_HUMAN} (?:please )?(?:look|take|help|check|answer|reply)|is there {_HUMAN}",
+    rf"(?:need|want|give me|can i (?:get|have)|(?:i'?d|would) (?:like|prefer)) (?:{_HUMAN}|a person{_END})",
+    rf"(?:get|find) me {_EITHER}|(?:get|ask|ping|call|fetch|page|(?:loop|bring) in|(?:help|answer) from) {_HUMAN}",
+    rf"(?:^|please |you )(?:ask|ping|(?:loop|bring) in|have) (?:{_ON_THE_TEAM}|someone (?:contact|call) me)",
+    rf"(?:talk|speak|chat) (?:to|with) {_EITHER}",
+    r"(?:connect|transfer|escalate|forward|hand|pass|put)(?: me| this| it)?(?: over| through| off| on)? (?:to|with) "
+    + _EITHER,
+    r"(?:^|please |you )escalate(?: this| it)?(?= *(?:$|[.,!?]|please|pls))",
+    rf"(?:can|could) (?:{_HUMAN}|{_ON_THE_TEAM}) {_HELPS}|is there {_HUMAN}",
+    rf"(?:^|is |anyone ){_HUMAN} (?:here|around|there|available|reading)",
     rf"^(?:please )?(?:{_HUMAN}|a person)(?: help)?[ ,]*(?:please|pls|now)?[ .!?]*$",
-    r"(?:mit|brauche?|mochte|will) (?:\w+ ){0,2}eine[mnr] (?:echten |richtigen )?(?:menschen|echten person)",
-    r"mit (?:jemandem|einer person|einem mitarbeiter) (?:aus dem team )?(?:sprechen|reden)",
-    r"^eine?n? mensch(?:en)?,? bitte",
-    r"(?:hablar|falar|conversar) co[nm] (?:un|una|um|uma) (?:persona|pessoa|(?:ser )?humano|agente|atendente)",
-    r"(?:necesito|quiero) (?:hablar con alguien|(?:a )?una? (?:persona real|(?:ser )?humano))",
-    r"(?:preciso|quero) (?:de )?(?:falar com alguem|uma? (?:pessoa (?:real|de verdade)|(?:ser )?humano|atendente))",
-    r"(?:parler|discuter) (?:a|avec) (?:une? (?:vraie? |etre )?(?:personne|humain|conseiller)|quelqu'un(?! d))",
-    r"(?:besoin d'|je veux )une? (?:(?:etre )?humain|vraie personne)",
+    r"^(?:agent|operator),? (?:please|pls)",
+    r"(?:rather not|don'?t want to) (?:talk|speak|chat) (?:to|with) a bot|nicht mit einem bot",
+    rf"(?:mit|an|brauche?|mochte|will|kann|gibt es) (?:\w+ ){{0,3}}{_MENSCH}|^eine?n? mensch(?:en)?,? bitte",
+    r"mit (?:jemandem|einer person|einem mitarbeiter) (?:aus dem team )?(?:sprechen|reden|verbinden)",
+    r"verbinde mich mit (?:jemandem|einem mitarbeiter)|an (?:jemanden|einen mitarbeiter) weiterleiten",
+    rf"(?:(?:hablar|falar|conversar|pasame|comunicame) co[nm]|passa para|responda|chamar?) {_PERSONA}",
+    r"(?:necesito|quiero|puedo|preciso|quero|posso) (?:de )?(?:hablar|falar) co[nm] algui?e[nm](?! d[eoa] (?!equipe))",
+    rf"(?:necesito|quiero|preciso|quero|prefiero|prefiro|hay|tem) (?:a |de |ayuda de |ajuda de )?{_HUMANO}",
+    rf"(?:parler|discuter) (?:a|avec) (?:{_HUMAIN}|une? (?:personne|conseiller)|quelqu'un(?! d(?!e l'equipe)))",
+    rf"(?:(?:besoin|reponse) d'|(?:je veux|passez?-moi|y a(?:-t-il)?) ){_HUMAIN}|^{_HUMAIN} (?:peut|pourrait)",
 )
 _ASKS = re.compile("|".join(rf"(?:\b|^)(?:{pattern})(?!\w)" for pattern in _PATTERNS))
 _ASKS_IN_JAPANESE = re.compile(
     fold("(?:人間|担当者|担当の方|オペレーター|スタッフ|(?<![\u4e00-\u9fff])人)(?:の方)?")
-    + fold("(?:と(?:直接)?お?話|に(?:代わ|替わ|かわ|つない|繋い|相談したい)|をお願い|を呼んで)")
+    + fold("(?:と(?:直接)?お?話|に(?:代わ|替わ|かわ|つない|繋い|相談したい|聞きたい|対応して)|をお願い|を呼んで)")
 )
 _DENIAL = re.compile(r"(?:\b(?:not|no|never|dont|nicht|nao|pas)|n't) (?:\w+ ){0,3}$")
 
