@@ -24,7 +24,11 @@ class Channel(models.Model):
         constraints = [models.UniqueConstraint(fields=["workspace", "key"], name="one_channel_per_key")]
 
     def __str__(self) -> str:
-        return f"#{self.name}" if self.name else names.channel(self.workspace, self.key)
+        return f"#{self.name}" if self.name else self._listed_name
+
+    @cached_property
+    def _listed_name(self) -> str:
+        return names.channel(self.workspace, self.key)
 
     @property
     def audience_is_fresh(self) -> bool:

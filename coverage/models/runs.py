@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Self
 from django.db import models
 from django.utils import timezone
 
-from coverage.models.chat import Message, Thread, name_authors
+from coverage.models.chat import Channel, Message, Thread, name_authors
 from coverage.models.sessions import Session
 from integrations.models import Job
 from integrations.text import pointing
@@ -83,8 +83,9 @@ class Run(Job):
 
 def name_askers(runs: Iterable[Run]) -> list[Run]:
     """Looks every `message.author` up at once, for a page. Each run must come with its message, thread and channel."""
+    channels: dict[int, Channel] = {}  # One object for each, so that its name is looked up once.
     for run in (listed := list(runs)):
-        run.message.channel = run.thread.channel
+        run.message.channel = run.thread.channel = channels.setdefault(run.thread.channel_id, run.thread.channel)
     name_authors(run.message for run in listed)
     return listed
 

@@ -1,5 +1,6 @@
 from django.db import models
 from django.utils import timezone
+from django.utils.functional import cached_property
 
 from coverage.models.actions import Post
 from coverage.models.calendars import Calendar
@@ -35,7 +36,7 @@ class Teammate(models.Model):
         """Without the name, since this reaches the audit log, which erasure leaves."""
         return f"Teammate {self.pk}"
 
-    @property
+    @cached_property
     def name(self) -> str:
         return names.person(self.workspace, self.actor)
 

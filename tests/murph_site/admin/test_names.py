@@ -1,14 +1,16 @@
 """People and channels show by name wherever an operator looks, and a name stays text."""
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from coverage.models import Memory, Message, Run, Schedule, Session
+from coverage.models import Channel, Memory, Message, Run, Schedule, Session
 from integrations.channels import listing, names
 from integrations.models import Listing
 from safety.models import Screened
 from tests.support import terminal
-from tests.support.chats import ASKER, REVIEWER, TEAMMATE
+from tests.support.chats import ASKER, REVIEWER, TEAMMATE, at_work_now
 from tests.support.handbook import QUESTION
 
 NAME = "Zoë <b>Sample</b> <!channel>"
@@ -36,6 +38,24 @@ def test_pages_show_and_find_names(run, log_in):
         assert (IN_A_PAGE in text, "#help" in text, "<b>Sample" in text) == (True, True, False), page
     assert "visitors park" not in text
     assert "Example (Slack)" in admin.get("/admin/coverage/session/").text
+
+
+def test_more_rows_take_no_more_queries(run, murph, in_slack, log_in):
+    def queries():
+        with CaptureQueriesContext(connection) as made:
+            for page in ("coverage/run/", f"review/brief/{run.session_id}/change/"):
+                assert admin.get(f"/admin/{page}").status_code == 200
+        return len(made)
+
+    admin, counts = log_in(superuser=True), []
+    murph.ok("POST", "/teammates", {"workspace": in_slack.workspace, "actor": TEAMMATE, "hours": at_work_now()})
+    for _ in range(2):
+        in_slack.ask("Who won the office table tennis final?")
+        Channel.objects.update(name="")
+        queries()
+        counts.append(queries())
+
+    assert counts[0] == counts[1]
 
 
 def test_a_card_names_the_asker_and_notifies_nobody(run, in_slack):
