@@ -5,14 +5,13 @@ from contextlib import AbstractContextManager
 from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
 
-from django.conf import settings
-from django.utils import dateformat, translation
+from django.utils import dateformat
 from django.utils.translation import gettext as _
 
 from coverage.models import Message
 from integrations.channels.base import Personal
 from integrations.runtime import runtime
-from integrations.text.language import ENGLISH, language_of
+from integrations.text.language import answering
 
 # A short follow-up says too little about its language.
 MESSAGES_READ = 3
@@ -25,8 +24,7 @@ def for_writer_of(message: Message) -> AbstractContextManager[None]:
     """Inside the block, translations are in the language that this person writes in the thread."""
     written = Message.objects.filter(thread=message.thread_id, from_murph=False).exclude(origin=Message.Origin.BUTTON)
     theirs = written.filter(actor=message.actor, pk__lte=message.pk).reverse().values_list("text", flat=True)
-    language = language_of("\n".join(theirs[:MESSAGES_READ] or written.values_list("text", flat=True)[:1]))
-    return translation.override(language if language in dict(settings.LANGUAGES) else ENGLISH)
+    return answering("\n".join(theirs[:MESSAGES_READ] or written.values_list("text", flat=True)[:1]))
 
 
 def line(*sentences: str) -> str:

@@ -4,7 +4,6 @@ import re
 from dataclasses import dataclass
 from datetime import datetime
 
-from django.conf import settings
 from django.utils import translation
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
@@ -19,7 +18,7 @@ from coverage.sessions.scheduling import zones
 from coverage.sessions.scheduling.times import show
 from integrations.encoders.embedding import embed, embed_question
 from integrations.errors import MurphError
-from integrations.text.language import ENGLISH, language_of
+from integrations.text.language import ENGLISH, answering
 from integrations.text.words import sentences, terms
 
 ASK_WHEN = gettext_noop("When should I remind you?")
@@ -43,8 +42,7 @@ def script(draft: Draft, inquiry: Inquiry, gathered: Gathered) -> Scripted | Non
     """In the asker's language, where there is a catalogue for it."""
     if draft.action not in (ActionKind.REMIND, ActionKind.REDIRECT):
         return None
-    language = language_of(inquiry.question)
-    with translation.override(language if language in dict(settings.LANGUAGES) else ENGLISH):
+    with answering(inquiry.question):
         return _reminder(draft, inquiry) if draft.action == ActionKind.REMIND else _redirect(draft, inquiry, gathered)
 
 

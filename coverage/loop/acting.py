@@ -22,7 +22,9 @@ from integrations.db.prepared import insert, prepared
 from integrations.jobs import outbox
 from integrations.jobs.jobs import Lease
 from integrations.providers import spend
+from integrations.text.language import answering
 from integrations.text.secrets import mask
+from safety.people import notices
 
 STATES = {Outcome.SENT: Action.State.RELEASED, Outcome.QUEUED: Action.State.QUEUED}
 
@@ -111,9 +113,9 @@ def _locked_revision(thread_id: int) -> QuerySet[Thread, int]:
 
 def _give_notice(run: Run, notice: str) -> None:
     if notice and run.way_in != WayIn.OVERHEARD and not _is_dry_run(run):
-        delivery.post_note(
-            run.thread, notice, private_to=run.message.actor, once=f"notice:{run.pk}:{crc32(notice.encode())}"
-        )
+        once = f"notice:{run.pk}:{crc32(notice.encode())}"
+        with answering(run.message.text):
+            delivery.post_note(run.thread, notices.translated(notice), private_to=run.message.actor, once=once)
 
 
 def _is_dry_run(run: Run) -> bool:

@@ -49,6 +49,15 @@ def test_a_late_block_discards_whatever_became_of_the_draft(murph, model, answer
     assert murph.replies(run) == ["I can't help with that message. You have 2 warnings remaining."]
 
 
+def test_a_notice_is_in_its_readers_language_and_stored_in_english(murph, model):
+    model.usual["Classification"] = HARMFUL
+
+    run = murph.ask("Wie lange werden die Protokolle bei uns aufbewahrt?")
+
+    assert murph.replies(run) == ["Bei dieser Nachricht kann ich nicht helfen. Du hast noch 2 Verwarnungen übrig."]
+    assert Screened.objects.get().notice == "I can't help with that message. You have 2 warnings remaining."
+
+
 def test_an_alert_reaches_the_draft_and_holds_it(murph, model):
     versions.tune({"watched_words": ["logs"]}, by="tests")
 
