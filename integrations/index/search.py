@@ -81,7 +81,9 @@ class Matcher:
 
     def matches(self, texts: Sequence[str]) -> list[float]:
         """For passages that the index does not hold."""
-        cosines = embed_passages(texts) @ self.vector if texts else []
+        if not texts:
+            return []
+        cosines = embed_passages(texts) @ self.vector
         return [self.match(float(cosine), Counter(terms(text))) for cosine, text in zip(cosines, texts, strict=True)]
 
 
