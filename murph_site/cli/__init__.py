@@ -1,5 +1,6 @@
 """The `murph` command. Help comes from the table here, and a command's module loads only when it is called."""
 
+import gc
 import sys
 from importlib import import_module
 from io import TextIOWrapper
@@ -100,6 +101,8 @@ def murph(
 
 
 def main() -> None:
+    # Imports, migrations and parsers make many objects that last, and each collection would walk them again.
+    gc.set_threshold(20_000)
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # A terminal may lack characters that a document has.
     try:

@@ -37,7 +37,6 @@ def running(parts: Sequence[Part]) -> Iterator[threading.Event]:
     database.release()
     # What is loaded by now stays, and need not be walked by each collection.
     gc.freeze()
-    gc.set_threshold(20_000)
     # Threads here give up the GIL often by themselves. Forced switches only add contention.
     sys.setswitchinterval(0.02)
     threads = [threading.Thread(target=run, args=(part,), daemon=True) for part in parts]
