@@ -17,6 +17,8 @@ LOG = "2027-01-02T09:00:00Z INFO polling status=200\n" * 5
     ("paste", "gist"),
     [
         (f"{PYTHON}UploadError: E4107", "UploadError: E4107"),
+        (f"{PYTHON}acme.QuotaExceeded: E5220", "acme.QuotaExceeded: E5220"),
+        (f"Error: failed\n{NODE}    at get (/a.js:1:2) {{\n  code: 'E6301'", "Error: failed\ncode: 'E6301'"),
         (
             f"java.lang.RuntimeException: job\n{JAVA}Caused by: IOException: E5220\n{JAVA}\t... 9 more",
             "IOException: E5220",
@@ -24,7 +26,7 @@ LOG = "2027-01-02T09:00:00Z INFO polling status=200\n" * 5
         (f"Error: connect ECONNREFUSED\n{NODE}", "Error: connect ECONNREFUSED"),
         (f"{LOG}2027-01-02 09:00:01,120 [ERROR] E6301 on delivery\n{LOG}", "E6301 on delivery"),
     ],
-    ids=["python", "java", "node", "log"],
+    ids=["python", "not named an error", "node with a code", "java", "node", "log"],
 )
 def test_the_question_is_found_on_either_side_of_a_paste(paste, gist, fence):
     paste = f"{fence}{paste.strip()}{fence}"
