@@ -12,6 +12,7 @@ from coverage.gathering.inquiry import Inquiry
 from coverage.intake import platform_state
 from coverage.models import ActionKind, Mode, Run, WayIn
 from coverage.policy.case import Safety
+from integrations.channels.payloads import holds_quote
 from integrations.errors import ServiceError
 from integrations.jobs.jobs import Lease
 from safety.measures.incoming import Incoming
@@ -107,7 +108,10 @@ def _identify(inquiry: Inquiry) -> tuple[Incoming, Screened | None]:
     if run.pk is None:  # Nobody has an empty name, so a rehearsal meets nobody's record.
         return Incoming(place.workspace, "", place.channel, text), None
     conversation, key = f"{place.channel}/{run.thread.key}", f"{place.channel}/{message.key}"
-    incoming = Incoming(place.workspace, message.actor, conversation, text, key, channel=place.channel, link=_link(run))
+    quotes = holds_quote(text) or inquiry.extras.lender not in ("", message.actor)
+    incoming = Incoming(
+        place.workspace, message.actor, conversation, text, key, channel=place.channel, link=_link(run), quotes=quotes
+    )
     earlier = log.find(incoming) if run.fence > 1 else None
     if earlier and not earlier.blocked and earlier.text != as_read(text):
         # It was edited since, and the draft will be of the new words.

@@ -27,5 +27,9 @@ def as_quote(text: str) -> str:
     return textwrap.indent(text, "> ")
 
 
+def holds_quote(text: str) -> bool:
+    return any(line.startswith("> ") for line in text.splitlines())
+
+
 def as_code(text: str) -> str:
     return f"{FENCE}\n{text.strip()}\n{FENCE}"

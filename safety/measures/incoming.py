@@ -16,3 +16,5 @@ class Incoming:
     channel: str = ""
     # Opens the message in its thread.
     link: str = ""
+    # Some of the text is forwarded or quoted, and may be someone else's.
+    quotes: bool = False

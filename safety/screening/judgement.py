@@ -34,7 +34,13 @@ class Judgement:
 
     @cached_property
     def from_steps(self) -> list[Finding]:
-        return steps.findings(self.seen, self.book)
+        found = steps.findings(self.seen, self.book)
+        striking = next((finding for finding in found if finding.earns_strike), None)
+        if not (striking and self.incoming.quotes):
+            return found
+        # Whoever reports abuse must not be banned for it, and a quotation mark must hide nobody's own.
+        whose = Finding(Verdict.ESCALATE, striking.step, "It quotes other text, so a person decides on a strike.")
+        return [*(replace(finding, earns_strike=False) for finding in found), whose]
 
     @cached_property
     def findings(self) -> list[Finding]:
@@ -65,7 +71,7 @@ class Judgement:
         reading, decisive = self.seen.reading, most_severe(self.findings)
         kept = mask(self.incoming.text)
         entry = Screened(
-            **vars(self.incoming) | {"text": kept},
+            **{name: value for name, value in vars(self.incoming).items() if name != "quotes"} | {"text": kept},
             tokens=" ".join(self.seen.tokens if kept == self.incoming.text else normalising.tokens(kept)),
             verdict=decisive.verdict,
             step=decisive.step,

@@ -7,7 +7,7 @@ import pytest
 from coverage.models import Message, Run
 from integrations.channels import names
 from review.models import Gap
-from safety.models import Strike
+from safety.models import Escalation, Strike
 from tests.fakes import discord, slack
 from tests.fakes.anthropic import classification
 from tests.support import terminal
@@ -127,6 +127,28 @@ def test_what_is_pointed_at_is_screened_and_counts_only_against_its_writer(in_sl
 
     assert "Something vile." in str(model.requests["Classification"])
     assert (run.outcome, Strike.objects.count()) == ("blocked", strikes)
+
+
+def test_a_harmful_forward_is_blocked_and_a_person_decides_on_a_strike(platform, model):
+    model.usual["Classification"] = classification(intent="HARMFUL", harm_score=0.95)
+    platform.cover(profile="yolo")
+    platform.forward(message := platform.write("I was sent this. Where do I report it?"), "Something vile.")
+
+    run = send(platform, message)
+
+    assert (run.outcome, Strike.objects.count(), Escalation.objects.count()) == ("blocked", 0, 1)
+
+
+def test_a_teammates_harmful_file_earns_the_asker_no_strike(in_slack, model):
+    model.usual["Classification"] = classification(intent="HARMFUL", harm_score=0.95)
+    in_slack.cover(profile="yolo")
+    file = in_slack.fake.upload("note.txt", "text/plain", b"Something vile.")
+    in_slack.deliver(above := in_slack.fake.write("Found on the share.", user=TEAMMATE, files=[file]))
+
+    run = in_slack.ask("What does this error mean?", thread=above["ts"])
+
+    assert "Something vile." in str(model.requests["Classification"])
+    assert (run.outcome, Strike.objects.count()) == ("blocked", 0)
 
 
 def test_a_forum_posts_title_is_its_question(murph, in_discord):
