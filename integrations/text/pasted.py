@@ -19,7 +19,8 @@ _FRAME = re.compile(
     re.VERBOSE,
 )
 _EXCEPTION = re.compile(
-    r"\s*(?:Exception in thread |[\w.$]*(?:Error|Exception)\b(?::|$)|(?:\w+\.)+[A-Z]\w+: |panic: |\{\"\w+\":|\w+=\S+ \w+=)"
+    r"\s*(?:Exception in thread |[\w.$]*(?:Error|Exception)\b(?::|$)|(?:\w+\.)+[A-Z]\w+: "
+    r"|panic: |\{\"\w+\":|\w+=\S+ \w+=)"
 )
 # A line of a log in no known format: it holds a figure, and is no sentence, list item or table row.
 _RECORD = re.compile(r"(?![-*\u2022]\s|\d+[.)]\s|.* \| )(?=.*\d).*(?<![.?!:\u3002\uff1f])")
