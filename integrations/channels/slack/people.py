@@ -6,12 +6,13 @@ from datetime import datetime
 from django.utils import timezone
 
 from integrations.channels import listing, names
-from integrations.channels.slack.api import Json, WebApi
+from integrations.channels.slack.api import Json, Refused, WebApi
 from integrations.db.database import write
 from integrations.models import SlackUser
 
 # For more unknown people than this, a question waits for the workspace's listing. Slack answers 100 a minute singly.
 ASKED_SINGLY = 40
+NO_SUCH_PERSON = ("user_not_found", "user_not_visible")
 
 
 def has_guests(api: WebApi, channel: str) -> bool:
@@ -27,7 +28,12 @@ def has_guests(api: WebApi, channel: str) -> bool:
 
 
 def may_read(api: WebApi, channel: str, actor: str) -> bool:
-    user = look_up(api, actor)
+    try:
+        user = look_up(api, actor)
+    except Refused as refusal:
+        if refusal.code in NO_SUCH_PERSON:
+            return False
+        raise
     if user.get("deleted"):
         return False
     info = api.read("conversations.info", channel=channel)["channel"]

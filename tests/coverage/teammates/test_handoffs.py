@@ -1,7 +1,10 @@
+from concurrent.futures import ThreadPoolExecutor
 from copy import deepcopy
 from datetime import timedelta
+from threading import Barrier
 
 import pytest
+from django.db import connection
 
 from coverage.models import Handoff, Post, Profile, Run
 from integrations.models import OutboxEvent
@@ -156,6 +159,28 @@ def test_two_teammates_who_press_one_after_the_other_leave_one_taker_and_one_not
     assert [platform.labels(platform.posts_to(actor)[0]) for actor in offers] == [[], ["Hand it back"]]
 
 
+def test_of_two_teammates_who_press_at_once_one_takes_it(murph, add, clock):
+    def press(actor):
+        try:
+            together.wait()
+            return respond(murph, run, actor, "take").status_code
+        finally:
+            connection.close()
+
+    for actor in ("ann", "bo"):
+        add(actor)
+    murph.cover()
+    run, together = murph.ask(UNKNOWN), Barrier(2)
+    clock.shift(timedelta(minutes=15))
+    murph.settle()
+
+    with ThreadPoolExecutor(2) as pool:
+        statuses = dict(zip(pool.map(press, ("ann", "bo")), ("ann", "bo"), strict=True))
+
+    assert statuses.keys() == {200, 409} and holder(murph, run) == statuses[200]
+    assert said(run)[1:] == [f"{statuses[200]} has taken this."]
+
+
 def test_a_question_whose_reply_was_stopped_on_its_way_out_can_be_answered_from_the_brief(murph):
     session = murph.cover(profile="grounded")
     receipt = murph.say(QUESTION)
@@ -264,6 +289,18 @@ def test_someone_who_may_not_read_the_channel_is_never_asked(murph, platform, ad
 
     assert holder(murph, run) == "512" and platform.posts_to("511") == []
     assert "table tennis" not in platform.text(platform.posts_to("512")[0])
+
+
+def test_a_teammate_whom_slack_does_not_know_holds_nothing_up(murph, in_slack, add, monkeypatch):
+    known, refusal = in_slack.fake.api_users_info, {"ok": False, "error": "user_not_found"}
+    monkeypatch.setattr(
+        in_slack.fake, "api_users_info", lambda asked: refusal if asked["user"] == "511" else known(asked)
+    )
+    for actor in ("511", "512"):
+        add(actor, workspace=in_slack.workspace)
+    in_slack.cover()
+
+    assert holder(murph, in_slack.ask(UNKNOWN)) == "512"
 
 
 def test_someone_who_cannot_be_reached_is_passed_over_at_once(murph, in_discord, add):
