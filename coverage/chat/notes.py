@@ -1,8 +1,9 @@
 """What Murph tells an asker who gets no reply: that there is none, and what happens next."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from coverage.chat import wording
@@ -22,6 +23,8 @@ SETTLED = (Gate.SUPERSEDED, Gate.DELETED, Gate.ERASED, Gate.DRY_RUN, Gate.SAFETY
 UNSPOKEN = (Gate.UNSURE_POST, Gate.PAUSED)
 ASKED_FOR_A_PERSON = (Gate.FEEDBACK, Gate.PERSON_WANTED)
 WAITS, UNANSWERED, FAILED = "waits", "unanswered", "failed"
+# For this long, the word that a person will look also stands for the asker's further questions in the thread.
+STILL_STANDS = timedelta(minutes=30)
 
 
 @dataclass(frozen=True)
@@ -73,7 +76,8 @@ def on_outcome(run: Run, helper: Helper | None, *, alerted: bool) -> Note | None
     """For a run that ended with no reply. A blocked topic reads as no answer does, and so reveals nothing."""
     if run.gate in SETTLED + UNSPOKEN or not may_tell(run) or addressing.teammates_after(run.message).exists():
         return None
-    if (kind := _kind(run)) is None or (kind == WAITS and not (run.suggested or alerted) and _told_to_wait(run)):
+    has_news = run.suggested or alerted or run.gate == Gate.PERSON_WANTED
+    if (kind := _kind(run)) is None or (kind == WAITS and not has_news and _told_to_wait(run)):
         return None
     with wording.for_writer_of(run.message):
         said = {
@@ -145,7 +149,9 @@ def _kind(run: Run) -> str | None:
 def _told_to_wait(run: Run) -> bool:
     """Whether Murph's last word in the thread already tells this asker that a person will look."""
     last = run.thread.posts.filter(private_to="", amends=None, error="").order_by("pk").last()
-    return bool(last and last.about and last.once.endswith(WAITS) and last.about.message.actor == run.message.actor)
+    if not (last and last.about and last.once.endswith(WAITS)):
+        return False
+    return last.about.message.actor == run.message.actor and timezone.now() - last.created_at < STILL_STANDS
 
 
 def _introduction(run: Run) -> str:

@@ -1,4 +1,7 @@
+from datetime import timedelta
+
 import pytest
+import time_machine
 from django.utils import timezone
 
 from coverage.models import Post, Profile, Run
@@ -28,6 +31,19 @@ def test_each_question_in_a_thread_gets_its_word_and_murph_introduces_itself_onc
     murph.ask("And who came second in the darts league?", thread=run.thread.key)
 
     assert [(NO_ANSWER in note, "I'm Murph" in note) for note in said(run)] == [(True, True), (True, False)]
+
+
+@pytest.mark.parametrize(
+    ("minutes", "words", "notes"), [(1, QUESTION, 1), (31, QUESTION, 2), (1, "I need a human please", 2)]
+)
+def test_the_word_that_a_person_will_look_is_repeated_only_later_or_when_asked_for(murph, minutes, words, notes):
+    murph.cover()
+    run = murph.ask(QUESTION)
+
+    with time_machine.travel(timezone.now() + timedelta(minutes=minutes)):
+        murph.ask(words, thread=run.thread.key)
+
+    assert ["A person will look" in note for note in said(run)] == [True] * notes
 
 
 def test_a_blocked_topic_reads_just_as_no_answer_does(murph):

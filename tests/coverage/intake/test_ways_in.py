@@ -47,6 +47,7 @@ def test_answering_for_someone_needs_to_know_who(murph):
 def test_a_question_that_nobody_answers_gets_a_confident_answer_after_the_wait(murph, chat, wait):
     chat.cover(profile="grounded", unanswered_minutes=10)
     key = chat.say(QUESTION, mention=False)
+    chat.say("+1", actor=TEAMMATE, thread=key, mention=False)
 
     wait(9)
     assert not Run.objects.exists()
