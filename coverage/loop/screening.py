@@ -6,6 +6,7 @@ from hashlib import sha256
 
 from django.urls import reverse
 from django.utils.functional import cached_property  # On Python 3.11, functools' has one lock for all instances.
+from django.utils.translation import gettext, gettext_noop
 
 from coverage.drafting.draft import Draft
 from coverage.gathering.inquiry import Inquiry
@@ -15,6 +16,7 @@ from coverage.policy.case import Safety
 from integrations.channels.payloads import holds_quote
 from integrations.errors import ServiceError
 from integrations.jobs.jobs import Lease
+from integrations.text.language import answering
 from safety.measures.incoming import Incoming
 from safety.measures.normalising import as_read
 from safety.models import Screened
@@ -22,7 +24,7 @@ from safety.screening import log, rex
 from safety.screening.screen import Screen
 from safety.verdicts import Verdict
 
-REDIRECT = "This is one for a person on the team rather than for me, so I have passed it on."
+REDIRECT = gettext_noop("This is one for a person on the team rather than for me, so I have passed it on.")
 ALERT = (
     "Safety alert. {reason} A person will review your draft. Give nothing that could help anyone do harm, and "
     "where the evidence does not plainly cover the question, redirect to a person."
@@ -59,7 +61,8 @@ class Screening:
                 draft = Draft.abstain("")
             if not self._safety.redirect:
                 return draft
-        return Draft(action=ActionKind.REDIRECT, claims=[], text=self._safety.redirect, confidence=1)
+        with answering(self._inquiry.question):
+            return Draft(action=ActionKind.REDIRECT, claims=[], text=gettext(self._safety.redirect), confidence=1)
 
     @cached_property
     def _safety(self) -> Safety:

@@ -58,6 +58,14 @@ def test_a_notice_is_in_its_readers_language_and_stored_in_english(murph, model)
     assert Screened.objects.get().notice == "I can't help with that message. You have 2 warnings remaining."
 
 
+def test_someone_at_risk_gets_support_and_a_redirect_in_their_language(murph, model):
+    model.usual["Classification"] = classification(intent="HARMFUL", harm_score=0.9, category="self_harm")
+
+    run = murph.ask("Ich kann nicht mehr und denke daran, mir etwas anzutun")
+
+    assert "ruf bitte jetzt den örtlichen Notruf an" in murph.replies(run)[0] and "weitergegeben" in run.action.text
+
+
 def test_an_alert_reaches_the_draft_and_holds_it(murph, model):
     versions.tune({"watched_words": ["logs"]}, by="tests")
 
