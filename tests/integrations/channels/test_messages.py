@@ -263,7 +263,7 @@ def test_a_call_passes_over_a_note_and_stops_at_a_reply(in_slack):
 def test_two_calls_to_different_questions_are_not_one_gap(murph, in_slack):
     in_slack.cover(profile="grounded")
 
-    for question in ("Who won the cup in 1974?", "Is there a canteen on the moon?"):
+    for question in ("Who won the cup in 1974?", "Who painted the Mona Lisa?"):
         in_slack.ask("^", thread=in_slack.say(question, actor=TEAMMATE, mention=False))
 
     assert Gap.objects.count() == 2
