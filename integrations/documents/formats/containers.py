@@ -28,7 +28,7 @@ _INCLUDES = {"include", "literalinclude", "readfile", "include_relative", "inclu
 # These show nothing that an answer could need.
 _ORNAMENTS = {"figure", "img", "youtube", "vimeo", "toc", "children", "embed", "assign", "set", "load", "import"}
 
-_INDENTED = re.compile(r"(!!!|\?\?\?\+?|===[!+]{0,2}) +([\w -]*?) *(?:[\"'](.*)[\"'])?$")
+_INDENTED = re.compile(r"(!!!|\?\?\?\+?|===[!+]{0,2}) *(?=[\w\"'])([\w -]*?) *(?:[\"'](.*)[\"'])?$")
 _FENCED = re.compile(r"(:{3,}|/{3,}|`{3,}(?=\{[a-z]))\s*\{?([\w-]+)\}?(?:\[(.*)\])?(?:\{.*\})?\s*\|?\s*(.*)$")
 _COMPONENT = re.compile(
     r"""<([A-Z][\w.]*[a-z][\w.]*|aside|details|callout|(?:div|figure)(?=[^>]* markdown))

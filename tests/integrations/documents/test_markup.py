@@ -14,6 +14,7 @@ MARKDOWN = {
         "!!! warning\n    Run:\n\n    ```sh\n    rm x\n    ```",
         "> **Warning:** Run:\n\n```sh\nrm x\n```",
     ),
+    "note with no space": ('!!!info "Be clear"\n    Say who.\n\n!!!', "> **Info: Be clear:** Say who.\n\n!!!"),
     "folded note": ('???+ question "Why?"\n    Because.', "> **Why?** Because."),
     "tabs": (
         '=== "Linux"\n\n    ```sh\n    apt install x\n    ```\n\n=== "Windows"\n\n    Use winget.',
