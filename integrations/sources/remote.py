@@ -70,7 +70,7 @@ class Remote(ABC):
 
     @abstractmethod
     def list_part(self, part: str, report: Report) -> Iterator[tuple[str, str]]:
-        """The key and version of each document. `NotFound` means that the part is gone, and it is forgotten."""
+        """The key and version of each document. A part that `name_part` no longer finds is forgotten."""
 
     @abstractmethod
     def read(self, key: str, unless_version: str = "") -> Document | None:
@@ -97,7 +97,10 @@ class Remote(ABC):
             try:
                 yield from self.list_part(part, report)
             except NotFound as error:
-                report.problems.append(str(error))
+                if self._is_there(part):
+                    report.gap(f"{part} was listed only in part. {error}", self.prefix(part))
+                else:
+                    report.problems.append(str(error))
             except Refused as error:
                 refusals.append(error)
                 if error.status == 401 or len(refusals) == len(self.parts):
@@ -107,3 +110,10 @@ class Remote(ABC):
         self.confirm_key()
         if sentences := report.sentences():
             raise Incomplete(sentences, report.unlisted)
+
+    def _is_there(self, part: str) -> bool:
+        try:
+            self.name_part(part)
+        except NotFound:
+            return False
+        return True

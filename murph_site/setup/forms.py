@@ -164,7 +164,8 @@ class SourceForm(StepForm):
                 label=name.replace("_", " ").capitalize(), required=field.is_required(), help_text=hint
             )
         for name in sources.kind_named(self.kind).secrets:
-            self.fields[name] = secret_field(name, name)
+            shared = f"{sources.HINTS.get(name, '')} All {self.kind} sources share it."
+            self.fields[name] = secret_field(name, name, shared.strip())
         self.fields["public"] = forms.BooleanField(label="Guests and outsiders may see it", required=False)
         if self.data.get("name", "").strip() in self.config.sources:
             self.fields["replace"] = forms.BooleanField(label="Change the source that has this name", required=False)

@@ -11,7 +11,7 @@ from integrations.runtime.configuring import Proposal
 
 HOST_ONLY = re.compile(r"command|credential|email|sign_in|intranet|webhooks|.*(url|token|secret)")
 # A token that is sent here reaches only Atlassian.
-ATLASSIAN = re.compile(r"https://(?:[a-z0-9-]+\.atlassian\.net|api\.atlassian\.com)(?:/\S*)?")
+ATLASSIAN = re.compile(r"(?:https://)?(?:[A-Za-z0-9-]+\.atlassian\.net|api\.atlassian\.com)(?:/\S*)?")
 
 Leaves = dict[tuple[str, ...], Any]
 
@@ -32,8 +32,11 @@ def check(proposal: Proposal) -> None:
 def _is_guarded(keys: tuple[str, ...], after: Leaves) -> bool:
     kind = after.get((*keys[:2], "kind"))
     names = keys[2:] if keys[0] in ("sources", "plugins", "watch") else keys
-    if keys == ("public_url",) or (names == ("url",) and kind == "folder"):
+    if keys == ("public_url",):
         return False  # Only a link.
+    if kind == "folder" and names == ("url",):
+        # A link too, but its test opens it.
+        return bool(after.get((*keys[:2], "intranet")))
     if kind == "website" and names in (("url",), ("intranet",)):
         return after.get((*keys[:2], "intranet")) is not False
     if kind in ("confluence", "jira") and names in (("url",), ("api_url",), ("email",)):

@@ -30,6 +30,12 @@ HINTS = {
     "repos": "owner/name, with commas between",
     "teams": "Team keys, with commas between",
     "search": "brave or tavily",
+    "CONFLUENCE_TOKEN": "An API token or, for Data Center, a personal access token.",
+    "JIRA_TOKEN": "An API token of that account.",
+    "GOOGLE_SERVICE_ACCOUNT": (
+        "Paste all of a service account's JSON key file. Enable the Google Drive API in its project, "
+        "and share each folder with the file's client_email, as a viewer."
+    ),
 }
 
 

@@ -43,7 +43,9 @@ class FakeDrive(FakeService):
         super().__init__()
         self.secrets = {"GOOGLE_SERVICE_ACCOUNT": json.dumps(key_file())}
         self.files, self.data, self.incomplete = {}, {}, False
-        self.add("Handbook", kind="folder", parent=None, id=ROOT)
+        # Of the shared drive. An account that is none can still be given a folder in it.
+        self.is_member = True
+        self.add("Drive", kind="folder", parent=None, id=ROOT)
 
     @property
     def options(self):
@@ -96,7 +98,9 @@ class FakeDrive(FakeService):
         specs.check_discovery("drive-discovery-slice.json", request)
         query = request.query
         match request.path.split("/")[3:]:
-            case ["files"]:
+            case ["drives", key] if key == ROOT and self.is_member:
+                return {"name": "Handbook"}
+            case ["files"] if self.is_member or "driveId" not in query:
                 return self._list(query)
             case ["files", key, "export"] if key in self.files:
                 assert query["mimeType"] == EXPORTS[self.files[key]["mimeType"]]
@@ -114,7 +118,7 @@ class FakeDrive(FakeService):
         assert query["supportsAllDrives"] == query["includeItemsFromAllDrives"] == "true"
         keys = [key for key, file in self.files.items() if not (file["trashed"] and "trashed = false" in query["q"])]
         if parent := re.match(r"'([\w-]+)' in parents", query["q"]):
-            assert (query["corpora"], query["driveId"]) == ("drive", ROOT)
+            assert (query.get("corpora"), query.get("driveId")) in [("drive", ROOT), (None, None)]
             keys = [key for key in keys if self.files[key].get("parents") == [parent[1]]]
         else:
             word = re.match(r"fullText contains '(\w+)'", query["q"])[1]

@@ -30,6 +30,7 @@ class FakeJira(FakeService):
         project = key.partition("-")[0]
         usual = {"status": {"name": "In Progress"}, "reporter": ANN, "assignee": None, "security": None, "updated": AT}
         usual |= {"summary": summary, "project": {"key": project, "projectTypeKey": self.projects[project]}}
+        usual |= {"issuetype": {"subtask": False}, "issuerestriction": {"issuerestrictions": {}, "shouldDisplay": True}}
         usual |= {"description": {"type": "doc", "version": 1, "content": []}}
         self.issues[key] = {"id": str(len(self.issues) + 1), "fields": usual | fields, "html": html, "comments": []}
 

@@ -143,7 +143,7 @@ class DataCenter(Edition):
         return self._page(found)
 
     def anchor(self, title: str, heading: str) -> str:
-        anchor = "".join(f"{title}-{heading}".split())
+        anchor = "".join(f"{title.replace('-', '')}-{heading}".split())
         return anchor if anchor[0].isascii() and anchor[0].isalpha() else f"id-{anchor}"
 
     def _page(self, page: Json) -> Page:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from functools import partial
 from itertools import islice
 from typing import Annotated
@@ -65,7 +64,8 @@ class Drive(Remote):
     def list_part(self, part: str, report: Report) -> Iterator[tuple[str, str]]:
         # A folder that is not shared would list as empty.
         root = self._root(part)
-        drive = {"corpora": "drive", "driveId": root["driveId"]} if root.get("driveId") else {}
+        # Only a shared drive's members may name it, and the account may have been given just one of its folders.
+        drive = {"corpora": "drive", "driveId": part} if root.get("driveId") == part else {}
         gap = partial(report.gap, f"Google Drive listed only part of {root['name']}.")
         waiting: list[tuple[str, tuple[str, ...]]] = [(part, ())]
         while waiting:
@@ -128,12 +128,14 @@ class Drive(Remote):
             raise NotFound(f"Google Drive has no folder {part} that is shared with {self._account.email}.") from error
         if root.get("trashed") or root["mimeType"] != FOLDER:
             raise NotFound(f"{root['name']} is in Drive's trash, or is not a folder.")
-        return root
+        # As a folder, every shared drive is called Drive.
+        return root | {"name": self._api.drive_name(part)} if root.get("driveId") == part else root
 
     def _children(self, folder: str, gap: Callable[[], None], drive: dict[str, str]) -> Iterator[Json]:
-        # A subfolder that was deleted just now does not take the others with it.
-        with suppress(NotFound):
+        try:
             yield from self._api.files(f"'{folder}' in parents", gap, pageSize=PAGE_SIZE, **drive)
+        except NotFound:  # A subfolder that was deleted just now does not hold up the others.
+            gap()
 
 
 def _is_narrowed(facts: Json) -> bool:

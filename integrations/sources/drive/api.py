@@ -80,6 +80,9 @@ class Api(Service):
     def file(self, key: str) -> Json:
         return dict(self.json("GET", f"/files/{key}", params={"fields": FIELDS, "supportsAllDrives": True}))
 
+    def drive_name(self, key: str) -> str:
+        return str(self.json("GET", f"/drives/{key}", params={"fields": "name"})["name"])
+
     def files(self, query: str, on_gap: Callable[[], None], **params: Any) -> Iterator[Json]:
         params |= {"q": f"{query} and trashed = false", "fields": f"nextPageToken,incompleteSearch,files({FIELDS})"}
         params |= {"supportsAllDrives": True, "includeItemsFromAllDrives": True}

@@ -16,13 +16,14 @@ from integrations.http import Json
 from integrations.plugins import hookimpl
 from integrations.sources.atlassian import Api, AtlassianOptions
 from integrations.sources.base import Document, SecretName, SourceKind
-from integrations.sources.jira.content import FIELDS, issue_document
+from integrations.sources.jira.content import ACCESS, FIELDS, is_restricted, issue_document, subtask_of
 from integrations.sources.links import keywords, links, without_links
 from integrations.sources.remote import FOUND, Remote, Report, paged
 from integrations.sources.tickets import issue_keys
 
 V3 = "/rest/api/3"
 ISSUES_AT_ONCE, COMMENTS_AT_ONCE = 1000, 100
+RESTRICTED = "restricted issues, or their subtasks"
 
 _KEY = re.compile(r"([A-Z][A-Z0-9_]*)-[0-9]+")
 
@@ -60,12 +61,21 @@ class Jira(Remote):
 
     def list_part(self, part: str, report: Report) -> Iterator[tuple[str, str]]:
         self.name_part(part)
+        open_to_all, subtasks = set(), []
         # Newest first, which is the order of reading. An edit does not move an issue between pages.
         for issue in self._issues(f'project = "{part}" ORDER BY created DESC', ISSUES_AT_ONCE):
-            if issue["fields"].get("security"):
-                report.leave_out("issues with a security level")
+            if is_restricted(issue):
+                report.leave_out(RESTRICTED)
+            elif parent := subtask_of(issue):
+                subtasks.append((parent, issue["key"], issue["fields"]["updated"]))
             else:
+                open_to_all.add(issue["key"])
                 yield issue["key"], issue["fields"]["updated"]
+        for parent, key, version in subtasks:
+            if parent in open_to_all:
+                yield key, version
+            else:
+                report.leave_out(RESTRICTED)
 
     def references(self, text: str) -> list[str]:
         ours = [link for link in links(text) if link.hostname == urlsplit(self._site).hostname]
@@ -79,20 +89,27 @@ class Jira(Remote):
             return []
         projects = ", ".join(f'"{project}"' for project in self.parts)
         found = islice(self._issues(f'project IN ({projects}) AND text ~ "{words}"', FOUND), FOUND)
-        return [issue["key"] for issue in found if not issue["fields"].get("security")]
+        return [issue["key"] for issue in found if not is_restricted(issue)]
 
     def read(self, key: str, unless_version: str = "") -> Document:
         """Always whole, since who may see a comment, and who wrote it, is not in the version."""
         if (named := _KEY.fullmatch(key)) and named[1] in self.parts:
             issue = self._api.get(f"{V3}/issue/{key}", fields=",".join(FIELDS), expand="renderedFields")
             # Jira follows an issue that has moved.
-            if issue["fields"]["project"]["key"] in self.parts and not issue["fields"].get("security"):
+            if issue["fields"]["project"]["key"] in self.parts and self._is_open(issue):
                 return replace(issue_document(issue, list(self._comments(issue["id"])), self._site), key=key)
-        raise NotFound(f"{key} has a security level, or is not in the projects that Murph may read.")
+        raise NotFound(f"{key} is restricted, or is not in the projects that Murph may read.")
+
+    def _is_open(self, issue: Json) -> bool:
+        if is_restricted(issue):
+            return False
+        parent = subtask_of(issue)
+        return not (parent and is_restricted(self._api.get(f"{V3}/issue/{parent}", fields=",".join(ACCESS))))
 
     def _issues(self, jql: str, at_once: int) -> Iterator[Json]:
         def fetch(cursor: Json) -> tuple[list[Json], Json | None]:
-            found = self._api.get(f"{V3}/search/jql", jql=jql, fields="updated,security", maxResults=at_once, **cursor)
+            fields = ",".join(["updated", *ACCESS])
+            found = self._api.get(f"{V3}/search/jql", jql=jql, fields=fields, maxResults=at_once, **cursor)
             return found["issues"], {"nextPageToken": token} if (token := found.get("nextPageToken")) else None
 
         return paged("Jira", fetch, {})

@@ -6,10 +6,25 @@ from integrations.http import Json
 from integrations.sources.base import Document
 from integrations.sources.tickets import Comment, listed, ticket
 
+# Those that say who may see an issue.
+ACCESS = ("security", "issuerestriction", "issuetype", "parent")
 FIELDS = (
     *("summary", "description", "status", "resolution", "resolutiondate", "assignee", "reporter", "priority"),
-    *("duedate", "fixVersions", "labels", "project", "security", "updated"),
+    *("duedate", "fixVersions", "labels", "project", "updated", *ACCESS),
 )
+
+
+def is_restricted(issue: Json) -> bool:
+    """By a security level or, in a team-managed project, to some roles."""
+    fields = issue["fields"]
+    roles = (fields.get("issuerestriction") or {}).get("issuerestrictions") or {}
+    return bool(fields.get("security")) or any(roles.values())
+
+
+def subtask_of(issue: Json) -> str | None:
+    """The issue whose restriction it inherits, perhaps without showing it."""
+    fields = issue["fields"]
+    return str(fields["parent"]["key"]) if fields["issuetype"].get("subtask") and fields.get("parent") else None
 
 
 def issue_document(issue: Json, comments: list[Json], site: str) -> Document:

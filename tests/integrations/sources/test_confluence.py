@@ -1,4 +1,5 @@
 import pytest
+from aiohttp import web
 
 from integrations.errors import NotFound
 from integrations.host import config
@@ -101,6 +102,26 @@ def test_a_citation_opens_its_section(murph, wiki):
     )
 
 
+def test_data_centers_anchors_keep_only_the_hyphens_of_the_heading(murph, attach):
+    wiki = attach("confluence", FakeDataCenter())
+    wiki.add("RFC-5: Self-managed staging", f"<h1>Notes</h1><p>None.</p><h1>Day-to-day work</h1>{FACT}")
+    murph.sync("confluence")
+
+    assert murph.ask(QUESTION).action.citations[0].url.endswith("#RFC5:Selfmanagedstaging-Day-to-daywork")
+
+
+def test_a_listing_that_breaks_off_with_not_found_keeps_the_index(murph, wiki):
+    keys = {wiki.add(f"Page {number}", FACT) for number in range(3)}
+    murph.sync("confluence")
+    first_page = wiki._list
+    wiki._list = lambda request, cursor, *rest: (
+        web.json_response({}, status=404) if cursor in request.query else first_page(request, cursor, *rest)
+    )
+
+    assert "OPS was listed only in part" in murph.sync("confluence").unreadable[0]
+    assert indexed("confluence") == keys
+
+
 @pytest.mark.parametrize("path", ["/x/LIQHD", "/display/ops/Caf%C3%A9+hours", "/spaces/X/pages/edit-v2/201819180"])
 def test_every_form_of_link_leads_to_its_page(wiki, path):
     wiki.add("Café hours", FACT, id="201819180")
@@ -172,7 +193,8 @@ def test_only_the_host_may_send_the_token_anywhere_but_to_atlassian(murph):
     given = {"kind": "confluence", "email": "a@acme.example", "spaces": ["OPS"], "url": "https://acme.atlassian.net"}
     elsewhere = ["https://wiki.example", "https://a.atlassian.net.evil.example", "https://a.atlassian.net@evil.example"]
 
-    host_only.check(configuring.propose({"sources.wiki": given}, {}))
+    for url in (given["url"], "Acme.atlassian.net/wiki/spaces/OPS"):
+        host_only.check(configuring.propose({"sources.wiki": given | {"url": url}}, {}))
     for change in ({key: url} for key in ("url", "api_url") for url in elsewhere):
         assert "on Murph's host" in murph.call("PUT", "/sources/wiki", given | change).json()["detail"]
     assert "wiki" not in config.load().sources

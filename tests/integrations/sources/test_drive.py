@@ -1,6 +1,7 @@
 import json
 
 import pytest
+from aiohttp import web
 
 from integrations.errors import MurphError, NotFound
 from integrations.host import credentials
@@ -107,6 +108,26 @@ def test_a_partial_listing_keeps_the_index(murph, drive):
     assert indexed("drive") == {key}
 
 
+def test_a_listing_that_is_not_found_keeps_the_index(murph, drive):
+    key = drive.add("Restores", FACT, parent=drive.add("Runbooks", kind="folder"))
+    murph.sync("drive")
+    drive._list = lambda query: web.json_response({}, status=404)
+
+    assert murph.sync("drive").unreadable == ["Google Drive listed only part of Handbook."]
+    assert indexed("drive") == {key}
+
+
+def test_one_folder_of_a_shared_drive_is_read_without_membership(murph, attach, drive):
+    folder = drive.add("Runbooks", kind="folder")
+    key = drive.add("Restores", FACT, parent=folder)
+    drive.is_member = False
+    del drive.files[ROOT]
+    attach("drive", folders=[folder])
+
+    assert murph.sync("drive").unreadable == []
+    assert indexed("drive") == {key}
+
+
 def test_the_test_says_whom_to_share_a_folder_with(drive):
     del drive.files[ROOT]
 
@@ -136,6 +157,7 @@ def test_the_set_up_form_takes_a_pasted_key_file(murph, drive, log_in):
 
     assert "drive works: Can read Handbook" in page
     assert "PRIVATE KEY" not in page
+    assert "Paste all of a service account&#x27;s JSON key file" in page
 
 
 def test_a_key_file_is_stored_as_it_was_downloaded(murph):

@@ -34,9 +34,31 @@ def test_secured_issues_restricted_comments_and_internal_notes_are_left_out_and_
     assert source("jira").read("OPS-1").markdown.partition("# Comment")[2] == " by Ann on 2025-03-04\n\nFor everyone."
     assert first.unreadable == second.unreadable
     assert first.unreadable == [
-        "Murph does not read issues with a security level: 1 left out.",
+        "Murph does not read restricted issues, or their subtasks: 1 left out.",
         "Murph does not read restricted comments or internal notes: 2 left out.",
     ]
+
+
+def test_an_issue_for_some_roles_is_left_out_with_its_subtasks(murph, jira):
+    for subtask, parent in (("OPS-3", "OPS-1"), ("OPS-4", "OPS-2")):
+        jira.add(subtask, "Restores", FACT, issuetype={"subtask": True}, parent={"key": parent})
+    jira.add("OPS-2", "Restores", FACT)
+    jira.add("OPS-1", "Restores", FACT, issuerestriction={"issuerestrictions": {"projectrole": [{"id": "10002"}]}})
+
+    row = murph.sync("jira")
+
+    assert indexed("jira") == {"OPS-2", "OPS-4"}
+    assert row.unreadable == ["Murph does not read restricted issues, or their subtasks: 2 left out."]
+    assert source("jira").read("OPS-4").title == "OPS-4: Restores"
+    for key in ("OPS-1", "OPS-3"):
+        with pytest.raises(NotFound):
+            source("jira").read(key)
+
+
+def test_a_link_to_another_issue_does_not_give_its_summary_away(jira):
+    jira.add("OPS-1", "Restores", '<p>See <a href="/browse/HR-1" title="Layoffs" class="issue-link">HR-1</a>.</p>')
+
+    assert source("jira").read("OPS-1").markdown.endswith(f"See [HR-1]({jira.url}/browse/HR-1).")
 
 
 def test_a_comment_that_was_restricted_after_the_sync_is_not_quoted(murph, jira):

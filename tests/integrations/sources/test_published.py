@@ -136,5 +136,7 @@ def test_a_private_address_is_opened_only_if_the_host_says_so(murph, internet):
     with pytest.raises(MurphError, match="only by a person on Murph's host"):
         host_only.check(configuring.propose({"sources.handbook.intranet": True}, {}))
     publish(intranet=True)
+    with pytest.raises(MurphError, match="only by a person on Murph's host"):
+        sources.propose_from_afar("handbook", {"url": "https://other.example.org"}, {})
     with pytest.raises(MurphError, match="lead nowhere"):
         status.test_connection("handbook")
