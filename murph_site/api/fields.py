@@ -1,7 +1,8 @@
 from datetime import UTC, datetime
+from enum import Enum
 from typing import Annotated
 
-from pydantic import AfterValidator, AwareDatetime, BaseModel, ConfigDict, Field, StringConstraints
+from pydantic import AfterValidator, AwareDatetime, BaseModel, ConfigDict, Field, StringConstraints, WithJsonSchema
 
 from coverage.models.chat import KEY_LENGTH
 from integrations.channels.base import MAX_MESSAGE_CHARACTERS
@@ -25,3 +26,8 @@ class Body(BaseModel):
     """A request's body. A misspelt field is an error: ignoring `extrenal` would leak."""
 
     model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
+
+
+def inline(choices: type[Enum]) -> WithJsonSchema:
+    """Describes an enum where it is used. The OpenAPI document would confuse it with another of the same name."""
+    return WithJsonSchema({"type": "string", "enum": [choice.value for choice in choices]})

@@ -9,7 +9,7 @@ from pydantic import Field, StringConstraints
 from coverage.calendars import feeds
 from coverage.models import Calendar
 from murph_site.api.auth import Needs, who
-from murph_site.api.fields import Body, Key
+from murph_site.api.fields import Body, Key, inline
 from murph_site.api.routes.sessions import readers
 from murph_site.api.schemas import CalendarOut
 from murph_site.models import Scope
@@ -19,7 +19,7 @@ router = Router(tags=["calendars"], auth=Needs(Scope.SESSIONS))
 
 class CalendarIn(Body):
     name: Key
-    kind: Calendar.Kind
+    kind: Annotated[Calendar.Kind, inline(Calendar.Kind)]
     url: Annotated[str, StringConstraints(max_length=2000), Field(description="A secret: no route shows it again.")]
 
 

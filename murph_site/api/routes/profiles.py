@@ -33,7 +33,7 @@ class ProfileOut(Schema):
     rules: list[dict[str, Any]]
 
 
-class VersionOut(Schema):
+class ProfileVersionOut(Schema):
     id: int
     at: datetime
     by: str
@@ -102,7 +102,7 @@ def import_profile(request: HttpRequest, name: str, body: Yaml) -> Profile:
     return library.import_yaml(body.yaml, name=name, by=who(request))
 
 
-@router.get("/profiles/{slug:name}/versions", response=list[VersionOut], auth=readers)
+@router.get("/profiles/{slug:name}/versions", response=list[ProfileVersionOut], auth=readers)
 @paginate
 def list_versions(request: HttpRequest, name: str) -> QuerySet[ProfileVersion]:
     return profiles.named(name).versions.all()

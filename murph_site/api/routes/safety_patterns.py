@@ -7,7 +7,7 @@ from ninja import Field, Router, Schema, Status
 from ninja.pagination import paginate
 
 from murph_site.api.auth import Needs, who
-from murph_site.api.fields import Body, Key
+from murph_site.api.fields import Body, Key, inline
 from murph_site.models import Scope
 from safety.knowledge import precedents
 from safety.models import Pattern, Precedent
@@ -17,6 +17,7 @@ router = Router(tags=["safety"], auth=Needs(Scope.MODERATE))
 READERS = Needs(Scope.MODERATE, Scope.READ)
 
 Words = Annotated[list[Key], Field(max_length=100)]
+PrecedentStatus = Annotated[Precedent.Status, inline(Precedent.Status)]
 
 
 class NewPattern(Body):
@@ -38,7 +39,7 @@ class PatternOut(Schema):
 
 class PrecedentOut(Schema):
     id: int
-    status: Precedent.Status
+    status: PrecedentStatus
     text: str
     added_by: str
     added_at: datetime
@@ -93,7 +94,7 @@ def deprecate_pattern(request: HttpRequest, pattern_id: int) -> Pattern:
 
 @router.get("/safety/precedents", response=list[PrecedentOut], auth=READERS)
 @paginate
-def list_precedents(request: HttpRequest, status: Precedent.Status | None = None) -> QuerySet[Precedent]:
+def list_precedents(request: HttpRequest, status: PrecedentStatus | None = None) -> QuerySet[Precedent]:
     return Precedent.objects.filter(status=status) if status else Precedent.objects.all()
 
 

@@ -11,7 +11,7 @@ from coverage.sessions.web_channel import WORKSPACE
 from integrations.channels.base import Audience
 from integrations.sources.base import Place
 from murph_site.api.auth import Needs, who
-from murph_site.api.fields import Body, Key, Text
+from murph_site.api.fields import Body, Key, Text, inline
 from murph_site.models import Scope
 from safety import versions
 from safety.measures.incoming import Incoming
@@ -39,7 +39,7 @@ class VerdictOut(Schema):
     notice: str | None = Field(description="For the person.")
     declined: bool = Field(description="An off-topic task: show the notice instead of an answer.")
     sensitive: bool = Field(description="Have a person review the answer, even if the verdict is clear.")
-    intent: Intent
+    intent: Annotated[Intent, inline(Intent)]
     step: Step
     reason: str = Field(description="For you, not for the person.")
     matched: list[str] = Field(description="The words of patterns and word lists that the message holds.")

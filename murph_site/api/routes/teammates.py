@@ -13,7 +13,7 @@ from coverage.sessions.scheduling.vocabulary import MAX_CHARACTERS
 from coverage.sessions.web_channel import WORKSPACE
 from coverage.teammates import handoffs, roster, week
 from murph_site.api.auth import Needs, who
-from murph_site.api.fields import Body, Key
+from murph_site.api.fields import Body, Key, inline
 from murph_site.api.routes.sessions import calendar_named, readers
 from murph_site.api.schemas import TeammateOut
 from murph_site.models import Scope
@@ -62,7 +62,7 @@ class SpanOut(Schema):
 
 
 class RowOut(Schema):
-    kind: week.Kind
+    kind: Annotated[week.Kind, inline(week.Kind)]
     label: str
     spans: list[SpanOut]
 

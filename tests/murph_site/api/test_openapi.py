@@ -7,6 +7,7 @@ import schemathesis
 from django.core.handlers.wsgi import WSGIHandler
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
+from ninja.openapi.schema import OpenAPISchema
 from schemathesis.checks import not_a_server_error
 from schemathesis.generation import GenerationMode
 from schemathesis.specs.openapi.checks import response_schema_conformance
@@ -80,3 +81,16 @@ def test_no_request_causes_a_server_error_or_an_answer_outside_its_schema(murph,
 def test_an_unknown_route_or_method_is_answered_in_json(murph):
     assert "docs" in murph.call("GET", "/rnus").json()["detail"]
     assert "GET" in murph.call("DELETE", "/runs").json()["detail"]
+
+
+def test_no_two_schemas_share_a_name():
+    """Ninja files each under its class's name, and the last one wins."""
+    clashes = set()
+
+    class Watched(OpenAPISchema):
+        def add_schema_definitions(self, definitions):
+            clashes.update(name for name, new in definitions.items() if self.schemas.get(name, new) != new)
+            super().add_schema_definitions(definitions)
+
+    assert "RunOut" in Watched(api, "/")["components"]["schemas"]
+    assert clashes == set()
