@@ -181,7 +181,7 @@ def test_a_plugin_that_cannot_load_is_reported_and_costs_nothing_else(murph, cod
 
 def test_a_plugin_that_asks_for_the_runtime_as_it_loads_is_told_so():
     """It would load in a running process, and hang the next start."""
-    put("eager", "from integrations.runtime import runtime\nruntime.current()\n" + lunch_at("noon"))
+    put("eager", "from integrations import runtime\nruntime.current()\n" + lunch_at("noon"))
 
     assert "while it loads" in status("eager").fault
 
