@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from coverage.drafting.confidence import Gate, Regression, Signals
+from coverage.drafting.confidence import QuoteGate, Regression, Signals
 
 RIDGE = 0.004
 # The older sets label only the document and have tidy questions, so together they count as one workplace corpus does.
@@ -40,14 +40,14 @@ class Outcome(NamedTuple):
     linked: bool
 
 
-def outcome(trial: Trial, gate: Gate, floor: float) -> Outcome:
+def outcome(trial: Trial, gate: QuoteGate, floor: float) -> Outcome:
     right, near = (each.chance(trial.signals) if trial.signals else 0 for each in (gate.right, gate.near))
     empty = near < gate.worth_a_draft
     sent = trial.sendable and not empty and right >= floor
     return Outcome(trial, right, empty, sent, trial.linkable and not sent and near >= gate.worth_links)
 
 
-def fit(sets: Sequence[Sequence[Trial]]) -> Gate:
+def fit(sets: Sequence[Sequence[Trial]]) -> QuoteGate:
     near = _regression(sets, lambda trial: trial.near or trial.gold_first)
     chances: dict[bool, list[float]] = {True: [], False: []}
     for trial in (trial for trials in sets for trial in trials if trial.by_words):
@@ -56,7 +56,7 @@ def fit(sets: Sequence[Sequence[Trial]]) -> Gate:
     worth_a_draft = round(float(np.quantile(chances[True], FALSELY_EMPTY)), 3)
     worth_links = max(worth_a_draft, round(float(np.quantile(chances[False], 1 - NEEDLESS_LINKS)), 3))
     right = _regression(sets, lambda trial: trial.right)
-    return Gate(right=right, near=near, worth_a_draft=worth_a_draft, worth_links=worth_links)
+    return QuoteGate(right=right, near=near, worth_a_draft=worth_a_draft, worth_links=worth_links)
 
 
 def left_out(sets: Mapping[str, Sequence[Trial]], floor: float) -> dict[str, list[Outcome]]:

@@ -30,7 +30,7 @@ VERDICTS = {"CLEAR": "Clear", "WATCH": "To be watched", "ESCALATE_TO_ZEUS": "Esc
 
 
 @dataclass(frozen=True)
-class Step:
+class TimelineStep:
     title: str
     text: str
     tone: str
@@ -40,14 +40,16 @@ class Step:
     length: float
 
 
-def steps(run: Run) -> list[Step]:
+def steps(run: Run) -> list[TimelineStep]:
     events = list(run.events.exclude(kind__in=UNSHOWN))
     times = [run.created_at, *(event.at for event in events)]
     spans = [max(later - earlier, timedelta(0)) for earlier, later in pairwise(times)]
     own = [0 if e.kind in WAITS or s > MACHINE_TIME else s.total_seconds() for e, s in zip(events, spans, strict=True)]
     total = sum(own) or 1
     return [
-        Step(_title(event), _text(event), TONES.get(event.kind, ""), spans[at], sum(own[:at]) / total, own[at] / total)
+        TimelineStep(
+            _title(event), _text(event), TONES.get(event.kind, ""), spans[at], sum(own[:at]) / total, own[at] / total
+        )
         for at, event in enumerate(events)
     ]
 

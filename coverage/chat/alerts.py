@@ -1,4 +1,4 @@
-"""Bad news for the operators."""
+"""Alerts for the operators."""
 
 import logging
 from datetime import timedelta
@@ -28,7 +28,7 @@ SMTP_TIMEOUT = 15
 
 
 def tell_operators(key: str, text: str, *, quiet: timedelta = timedelta(hours=1)) -> None:
-    """In chat if that works, else by email. The same key again within `quiet` says nothing."""
+    """Alerts the operators, in chat or else by email. The same key again within `quiet` says nothing."""
     with database.write():
         if Alert.objects.filter(key=key, at__gt=timezone.now() - quiet).exists():
             return

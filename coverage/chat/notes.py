@@ -73,7 +73,7 @@ def load(run_id: int) -> Run | None:
 
 
 def on_outcome(run: Run, helper: Helper | None, *, alerted: bool) -> Note | None:
-    """For a run that ended with no reply. A blocked topic reads as no answer does, and so reveals nothing."""
+    """The note for a run that ended with no reply. A blocked topic reads as no answer does, and so reveals nothing."""
     if run.gate in SETTLED + UNSPOKEN or not may_tell(run) or addressing.teammates_after(run.message).exists():
         return None
     has_news = run.suggested or alerted or run.gate == Gate.PERSON_WANTED
@@ -117,8 +117,8 @@ def on_dropped_draft(run: Run, helper: Helper | None) -> Note | None:
     return Note(run, text, "dropped")
 
 
-def on_news(run: Run, helper: Helper | None, name: str) -> Note | None:
-    """For a turn in its hand-over. With no helper, everyone has been asked."""
+def on_handoff(run: Run, helper: Helper | None, name: str) -> Note | None:
+    """The note for a change in the run's hand-over. With no helper, everyone has been asked."""
     if not may_tell(run):
         return None
     with wording.for_writer_of(run.message):

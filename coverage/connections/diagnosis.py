@@ -13,12 +13,12 @@ from integrations.text.words import storable
 
 
 @dataclass(frozen=True)
-class Diagnosis:
+class Explanation:
     reason: str
     message: Message | None = None
 
 
-def explain(link: str) -> Diagnosis:
+def explain(link: str) -> Explanation:
     """Takes a link that Slack or Discord copied, or the id of a message in the web channel."""
     link = storable(link).strip().strip("<>")
     where = links.parse(link)
@@ -27,10 +27,10 @@ def explain(link: str) -> Diagnosis:
         channels = channels.filter(key=where.channel)
     stored = Message.objects.filter(channel__in=channels, key=where.key if where else link)
     if message := stored.select_related("run__action", "channel").last():
-        return Diagnosis(_fate(message), message)
+        return Explanation(_fate(message), message)
     if not where:
         raise MurphError("That is not a link to a message. In Slack or Discord, open its menu and copy the link.")
-    return Diagnosis(_why_unseen(where))
+    return Explanation(_why_unseen(where))
 
 
 def _fate(message: Message) -> str:

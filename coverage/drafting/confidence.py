@@ -37,7 +37,7 @@ class Regression(BaseModel):
         return 1 / (1 + math.exp(-odds))
 
 
-class Gate(BaseModel):
+class QuoteGate(BaseModel):
     # That the quote answers the question in full.
     right: Regression
     # That one of the best passages is from a page that answers it.
@@ -50,7 +50,7 @@ class Gate(BaseModel):
 class Fitted(BaseModel):
     """What `benchmarks/answers.py` writes."""
 
-    gate: Gate
+    gate: QuoteGate
     # Percentages on the workplace sets, each measured with a gate that was fitted without it.
     answered: float
     wrong_of_sent: float

@@ -4,7 +4,7 @@ from integrations.runtime import runtime
 
 
 def auto_send_notice() -> str:
-    """For whoever can turn auto-send on. Empty where a language model drafts and its second look is trusted."""
+    """A warning for whoever can turn auto-send on. Empty where a model drafts and its second look is trusted."""
     if runtime.current().config.model.chosen_for("draft").provider != "local":
         return trust.notice(runtime.current())
     measured = fitted()

@@ -48,7 +48,7 @@ class Candidate:
 
 
 def rank(gathered: Gathered, matcher: Matcher) -> list[Candidate]:
-    """Best first."""
+    """The passages that could be quoted, best first."""
     evidence = [_quotable(each, gathered.in_thread) for each in _worth_reading(gathered.evidence)]
     texts = [as_searched(each.document, each.heading, each.text) for each in evidence]
     fresh = iter(matcher.matches([text for each, text in zip(evidence, texts, strict=True) if each.match is None]))

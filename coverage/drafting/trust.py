@@ -31,7 +31,7 @@ def fingerprint(chosen: ModelConfig) -> str:
 
 
 def notice(runtime: Runtime) -> str:
-    """For the admin. Empty unless a model drafts and its second look is not trusted."""
+    """A warning for the admin. Empty unless a model drafts and its second look is not trusted."""
     if not runtime.model("draft") or is_trusted(runtime, "second_look"):
         return ""
     chosen = runtime.config.model.chosen_for("second_look")

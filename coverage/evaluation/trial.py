@@ -60,7 +60,7 @@ def run_later() -> None:
 
 
 def run(runtime: Runtime) -> ModelTrial | None:
-    """None where no test is needed. A `ServiceError` leaves the last result standing."""
+    """Tests the second look's model, or returns None if it needs no test. A `ServiceError` keeps the last result."""
     chosen, model = runtime.config.model.chosen_for("second_look"), runtime.model("second_look")
     if not (model and is_needed(runtime)):
         return None

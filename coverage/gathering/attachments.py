@@ -79,7 +79,7 @@ def _text(data: bytes) -> str:
 
 
 def _image(data: bytes) -> Image:
-    """Only its header is read. A provider refuses the whole request over a wrong type or size."""
+    """An image, checked by its header. A provider refuses the whole request over a wrong type or size."""
     from PIL import Image as Pillow
 
     try:

@@ -99,6 +99,6 @@ def _above(call: Message, history: list[Message]) -> Message | None:
 
 
 def _files_above(written: str, run: Run, history: list[Message]) -> Message | None:
-    """For "what does this mean?" under a screenshot. A run that had those files has already said what it could."""
+    """The message whose files "what does this mean?" is about, unless a run has already had those files."""
     above = _above(run.message, history) if any(message.files for message in history) else None
     return above if above and not hasattr(above, "run") and leans_on_more(written) else None

@@ -96,7 +96,7 @@ def _first_unspaced(text: str) -> str:
 
 
 def _links(text: str) -> set[str]:
-    """Without "https://" or "www.". Bare domains count, since chat clients make links of them."""
+    """The text's links, without "https://" or "www.". Bare domains count, since chat clients make links of them."""
     text = _UNSPACED_TEXT.sub(" ", _WIDE_DOT.sub(".", text))
     found = (re.sub(r"(?i)^(?:https?://)?(?:www\.)?", "", link) for link in _LINK.findall(text) + _DOMAIN.findall(text))
     parted = (link.rstrip(".,;:!?/").partition("/") for link in found)

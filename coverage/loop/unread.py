@@ -31,7 +31,7 @@ def place(run: Run, platform: Platform, timeline: Timeline) -> Place:
 
 
 def refuse_if_any(inquiry: Inquiry) -> None:
-    """For a run that found no answer. Raises if one may be in a place that it could not read."""
+    """Raises if the answer that a run did not find may be in a place that it could not read."""
     if causes := [*_unchecked(inquiry), *_unread(inquiry)]:
         last = inquiry.run.attempts > len(WAITS)
         raise ServiceError(" ".join(causes), retry=not last, wait=None if last else WAITS[inquiry.run.attempts - 1])
@@ -44,7 +44,7 @@ def _unchecked(inquiry: Inquiry) -> list[str]:
 
 
 def _unread(inquiry: Inquiry) -> Iterator[str]:
-    """Only the team's own sources count. A web search is a last resort, and a tool's error may be the model's."""
+    """The failures of the team's own sources. A web search is a last resort, and a tool's error may be the model's."""
     team = [name for name, each in inquiry.runtime.sources_for(inquiry.place).items() if not each.outside]
     failures = status.unavailable(team)
     for event in inquiry.timeline.events:

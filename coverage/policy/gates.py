@@ -226,7 +226,7 @@ def _channels(names: Iterable[str]) -> set[str]:
 
 
 def _topics(case: Case, wanted: Iterable[str], *, surely: bool) -> str:
-    """Only the question can make a topic sure. What the draft touches, or the second look finds, is possible."""
+    """The wanted topics that apply. Only the question makes one sure; the draft or second look makes it possible."""
     detected, text = case.topics, case.question
     if not surely:
         detected += case.possible_topics + (case.second_look.topics if case.second_look else ())

@@ -59,7 +59,7 @@ Intents = Annotated[tuple[Annotated[Intent, BeforeValidator(_keyword)], ...], Be
 
 
 class Rule(Strict):
-    """It applies where all of its conditions hold. One that is left out always holds."""
+    """A rule applies where all of its conditions hold. One that is left out always holds."""
 
     name: Text = ""
     channels: Items = ()

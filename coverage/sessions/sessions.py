@@ -68,7 +68,7 @@ def require_channels(scope: Scope) -> None:
 
 
 def check_scope(scope: Scope, unchecked: Collection[str] = ()) -> None:
-    """Also puts ids in place of names."""
+    """Checks what a session or schedule covers, and puts ids in place of names."""
     scope.handover = storable(scope.handover).strip()
     _resolve_names(scope)
     if scope.answers_for_away and not scope.away_actor:

@@ -48,7 +48,7 @@ def wants_a_person(run: Run) -> bool:
 
 
 def start(run: Run) -> Handoff | None:
-    """For a run that ended with no reply. Safe to repeat. It joins its asker's open hand-over in the thread."""
+    """Hands over a run that ended with no reply, or joins its asker's open hand-over in the thread. Safe to repeat."""
     team = Teammate.objects.filter(workspace=run.thread.channel.workspace, enabled=True)
     if not (team.exists() and wants_a_person(run)):
         return None
@@ -79,7 +79,7 @@ def move(handoff_id: int) -> None:
 def take(run_id: int, actor: str, *, workspace: str) -> Handoff:
     """Anyone who was asked may take it, also after it has moved on."""
     handoff, offer = _offered(run_id, actor, workspace)
-    note = notes.on_news(handoff.run, notes.Helper.named(offer.teammate, handoff, taken=True), f"taken:{offer.pk}")
+    note = notes.on_handoff(handoff.run, notes.Helper.named(offer.teammate, handoff, taken=True), f"taken:{offer.pk}")
     with write(durable=True):
         handoff = _lock(handoff)
         if handoff.state == State.TAKEN and handoff.teammate != offer.teammate:
@@ -212,18 +212,20 @@ def _choose(handoff: Handoff) -> tuple[Choice | None, list[Link]]:
 def _news_for_the_asker(handoff: Handoff, choice: Choice | None) -> notes.Note | None:
     """They hear of a wait, and not of each step from one teammate to the next."""
     if choice and choice.at_work and handoff.state == State.WAITING and _was_handed_back(handoff):
-        return notes.on_news(handoff.run, notes.Helper.named(choice.teammate, handoff), f"asked:{choice.teammate.pk}")
+        return notes.on_handoff(
+            handoff.run, notes.Helper.named(choice.teammate, handoff), f"asked:{choice.teammate.pk}"
+        )
     if choice and not choice.at_work and choice.shift.start != handoff.next_start:
-        return notes.on_news(handoff.run, notes.Helper(starts_at=choice.shift.start), f"{choice.shift.start:%FT%R}")
+        return notes.on_handoff(handoff.run, notes.Helper(starts_at=choice.shift.start), f"{choice.shift.start:%FT%R}")
     if not choice and (handoff.next_start or handoff.offers.exists()):
-        return notes.on_news(handoff.run, None, "nobody")
+        return notes.on_handoff(handoff.run, None, "nobody")
     return None
 
 
 def _was_handed_back(handoff: Handoff) -> bool:
     """The asker's last word is still that someone has taken it."""
-    news = handoff.run.notes.filter(once__startswith=HOLDING).order_by("pk").values_list("once", flat=True)
-    return ":taken:" in (news.last() or "")
+    told = handoff.run.notes.filter(once__startswith=HOLDING).order_by("pk").values_list("once", flat=True)
+    return ":taken:" in (told.last() or "")
 
 
 def _go_to(lease: jobs.Lease[Handoff], choice: Choice | None, links: list[Link]) -> None:

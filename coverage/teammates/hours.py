@@ -27,7 +27,7 @@ def shifts(teammate: Teammate, span: Window) -> list[Window]:
 
 
 def next_shift(teammate: Teammate) -> Window | None:
-    """It starts now if they are at work."""
+    """The teammate's next shift, which starts now if they are at work."""
     now = timezone.now()
     return next(iter(shifts(teammate, Window(now, now + LOOKAHEAD))), None)
 
@@ -85,7 +85,7 @@ def _named_in(event: Event, known: list[tuple[str, Teammate]]) -> list[Teammate]
 
 
 def _names(team: Iterable[Teammate]) -> list[tuple[str, Teammate]]:
-    """As digests. A calendar seldom has the nickname that chat shows, so each of their names there counts."""
+    """Digests of the teammates' names. A calendar seldom has the nickname that chat shows, so each name counts."""
     return [
         (digests, each)
         for each in team

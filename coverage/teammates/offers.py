@@ -15,7 +15,7 @@ REVIEWS = "review.decide_queuedreply"
 
 
 def links_for(run: Run, teammate: Teammate) -> list[Link]:
-    """It may call the platform."""
+    """Links to the question, and to its draft for a reviewer. It may call the platform."""
     links = [Link("Open the question", url)] if (url := platform_state.link(run.message)) else []
     draft = Action.objects.filter(run=run, state=Action.State.QUEUED).first()
     if draft and (user := accounts.user_for(teammate.workspace, teammate.actor)) and user.has_perm(REVIEWS):

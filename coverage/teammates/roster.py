@@ -24,7 +24,7 @@ MAX_PHRASES, PHRASE_CHARACTERS = 50, 100
 
 
 def check(teammate: Teammate) -> None:
-    """Also rewrites the hours in their standard form. With no zone they get the person's own, if the chat knows it."""
+    """Checks a teammate, and rewrites their hours in standard form: with no zone, in their own if chat knows it."""
     sessions.check_workspace(teammate.workspace)
     if not teammate.hours.strip():
         raise MurphError(f"A teammate needs working hours, such as '{EXAMPLE}'.")

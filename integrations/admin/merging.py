@@ -70,7 +70,7 @@ def _as_sent(widget: forms.Widget, key: str, value: Any) -> Sent:
 
 
 def _both(field: forms.Field, was: list[str], mine: list[str], theirs: list[str]) -> list[str] | None:
-    """None unless the field holds a list."""
+    """The list with both people's changes, or None if the field holds no list."""
     if isinstance(field, ListField):
         return [field.separator.join(_with_changes(*(field.items("".join(each)) for each in (was, mine, theirs))))]
     return _with_changes(was, mine, theirs) if getattr(_widget(field), "allow_multiple_selected", False) else None

@@ -110,7 +110,7 @@ def workspace_name(row: Any) -> str:
 
 
 class WorkspaceFilter(admin.AllValuesFieldListFilter):
-    """For `list_filter`, as `("workspace", WorkspaceFilter)`."""
+    """A filter of workspaces for `list_filter`, as `("workspace", WorkspaceFilter)`."""
 
     def choices(self, changelist: Any) -> Iterator[Any]:
         return (each | {"display": names.workspace(str(each["display"]))} for each in super().choices(changelist))

@@ -20,7 +20,7 @@ class StepResult:
 
 
 def try_channel(platform: Platform, workspace: str, channel: str, person: str) -> Iterator[StepResult]:
-    """With no `person`, no private notice is sent. Only a failed post ends it early."""
+    """Tries each kind of call in a channel; a private notice needs a `person`. Only a failed post ends it early."""
     trial = _Trial(platform, Address(workspace, channel, ""))
     yield (posted := _attempt("post", trial.post))
     if not posted.passed:

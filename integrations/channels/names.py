@@ -32,7 +32,7 @@ def person(workspace: str, actor: str) -> str:
 
 
 def people(wanted: Collection[tuple[str, str]]) -> dict[tuple[str, str], str]:
-    """By workspace and id, in one query."""
+    """People's names by workspace and id, in one query."""
     known = ChatName.objects.filter(kind=Kind.PERSON, key__in={actor for _, actor in wanted}).exclude(name="")
     found = {(workspace, key): name for workspace, key, name in known.values_list("workspace", "key", "name")}
     return {each: found.get(each, each[1]) for each in wanted}
@@ -52,7 +52,7 @@ def workspace(key: str) -> str:
 
 
 def stored(workspace: str, kind: Kind, key: str) -> str:
-    """Empty if the name is not known."""
+    """The stored name, or an empty string."""
     # Only a chat platform gives names, and its workspaces are written `platform:id`.
     row = _row.first(workspace, kind, storable(key)) if ":" in workspace else None
     return row.name if row else ""

@@ -9,7 +9,7 @@ _DECORATION = re.compile(r"\\([!-/:-@\[-`{-~])|[*`]+|-{3,}")
 
 
 def tidy(markdown: str) -> str:
-    """Without its escapes. Code stays as it is."""
+    """The Markdown without its escapes. Code stays as it is."""
     return _ESCAPE.sub(lambda found: found[1] or found[2], markdown)
 
 

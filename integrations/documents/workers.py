@@ -89,7 +89,7 @@ def _explain(status: int, error: Exception) -> Result:
 
 
 def _environment() -> dict[str, str]:
-    """Without Murph's secrets. NumPy, which parsers import, would reserve memory for a thread on each core."""
+    """A worker's variables, without Murph's secrets. NumPy would otherwise reserve memory for a thread on each core."""
     kept = {name: value for name, value in os.environ.items() if name.startswith(("PYTHON", "LD_", "LC_", "LANG"))}
     return kept | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path)), "OPENBLAS_NUM_THREADS": "1"}
 

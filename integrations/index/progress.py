@@ -21,7 +21,7 @@ Progress = Callable[[str, int, int], None]
 
 
 @dataclass(frozen=True)
-class Step:
+class SyncStep:
     stage: str
     done: int
     total: int
@@ -44,8 +44,8 @@ class Step:
         return said if self.seconds_left is None else f"{said} {_roughly(self.seconds_left)} left in this step."
 
 
-def of(source: SourceStatus) -> Step | None:
-    step = Step(**source.progress) if source.progress else None
+def of(source: SourceStatus) -> SyncStep | None:
+    step = SyncStep(**source.progress) if source.progress else None
     return step if step and time.time() - step.at < STALE_SECONDS else None
 
 
@@ -70,10 +70,10 @@ class Recorder:
         if stage != self._stage:
             self._stage, self._began = stage, now
         if now - self._written >= WRITE_SECONDS:
-            self._write(Step(stage, done, total, self._began, now), skipped)
+            self._write(SyncStep(stage, done, total, self._began, now), skipped)
             self._written = now
 
-    def _write(self, step: Step, skipped: Iterable[str] | None) -> None:
+    def _write(self, step: SyncStep, skipped: Iterable[str] | None) -> None:
         row = SourceStatus.objects.filter(name=self._name)
         with write():
             row.update(progress=asdict(step), documents=IndexedDocument.objects.filter(source=self._name).count())

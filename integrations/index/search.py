@@ -80,7 +80,7 @@ class Matcher:
         return cosine + self._words * self.terms.score(held) - SHORT_COST * shortness
 
     def matches(self, texts: Sequence[str]) -> list[float]:
-        """For passages that the index does not hold."""
+        """Scores passages that the index does not hold."""
         if not texts:
             return []
         cosines = embed_passages(texts) @ self.vector
@@ -88,7 +88,7 @@ class Matcher:
 
 
 def search(query: str, sources: Collection[str], limit: int, in_thread: str = "") -> list[Hit]:
-    """Best first. Each search proposes candidates, and then all are scored alike from their rows."""
+    """The hits, best first. Each search proposes candidates, and then all are scored alike from their rows."""
     if not sources:
         return []
     matcher = Matcher(query, in_thread)

@@ -36,7 +36,7 @@ _loaded: dict[str, _SourceVectors] = {}
 
 
 def packed(vector: Floats) -> bytes:
-    """As the database stores it. Half precision changes no ranking."""
+    """The vector as the database stores it. Half precision changes no ranking."""
     return vector.astype(np.float16).tobytes()
 
 

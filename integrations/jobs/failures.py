@@ -15,7 +15,7 @@ TOPIC = "job.failed"
 
 
 def give_up(lease: Lease[J], error: str) -> None:
-    """For `jobs.work`."""
+    """Ends a job that ran out of tries in `jobs.work`, and lists it as failed."""
     with write():
         lease.finish()
         record(lease.job, error)

@@ -42,16 +42,16 @@ def announce() -> None:
 
 @cache
 def _news() -> threading.Event:
-    news = threading.Event()
-    threading.Thread(target=_relay, args=[news], name="live", daemon=True).start()
-    return news
+    changed = threading.Event()
+    threading.Thread(target=_relay, args=[changed], name="live", daemon=True).start()
+    return changed
 
 
-def _relay(news: threading.Event) -> None:
+def _relay(changed: threading.Event) -> None:
     # One event loop for good, because the Redis layer keeps a connection for each.
     loop = asyncio.new_event_loop()
-    while news.wait():
-        news.clear()
+    while changed.wait():
+        changed.clear()
         try:
             loop.run_until_complete(asyncio.wait_for(get_channel_layer().group_send(GROUP, {"type": "changed"}), 5))
         except Exception as error:

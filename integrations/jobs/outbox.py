@@ -1,4 +1,4 @@
-"""News for the apps above. It commits with the change that it reports, and arrives at least once.
+"""Events for the apps above. Each commits with the change that it reports, and arrives at least once.
 
 An app subscribes in its `subscribers` module.
 """
@@ -26,7 +26,7 @@ _subscribers: dict[str, dict[str, _Subscriber]] = defaultdict(dict)
 
 
 def subscribe(topic: str, *, when: Callable[[Payload], bool] = lambda _: True) -> Callable[[Handler], Handler]:
-    """`when` runs in the publisher's transaction, and spares a row and a task for news that is not wanted."""
+    """`when` runs in the publisher's transaction, and spares a row and a task for an event that is not wanted."""
 
     def register(handle: Handler) -> Handler:
         _subscribers[topic][f"{handle.__module__}.{handle.__name__}"] = _Subscriber(handle, when)

@@ -64,7 +64,7 @@ def words(name: str) -> str:
 
 @register.filter
 def web_link(url: str | None) -> str:
-    """Empty unless it is safe in an `href`. A source chooses its own links."""
+    """The link, or an empty string unless it is safe in an `href`. A source chooses its own links."""
     return url if url and url.lower().startswith(("https://", "http://")) else ""
 
 

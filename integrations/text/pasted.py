@@ -76,7 +76,7 @@ def _is_source(above: str, line: str) -> bool:
 
 
 def _bare(line: str) -> str:
-    """Without its time and its level."""
+    """A log line without its time and its level."""
     line = line.strip("> \t")
     return line[prefix.end() if (prefix := _PREFIX.match(line)) else 0 :][:LINE_CHARACTERS]
 

@@ -43,7 +43,7 @@ def points_above(text: str) -> bool:
 
 
 def only_calls(text: str) -> bool:
-    """It holds no question of its own. A greeting or a thank-you is not a call."""
+    """Whether the text calls Murph with no question of its own. A greeting or a thank-you is not a call."""
     return points_above(text) or ((said := _words(text)) is not None and said <= _ASKING and not _is_only_emoji(text))
 
 

@@ -32,7 +32,7 @@ def yes(question: str) -> bool:
 
 
 def secret(name: str, *, ask: bool) -> str:
-    """From its variable, or else typed. Never from an argument, which `ps` and the shell's history would keep."""
+    """A secret from its variable, or else typed. Never an argument, which `ps` and the shell's history would keep."""
     if (given := os.environ.get(name, "")) or not ask:
         return given
     return text(f"{name}{' (Enter keeps the stored one)' if name in credentials.stored() else ''}", hidden=True)

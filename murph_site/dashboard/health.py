@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from datetime import datetime
 
+from django.template.defaultfilters import pluralize
+
 from coverage.models import Connection
 from integrations.channels.checkup import PLATFORMS
 from integrations.index.status import describe, unread_documents
@@ -51,5 +53,5 @@ def _source(name: str, status: SourceStatus | None) -> Part:
     if not (status and status.synced_at):
         return Part(name, "warn", "Not indexed yet")
     unreadable = f", {len(problems)} unreadable" if (problems := unread_documents(status)) else ""
-    documents = f"{status.documents:,} document{'s' * (status.documents != 1)}{unreadable}, synced"
+    documents = f"{status.documents:,} document{pluralize(status.documents)}{unreadable}, synced"
     return Part(name, "warn" if unreadable or not status.documents else "good", documents, status.synced_at)

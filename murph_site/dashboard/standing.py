@@ -9,24 +9,24 @@ from murph_site.monitoring import heartbeat
 
 
 @dataclass(frozen=True)
-class Standing:
+class Headline:
     # good, warn, bad or empty
     tone: str
     headline: str
     problems: list[str] = field(default_factory=list)
 
 
-def now() -> Standing:
+def now() -> Headline:
     if sessions.is_paused():
-        return Standing("warn", "Murph is paused")
+        return Headline("warn", "Murph is paused")
     if not heartbeat.is_recent():
-        return Standing("bad", "Murph is not running", [heartbeat.NO_WORKER])
+        return Headline("bad", "Murph is not running", [heartbeat.NO_WORKER])
     if not (found := list(readiness.obstacles(list(Session.objects.active())))):
-        return Standing("", "Murph is off duty")
+        return Headline("", "Murph is off duty")
     if not (obstacles := list(dict.fromkeys(filter(None, found)))):
-        return Standing("good", "Murph is covering")
+        return Headline("good", "Murph is covering")
     if not (lasting := [each.text for each in obstacles if not each.pending]):
-        return Standing("warn", "Murph is getting ready", [each.text for each in obstacles])
+        return Headline("warn", "Murph is getting ready", [each.text for each in obstacles])
     if all(each and not each.pending for each in found):
-        return Standing("bad", "Murph cannot cover", lasting)
-    return Standing("warn", "Murph covers only some channels", lasting)
+        return Headline("bad", "Murph cannot cover", lasting)
+    return Headline("warn", "Murph covers only some channels", lasting)

@@ -1,4 +1,4 @@
-"""Each part runs until its event is set, then finishes the work in hand."""
+"""Each part runs until its event is set, then finishes the work that has started."""
 
 import logging
 import socket

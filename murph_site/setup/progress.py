@@ -32,7 +32,7 @@ def tested_steps() -> list[SetupStep]:
 
 
 def steps() -> list[SetupStep]:
-    """From the configuration and the database alone."""
+    """The state of each step, from the configuration and the database alone."""
     config = runtime.current().config
     local = config.model.provider == "local"
     model = (

@@ -1,4 +1,4 @@
-"""From the outbox's news to the events that integrators receive."""
+"""From the outbox's events to those that integrators receive."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -22,11 +22,11 @@ Describe = Callable[[str, Payload], Event]
 
 def sends(event: str, *, on: str) -> Callable[[Describe], outbox.Handler]:
     def register(describe: Describe) -> outbox.Handler:
-        @outbox.subscribe(on, when=lambda news: bool(endpoints.wanting(event, news.get("workspace"))))
+        @outbox.subscribe(on, when=lambda payload: bool(endpoints.wanting(event, payload.get("workspace"))))
         @wraps(describe)
-        def handle(news: Payload) -> None:
+        def handle(payload: Payload) -> None:
             try:
-                delivery.announce(describe(event, news))
+                delivery.announce(describe(event, payload))
             except ObjectDoesNotExist:  # It was erased meanwhile.
                 return
 
@@ -36,15 +36,15 @@ def sends(event: str, *, on: str) -> Callable[[Describe], outbox.Handler]:
 
 
 @sends("run.ended", on="run.ended")
-def run_ended(name: str, news: Payload) -> Event:
-    run = _runs().get(pk=news["run"], ended_at__isnull=False)
+def run_ended(name: str, payload: Payload) -> Event:
+    run = _runs().get(pk=payload["run"], ended_at__isnull=False)
     data = _about(run) | {"outcome": run.outcome, "reason": run.reason, "verdict": run.verdict or None}
     return Event(name, run.pk, run.ended_at or run.created_at, data, run.thread_id, run.pk)
 
 
 @sends("message.sent", on="post.sent")
-def message_sent(name: str, news: Payload) -> Event:
-    post = Post.objects.select_related("thread__channel", "action__run__message").get(pk=news["post"])
+def message_sent(name: str, payload: Payload) -> Event:
+    post = Post.objects.select_related("thread__channel", "action__run__message").get(pk=payload["post"])
     said = Message.objects.get(channel=post.thread.channel_id, key=post.key)
     data: Payload = _where(post) | {
         "id": said.key,
@@ -58,16 +58,16 @@ def message_sent(name: str, news: Payload) -> Event:
 
 
 @sends("message.changed", on="post.changed")
-def message_changed(name: str, news: Payload) -> Event:
-    change = Post.objects.get(pk=news["post"])
+def message_changed(name: str, payload: Payload) -> Event:
+    change = Post.objects.get(pk=payload["post"])
     original = Post.objects.exclude(thread__key="").get(amendments=change)
     data: Payload = _where(original) | {"id": original.key, "text": change.note or None}
     return Event(name, change.marker, change.created_at, data, change.thread_id, data["run"])
 
 
 @sends("review.queued", on="action.queued")
-def review_queued(name: str, news: Payload) -> Event:
-    action = Action.objects.get(pk=news["action"])
+def review_queued(name: str, payload: Payload) -> Event:
+    action = Action.objects.get(pk=payload["action"])
     run = action.run = _runs().get(pk=action.run_id)
     data = _about(run) | {
         "review": action.pk,
@@ -81,24 +81,24 @@ def review_queued(name: str, news: Payload) -> Event:
 
 
 @sends("review.decided", on="review.decided")
-def review_decided(name: str, news: Payload) -> Event:
-    decision = Decision.objects.select_related("action").get(pk=news["decision"])
+def review_decided(name: str, payload: Payload) -> Event:
+    decision = Decision.objects.select_related("action").get(pk=payload["decision"])
     run = _runs().get(pk=decision.action.run_id)
     data = _about(run) | {"review": decision.action_id, "verb": decision.verb, "by": decision.by}
     return Event(name, decision.pk, decision.at, data, run.thread_id, run.pk)
 
 
 @sends("escalation.opened", on="escalation.opened")
-def escalation_opened(name: str, news: Payload) -> Event:
+def escalation_opened(name: str, payload: Payload) -> Event:
     # A case is announced again when its person turns out to be at risk.
-    key = (news["escalation"], "needs_person") if news.get("needs_person") else news["escalation"]
-    return Event(name, key, Escalation.objects.get(pk=news["escalation"]).opened_at, news)
+    key = (payload["escalation"], "needs_person") if payload.get("needs_person") else payload["escalation"]
+    return Event(name, key, Escalation.objects.get(pk=payload["escalation"]).opened_at, payload)
 
 
 @sends("escalation.decided", on="escalation.decided")
-def escalation_decided(name: str, news: Payload) -> Event:
-    escalation = Escalation.objects.get(pk=news["escalation"])
-    return Event(name, (escalation.pk, news["decision"]), escalation.decided_at or escalation.opened_at, news)
+def escalation_decided(name: str, payload: Payload) -> Event:
+    escalation = Escalation.objects.get(pk=payload["escalation"])
+    return Event(name, (escalation.pk, payload["decision"]), escalation.decided_at or escalation.opened_at, payload)
 
 
 def _runs() -> QuerySet[Run]:

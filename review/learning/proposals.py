@@ -17,7 +17,7 @@ THREAD_MESSAGES = 3
 
 
 def propose() -> list[dict[str, Any]]:
-    """Newest first, each question once. A rejection may mean many things, so it proposes nothing."""
+    """Reviewed questions, newest first and each once. A rejection may mean many things, so it proposes nothing."""
     found: dict[str, dict[str, Any]] = {}
     for action in _vouched_for():
         row = _row(action)

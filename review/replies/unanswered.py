@@ -22,7 +22,7 @@ def among(runs: QuerySet[Run]) -> QuerySet[Run]:
 
 
 def answerable() -> QuerySet[Run]:
-    """Newest first. Also those whose run failed before it had a draft."""
+    """The runs that a person can answer, with those that failed before they had a draft."""
     failed = Run.objects.filter(outcome=Outcome.FAILED, action=None, closure=None).values("pk")
     found = Run.objects.filter(
         Q(pk__in=among(Run.objects.all()).values("pk")) | Q(pk__in=failed), message__deleted=False

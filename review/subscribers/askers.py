@@ -4,7 +4,7 @@ from review.models import Decision
 
 
 @subscribe("review.decided")
-def tell_asker(news: Payload) -> None:
-    dropped = Decision.objects.filter(pk=news["decision"], verb__in=[Decision.Verb.REJECTED, Decision.Verb.RETIRED])
+def tell_asker(payload: Payload) -> None:
+    dropped = Decision.objects.filter(pk=payload["decision"], verb__in=[Decision.Verb.REJECTED, Decision.Verb.RETIRED])
     for run_id in dropped.values_list("action__run", flat=True):
         follow_through.after_review(run_id)

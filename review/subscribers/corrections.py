@@ -4,6 +4,6 @@ from review.queue import corrections
 
 
 @outbox.subscribe("post.failed")
-def roll_back_correction(news: outbox.Payload) -> None:
-    for change in Post.objects.filter(pk=news["post"], amends__action__isnull=False):
+def roll_back_correction(payload: outbox.Payload) -> None:
+    for change in Post.objects.filter(pk=payload["post"], amends__action__isnull=False):
         corrections.roll_back(change)

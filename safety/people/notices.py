@@ -43,7 +43,7 @@ def earlier_strike(count: int) -> str:
 
 
 def translated(notice: str) -> str:
-    """In the active language. A notice is stored in English, for reviewers. The team's own helpline stays as it is."""
+    """The notice in the active language. It is stored in English, for reviewers. The team's own helpline stays."""
     for part in _PARTS:
         notice = notice.replace(part, gettext(part))
     return notice

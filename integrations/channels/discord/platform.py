@@ -126,7 +126,7 @@ class Discord:
         return self._send(address.thread, render(message), message.marker)
 
     def find_unmarked(self, address: Address, message: Outgoing, since: datetime) -> list[str]:
-        """Only buttons carry a marker. A private notice is a direct message, unless those are closed."""
+        """Finds a post with no buttons, and so no marker. A private notice is a direct message if those are open."""
         oldest, words = time_snowflake(since), render(message)[-1]["content"].strip()
         places = [self._open(address), *([self._direct(message.private_to)] if message.private_to else [])]
         found: list[Json] = []

@@ -13,7 +13,7 @@ _HOLDERS = ("p", "li", "dd", "table", "h1", "h2", "h3", "h4", "h5", "h6")
 
 
 def label_of(node: HtmlElement) -> str | None:
-    """None unless it is a note. A title that it holds is taken out of it."""
+    """A note's label, or None if the node is no note. A title that it holds is taken out of it."""
     if (label := node.get("data-note")) is not None:
         return label
     if node.tag not in ("blockquote", "aside") and _BOXES.isdisjoint(node.get("class", "").split()):

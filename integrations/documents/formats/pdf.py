@@ -12,7 +12,7 @@ from integrations.documents.formats import pdf_grids, pdf_margins, pdf_tables
 from integrations.documents.formats.files import File
 from integrations.documents.formats.page import Page, element, parse
 from integrations.documents.formats.pdf_rows import Row, rows_of
-from integrations.documents.formats.pdf_runs import Run
+from integrations.documents.formats.pdf_runs import TextRun
 from integrations.errors import MurphError
 
 MAX_PAGES = 2000
@@ -121,7 +121,7 @@ class _Writer:
             return not _ENDS_A_SENTENCE.search(last.html) and not self._has_ended(group, run)
         return step <= 1.15 * self._leading and not self._has_ended(group, run)
 
-    def _level(self, run: Run) -> int:
+    def _level(self, run: TextRun) -> int:
         """A heading's, or 0."""
         if len(run.html) > HEADING_CHARACTERS or not re.search(r"[^\W\d_]{2}", run.html):
             return 0
@@ -149,7 +149,7 @@ class _Writer:
             return element("ul", element("li", text[item.end() :], data_label=item[1] or ""))
         return element("p", text)
 
-    def _joined(self, runs: list[Run]) -> str:
+    def _joined(self, runs: list[TextRun]) -> str:
         text = runs[0].html
         for run in runs[1:]:
             last = text[-200:].rpartition(" ")[2]
@@ -169,7 +169,7 @@ class _Writer:
             _ONLY_AN_ENDING.fullmatch(tail[1])
         )
 
-    def _has_ended(self, group: list[Row], run: Run) -> bool:
+    def _has_ended(self, group: list[Row], run: TextRun) -> bool:
         widths = [each.right - each.left for each in (run, *(row.first for row in group[-3:]))]
         return widths[-1] < SHORT_LINE * max(self._width, *widths) and not run.html[:1].islower()
 

@@ -5,15 +5,15 @@ from collections.abc import Callable, Iterable, Iterator
 
 from integrations.documents.formats.page import element
 from integrations.documents.formats.pdf_rules import THIN, Box, Rules
-from integrations.documents.formats.pdf_runs import Run
+from integrations.documents.formats.pdf_runs import TextRun
 
 # Rows that are this far apart, in points, belong to two tables.
 APART = 6
 
-Grid = dict[Box, list[Run]]
+Grid = dict[Box, list[TextRun]]
 
 
-def gather(runs: list[Run], rules: Rules) -> Iterator[Run | Grid]:
+def gather(runs: list[TextRun], rules: Rules) -> Iterator[TextRun | Grid]:
     """Each table takes the place of its first run."""
     cells: Grid = defaultdict(list)
     for run in runs:
@@ -33,8 +33,8 @@ def columns(grid: Grid) -> list[float]:
     return _distinct(box.left for box in grid)
 
 
-def rows(grid: Grid, joined: Callable[[list[Run]], str]) -> list[str]:
-    """As HTML."""
+def rows(grid: Grid, joined: Callable[[list[TextRun]], str]) -> list[str]:
+    """The grid's rows, as HTML."""
     lefts, tops = columns(grid), _distinct(-box.top for box in grid)
     places: dict[tuple[int, int], str] = {}
     for box, runs in grid.items():

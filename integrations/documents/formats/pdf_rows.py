@@ -6,7 +6,7 @@ from typing import Any
 from integrations.documents.formats import pdf_grids
 from integrations.documents.formats.pdf_grids import Grid
 from integrations.documents.formats.pdf_rules import Rules
-from integrations.documents.formats.pdf_runs import Run, runs_of
+from integrations.documents.formats.pdf_runs import TextRun, runs_of
 
 # A cell without borders wraps to at most this many lines. Beyond that, text side by side is in columns.
 CELL_LINES = 8
@@ -17,7 +17,7 @@ class Row:
     """A line of prose, or the cells of a table's row, each with its lines."""
 
     page: int
-    cells: list[list[Run]] = field(default_factory=list)
+    cells: list[list[TextRun]] = field(default_factory=list)
     # A whole table with borders stands as one row, and `cells` has its cells in any order.
     grid: Grid | None = None
 
@@ -26,7 +26,7 @@ class Row:
         return max(cell[0].y for cell in self.cells)
 
     @property
-    def first(self) -> Run:
+    def first(self) -> TextRun:
         return self.cells[0][0]
 
     @property
@@ -40,7 +40,7 @@ def rows_of(page: Any, number: int) -> list[Row]:
     rules = Rules(page)
     for run in pdf_grids.gather(list(runs_of(page, rules)), rules):
         last = rows[-1].cells[-1][-1] if rows and not rows[-1].grid else None
-        if not isinstance(run, Run):
+        if not isinstance(run, TextRun):
             rows.append(Row(number, list(run.values()), run))
         elif last and run.left >= last.right and -0.7 * run.size * CELL_LINES < run.y - last.y and _beside(rows, run):
             rows[-1].cells.append([run])
@@ -51,7 +51,7 @@ def rows_of(page: Any, number: int) -> list[Row]:
     return rows
 
 
-def _beside(rows: list[Row], run: Run) -> bool:
+def _beside(rows: list[Row], run: TextRun) -> bool:
     """Whether it opens a further cell of the last row. Lines that prove to be that row's first cell are joined."""
     if len(rows[-1].cells) > 1:
         ys = [each.y for cell in rows[-1].cells for each in cell]
@@ -67,10 +67,10 @@ def _beside(rows: list[Row], run: Run) -> bool:
     return True
 
 
-def _is_left_of(line: Run, run: Run, below: Run) -> bool:
+def _is_left_of(line: TextRun, run: TextRun, below: TextRun) -> bool:
     return below.y < line.y <= run.y + 0.8 * run.size and line.right <= run.left
 
 
-def _wraps(row: Row, run: Run) -> bool:
+def _wraps(row: Row, run: TextRun) -> bool:
     last, before = row.cells[-1][-1], max(each.right for each in row.cells[-2])
     return 0 < last.y - run.y < 1.4 * run.size and run.left > before and run.left < last.right

@@ -24,7 +24,7 @@ _MARKER = re.compile(r"[\u2022\u25aa\u25cf\u25cb\u25e6\u25a0\u2013\ue000-\uf8ffo
 
 
 @dataclass
-class Run:
+class TextRun:
     """Text on one baseline, with no wide gap in it."""
 
     left: float
@@ -38,7 +38,7 @@ class Run:
     gaps: list[tuple[float, float, int]] = field(default_factory=list)
     _tag: str = ""
 
-    def parts(self) -> Iterator["Run"]:
+    def parts(self) -> Iterator["TextRun"]:
         ends = [(0.0, self.left, -1), *self.gaps, (self.right, 0.0, len(self.html))]
         for (_, left, start), (right, _, end) in pairwise(ends):
             yield replace(self, left=left, right=right, html=self.html[start + 1 : end], gaps=[])
@@ -49,8 +49,8 @@ class Run:
         self.html, self._tag = self.html + escape(sign, quote=False), tag
 
 
-def runs_of(page: Any, rules: Rules) -> Iterator[Run]:
-    run: Run | None = None
+def runs_of(page: Any, rules: Rules) -> Iterator[TextRun]:
+    run: TextRun | None = None
     for sign, spaced, left, right, font in _characters(page):
         gap, rise = (left - run.right, font.y - run.y) if run else (0, 0)
         size = max(run.size, font.size) if run else 0
@@ -60,7 +60,7 @@ def runs_of(page: Any, rules: Rules) -> Iterator[Run]:
             if run:
                 run.add("")
                 yield run
-            run, gap, rise, spaced = Run(left, right, font.y, font.size, font.is_bold, font.is_code), 0, 0, False
+            run, gap, rise, spaced = TextRun(left, right, font.y, font.size, font.is_bold, font.is_code), 0, 0, False
         if font.size > 1.15 * run.size and rise < -0.15 * size:  # The line began with a note's mark.
             run.html, run.y, run.size, rise = f"<sup>{run.html}</sup>", font.y, font.size, 0
         tag = "sup" if rise > 0.15 * size else "sub" if rise < -0.1 * size else ""

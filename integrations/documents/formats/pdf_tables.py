@@ -5,7 +5,7 @@ from itertools import groupby, pairwise
 
 from integrations.documents.formats.page import element
 from integrations.documents.formats.pdf_rows import Row
-from integrations.documents.formats.pdf_runs import Run
+from integrations.documents.formats.pdf_runs import TextRun
 
 # In units of the font's size, the widest gap between two rows of a table.
 ROW_GAP = 3.2
@@ -31,14 +31,14 @@ def continues(table: list[Row], row: Row, following: list[Row]) -> bool:
     )
 
 
-def write(rows: list[Row], joined: Callable[[list[Run]], str], anchor: Callable[[int], str]) -> Iterator[str]:
+def write(rows: list[Row], joined: Callable[[list[TextRun]], str], anchor: Callable[[int], str]) -> Iterator[str]:
     """A table for each page that it runs over, each with the head."""
     columns = _columns(rows)
     rows = [Row(row.page, [part for cell in row.cells for part in _parted(cell, columns)]) for row in rows]
     columns = _columns(rows)
-    placed: list[tuple[int, list[list[Run]]]] = []
+    placed: list[tuple[int, list[list[TextRun]]]] = []
     for row in rows:
-        cells: list[list[Run]] = [[] for _ in columns]
+        cells: list[list[TextRun]] = [[] for _ in columns]
         for cell in row.cells:
             span = _span(cell)
             nearest = min(range(len(columns)), key=lambda at: abs(columns[at][0] - span[0]))
@@ -56,13 +56,13 @@ def write(rows: list[Row], joined: Callable[[list[Run]], str], anchor: Callable[
         yield anchor(page) + element("table", head + "".join(line for _, line in part if line != head))
 
 
-def _parted(cell: list[Run], columns: list[Span]) -> list[list[Run]]:
+def _parted(cell: list[TextRun], columns: list[Span]) -> list[list[TextRun]]:
     """A long value may come so near the next that the two were taken for one."""
     is_two = len(cell) == 1 and len(_overlapping(_span(cell), columns)) > 1
     return [[part] for part in cell[0].parts()] if is_two else [cell]
 
 
-def _is_rest_of_row(cells: list[list[Run]], row: Row) -> bool:
+def _is_rest_of_row(cells: list[list[TextRun]], row: Row) -> bool:
     """Some files draw a row line by line. A further line has empty cells, and the others start in lower case."""
     return not all(cells) and all(cell[0].html[:1].islower() for cell in row.cells)
 
@@ -90,7 +90,7 @@ def _columns(rows: list[Row]) -> list[Span]:
     return columns
 
 
-def _span(cell: list[Run]) -> Span:
+def _span(cell: list[TextRun]) -> Span:
     return min(run.left for run in cell), max(run.right for run in cell)
 
 

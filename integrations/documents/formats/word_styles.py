@@ -16,7 +16,7 @@ Node: TypeAlias = etree._Element
 
 
 def value(node: Node | None, path: str) -> str:
-    """Empty if the setting is absent. One that is only switched on gives "true"."""
+    """A setting's value, which is empty if it is absent. One that is only switched on gives "true"."""
     found = node.find(W + path.replace("/", f"/{W}")) if node is not None else None
     return "" if found is None else found.get(f"{W}val", "true")
 

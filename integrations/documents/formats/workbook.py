@@ -88,7 +88,7 @@ def _shown(value: object, pattern: str) -> str:
 
 
 def _number(number: Decimal, pattern: str) -> str:
-    """With its currency, unit or percent sign. Under a format that is more than that, the number as it is stored."""
+    """The number with its currency, unit or percent sign, or as it is stored if its format is more than that."""
     sections = pattern.split(";")
     if len(sections) > 1 and not any(sections):
         return ""

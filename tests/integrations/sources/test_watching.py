@@ -6,7 +6,7 @@ import pytest
 import time_machine
 
 from integrations.index import progress, sync
-from integrations.index.progress import Step
+from integrations.index.progress import SyncStep
 from integrations.models import SourceStatus
 from tests.support import handbook
 
@@ -39,10 +39,10 @@ def test_a_first_sync_shows_its_progress_and_what_it_skipped_as_it_goes(murph, w
 @pytest.mark.parametrize(
     ("step", "said"),
     [
-        (Step("Listing", 1200, 0, 0, 90), "Step 1 of 3: listing documents, 1,200 so far."),
-        (Step("Reading", 1, 900, 0, 1), "1 of 900 so far."),
-        (Step("Reading", 10, 1810, 0, 60), "About 3 hours left in this step."),
-        (Step("Embedding", 90, 100, 0, 60), "Under a minute left in this step."),
+        (SyncStep("Listing", 1200, 0, 0, 90), "Step 1 of 3: listing documents, 1,200 so far."),
+        (SyncStep("Reading", 1, 900, 0, 1), "1 of 900 so far."),
+        (SyncStep("Reading", 10, 1810, 0, 60), "About 3 hours left in this step."),
+        (SyncStep("Embedding", 90, 100, 0, 60), "Under a minute left in this step."),
     ],
 )
 def test_time_left_is_given_once_it_can_be_known(step, said):
@@ -50,7 +50,7 @@ def test_time_left_is_given_once_it_can_be_known(step, said):
 
 
 def test_the_progress_of_a_killed_sync_is_not_shown_for_ever():
-    assert progress.of(SourceStatus(progress=vars(Step("Reading", 1, 9, 0, time.time() - 3600)))) is None
+    assert progress.of(SourceStatus(progress=vars(SyncStep("Reading", 1, 9, 0, time.time() - 3600)))) is None
 
 
 def test_the_search_shows_what_a_question_would_find_now(murph, confluence, log_in):
