@@ -1,12 +1,18 @@
 """Who a chat user is."""
 
+from datetime import timedelta
+
 from django.contrib.auth.models import User
+from django.utils import timezone
 
 from coverage.models import ChatAccount
 from integrations.audit import audit
 from integrations.channels.base import Interaction
 from integrations.db.database import write
 from integrations.errors import MurphError
+
+# Only a sign-in tells Murph that the provider still gives a company account its roles.
+VOUCHED_FOR = timedelta(days=7)
 
 
 def user_for(workspace: str, actor: str) -> User | None:
@@ -35,6 +41,9 @@ def permitted(interaction: Interaction, permission: str) -> User:
         raise MurphError(f"You are not linked to a Murph account. {how_to_link(interaction)}")
     if not user.has_perm(permission):
         raise MurphError(f"Your Murph account, {user.get_username()}, may not do that.")
+    company = User.objects.filter(pk=user.pk, socialaccount__isnull=False)
+    if company.exclude(last_login__gt=timezone.now() - VOUCHED_FOR).exists():
+        raise MurphError(f"Sign in to Murph's admin, then try again. That is needed every {VOUCHED_FOR.days} days.")
     return user
 
 

@@ -32,6 +32,7 @@ logger = logging.getLogger(__name__)
 PROVIDER = "company"
 SECRET = "OIDC_CLIENT_SECRET"
 BY = "sign-in"
+GOOGLE = "https://accounts.google.com"
 # The provider cannot tell Murph that someone has left, so they have to come back to it this often.
 SESSION = timedelta(hours=12)
 
@@ -53,9 +54,13 @@ class Adapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
         token, info = given.get("id_token"), given.get("userinfo", {})
         if not (token and (config := runtime.current().config.sign_in)) or info.get("sub") not in (None, token["sub"]):
             raise OAuth2Error("It sent no ID token for this person.")
+        # allauth compares it only with what the discovery document says, which may name another tenant.
+        if token["iss"].rstrip("/") != config.issuer:
+            raise OAuth2Error(f"Its ID token is from {token['iss']}, and sign_in.issuer is {config.issuer}.")
         try:
             user = admit(info | token, config)
         except MurphError as error:
+            auth.logout(request)
             raise ImmediateHttpResponse(_refuse(request, str(error))) from error
         auth.login(request, user, "django.contrib.auth.backends.ModelBackend")
         request.session.set_expiry(SESSION)
@@ -109,15 +114,22 @@ def _refusal(claims: Claims, config: SignInConfig) -> str:
         return "You are in too many groups for the provider to send them. Murph's admins need to use another claim."
     if config.claim == "email" and claims.get("email_verified") not in (True, "true"):
         return "The provider has not verified your email address."
-    if any(claims.get(name) != value for name, value in config.require.items()):
+    # Anyone who once read a mailbox can make a private Google account with its address, and keep it after leaving.
+    is_private = config.issuer == GOOGLE and not (claims.get("hd") or str(claims.get("email")).endswith("@gmail.com"))
+    if is_private or any(claims.get(name) != value for name, value in config.require.items()):
         return "That account does not belong to this company."
     return ""
 
 
 def _roles(claims: Claims, config: SignInConfig) -> list[str]:
+    """Values match exactly, since a group whose name only looks alike is another group. Addresses may vary in case."""
+
+    def spelt(value: object) -> str:
+        return str(value).lower() if config.claim == "email" and str(value).isascii() else str(value)
+
     claimed = claims.get(config.claim) or []
-    values = {str(each).casefold() for each in (claimed if isinstance(claimed, list) else [claimed])}
-    return [role for role, giving in config.roles.items() if values & {each.casefold() for each in giving}]
+    values = set(map(spelt, claimed if isinstance(claimed, list) else [claimed]))
+    return [role for role, giving in config.roles.items() if not values.isdisjoint(map(spelt, giving))]
 
 
 def _free_name(claims: Claims) -> str:
@@ -133,7 +145,6 @@ def _failed(request: HttpRequest, cause: object) -> HttpResponse:
 
 
 def _refuse(request: HttpRequest, why: str) -> HttpResponse:
-    auth.logout(request)
     messages.error(request, why)
     return redirect("admin:login")
 

@@ -48,6 +48,10 @@ def follow_provider(user: User, roles: Sequence[str], *, by: str) -> None:
 
 
 def reset_password(name: str, password: str = "", *, by: str) -> str:
+    if User.objects.filter(username=name, socialaccount__isnull=False).exists():
+        raise MurphError(
+            f"{name} is a company account, which a password would let past the provider. Add another user."
+        )
     password = _give_password(user := named(name), password)
     with write(durable=True):
         user.save(update_fields=["password"])
@@ -110,6 +114,11 @@ def groups_named(roles: Sequence[str]) -> list[Group]:
     return [group for role, group in groups.items() if role in wanted]
 
 
+def is_taken(role: str, *, but: int | None) -> bool:
+    """Whether a role's name would be read as another's, as `Admin` would."""
+    return _spelt(role) in {ADMIN, *map(_spelt, Group.objects.exclude(pk=but or 0).values_list("name", flat=True))}
+
+
 def _spelt(role: str) -> str:
     return role.lower().replace(" ", "-")
 
@@ -117,7 +126,8 @@ def _spelt(role: str) -> str:
 def _give_roles(user: User, roles: Sequence[str]) -> None:
     groups = groups_named(roles)
     user.is_superuser = ADMIN in map(_spelt, roles)
-    user.save()
+    # Only these, so that a sign-in cannot undo a disabling that happens meanwhile.
+    user.save(update_fields=["is_superuser", "email"])
     user.groups.set(groups)
 
 

@@ -3,6 +3,7 @@
 from itertools import groupby
 from typing import Any
 
+from django import forms
 from django.conf import settings
 from django.contrib import admin
 from django.contrib.auth import admin as auth_admin
@@ -12,12 +13,21 @@ from django.http import HttpRequest
 from django.utils.html import format_html_join
 
 from integrations.admin.base import AuditedAdmin, Menu
+from murph_site.access import users
 from murph_site.access.groups import ROLES
+
+
+class RoleForm(forms.ModelForm):  # type: ignore[type-arg]
+    def clean_name(self) -> str:
+        if users.is_taken(name := str(self.cleaned_data["name"]), but=self.instance.pk):
+            raise forms.ValidationError("There is already a role of that name.")
+        return name
 
 
 @admin.register(Group)
 class RolesAdmin(auth_admin.GroupAdmin, AuditedAdmin):
     menu = Menu("Access", "Roles", "group", 20)
+    form = RoleForm
     list_display = ["name", "may", "people"]
     readonly_fields = ["rights"]
     actions = None

@@ -82,6 +82,12 @@ def test_a_chat_account_is_linked_and_goes_with_its_person(admin):
     assert not ChatAccount.objects.exists()
 
 
+@pytest.mark.parametrize("name", ["Admin", "Reply-Reviewer"])
+def test_a_role_cannot_pass_for_another(admin, name):
+    assert "already a role" in admin.post("/admin/auth/group/add/", {"name": name}).text
+    assert not Group.objects.filter(name=name).exists()
+
+
 def test_a_built_in_role_is_read_only(admin):
     page = f"/admin/auth/group/{Group.objects.get(name='operator').pk}/change/"
 

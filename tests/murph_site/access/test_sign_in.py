@@ -8,10 +8,11 @@ from oidc_provider_mock import run_server_in_thread
 from integrations.errors import MurphError
 from integrations.host.config import SignInConfig
 from murph_site.access import users
-from murph_site.access.sign_in import admit
+from murph_site.access.sign_in import GOOGLE, admit
 
-ROLES = {"admin": ["murph-admins"], "reply-reviewer": ["Support"]}
+ROLES = {"admin": ["murph-admins"], "reply-reviewer": ["support"]}
 CONFIG = SignInConfig(issuer="https://id.example.com", client_id="murph", roles=ROLES)
+BY_GOOGLE = {"issuer": GOOGLE, "claim": "email", "roles": {"admin": ["Support@example.com"]}}
 
 
 def claims(sub="1", **more):
@@ -26,14 +27,24 @@ def test_an_account_follows_its_sub_and_never_its_email():
     assert admit(claims("2"), CONFIG) != first
     assert admit(claims(), CONFIG.model_copy(update={"issuer": "https://other.example.com"})) != first
     assert (first.username, users.roles_of(first)) == ("support@example.com-2", ["reply reviewer"])
-    assert not first.has_usable_password()
+
+
+def test_a_company_account_never_has_a_password():
+    user = admit(claims(email_verified=True, hd="example.com"), CONFIG.model_copy(update=BY_GOOGLE))
+
+    with pytest.raises(MurphError, match="company account"):
+        users.reset_password(user.username, by="tests")
+
+    assert not User.objects.get().has_usable_password()
 
 
 @pytest.mark.parametrize(
     ("given", "settings", "why"),
     [
         ({"groups": ["sales"]}, {}, "no role"),
+        ({"groups": ["Murph-Admins", "murph-admin\u017f"]}, {}, "no role"),
         ({}, {"roles": {}}, "no role"),
+        ({"email_verified": True}, BY_GOOGLE, "does not belong"),
         ({"groups": None, "_claim_names": {"groups": "src1"}}, {}, "too many groups"),
         ({"hd": "evil.example"}, {"require": {"hd": "example.com"}}, "does not belong"),
         ({"email_verified": False}, {"claim": "email", "roles": {"admin": ["support@example.com"]}}, "not verified"),
@@ -77,6 +88,9 @@ def test_people_sign_in_through_the_provider(host, page, monkeypatch):
         host.up()
 
         assert "Add a person" in sign_in("lead", "murph-admins")
+        # A stray link to the callback logs nobody out.
+        page.goto(f"{host.url}/admin/sign-in/company/callback/")
+        assert page.locator("#dashboard").count() == 1
         assert "Add a person" not in sign_in("lead", "support")
         assert "no role in Murph" in sign_in("stranger", "sales")
         assert "cancelled" in sign_in("lead", "murph-admins", button="Deny")

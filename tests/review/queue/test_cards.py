@@ -1,6 +1,10 @@
 from copy import deepcopy
+from datetime import timedelta
 
 import pytest
+from allauth.socialaccount.models import SocialAccount
+from django.contrib.auth.models import User
+from django.utils import timezone
 
 from coverage.models import Post, Run, Session
 from integrations.models import OutboxEvent
@@ -58,6 +62,30 @@ def test_only_a_linked_reviewer_can_press_a_button(murph, platform, reviews):
         assert "may not" in platform.click(card, label, TEAMMATE)
 
     assert Run.objects.get().action.state == "queued"
+
+
+def test_a_company_account_acts_in_chat_only_after_a_recent_sign_in(platform, reviews):
+    SocialAccount.objects.create(user=User.objects.get(), provider="https://id.example.com", uid="1")
+    platform.ask(QUESTION)
+    [card] = platform.posts_at(reviews)
+
+    User.objects.update(last_login=timezone.now() - timedelta(days=8))
+    assert "Sign in" in platform.click(card, "Approve", REVIEWER)
+    User.objects.update(last_login=timezone.now() - timedelta(days=6))
+    assert "approved" in platform.click(card, "Approve", REVIEWER)
+
+
+def test_a_card_waits_while_someone_else_has_its_draft_open(platform, reviews):
+    action = platform.ask(QUESTION).action
+    [card] = platform.posts_at(reviews)
+
+    desk.hold(action.pk, by="ann")
+    for label in platform.labels(card):
+        assert "ann has this draft open" in platform.click(card, label, REVIEWER)
+    assert not Decision.objects.exists()
+
+    desk.let_go(by="ann", but=0)
+    assert "approved" in platform.click(card, "Approve", REVIEWER)
 
 
 def test_a_card_cannot_approve_a_thread_that_it_did_not_show(murph, platform, reviews):
