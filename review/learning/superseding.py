@@ -9,7 +9,7 @@ from coverage.models import Citation
 from integrations.documents.markup import plain
 from integrations.text.words import holds, terms, words
 
-# From this share of their terms in common, a new sentence is an edit of an old one.
+# From this share of their terms in common, figures aside, a new sentence is an edit of an old one.
 EDIT = 0.5
 # Short of that, it replaces the old sentence that shares most with it and the question, given this many terms.
 ON_SUBJECT = 2
@@ -37,7 +37,9 @@ def _replaced_by(new: str, question: str, quoted: list[str]) -> str:
 
     def closeness(old: str) -> tuple[float, int]:
         held = set(terms(old))
-        share = len(held & said) / (len(held | said) or 1)
+        # A figure is what a correction changes, and its new value may be the one that a neighbouring sentence has.
+        wording = {term for term in held | said if not term.isdecimal()}
+        share = len(wording & held & said) / (len(wording) or 1)
         return share if share >= EDIT else 0, len(held & (said | asked))
 
     if not (old := max(quoted, key=closeness, default="")) or closeness(old) < (0, ON_SUBJECT):

@@ -6,6 +6,8 @@ from review.learning.superseding import corrected_by
 DAYS, CARRY, REQUESTS = "You get 25 vacation days a year.", "Up to 5 unused days carry over.", "Requests go to HR."
 LEAVE, HOW_MANY = f"{DAYS} {CARRY} {REQUESTS}", "How many vacation days do we get?"
 LOGS = "Build logs are kept for 45 days."
+BASIC, PRO = "The Basic plan costs 5 euros a month.", "The Pro plan costs 9 euros a month."
+CLOSING = "The office closes at 18:00."
 RUNNER = "Each CI runner has 16 GB of memory and is rebuilt every Sunday."
 
 
@@ -26,6 +28,9 @@ RUNNER = "Each CI runner has 16 GB of memory and is rebuilt every Sunday."
             ["- Interns get a tablet"],
         ),
         ("What does Pro cost?", "| Basic | 5 euros |\n| Pro | 9 euros |", "Pro costs 12 euros.", ["| Pro | 9 euros |"]),
+        ("What does Pro cost?", f"{BASIC} {PRO}", "The Pro plan costs 5 euros a month.", [PRO]),
+        ("What does Pro cost?", f"{BASIC} {PRO}", "Pro is 5 euros a month now.", [PRO]),
+        ("When do we close?", f"{CLOSING} On Fridays it closes at 16:00.", "The office closes at 16:00.", [CLOSING]),
         ("Where is the form?", "The form is in [the wiki](https://w.example/f).", "The form is in the wiki. Bye!", []),
         ("May I deploy on Fridays?", "Never deploy on Fridays.", "Deploy on Fridays.", ["Never deploy on Fridays."]),
         ("How much memory has a runner?", RUNNER, "Each CI runner has 16 GB of memory.", []),
