@@ -49,7 +49,7 @@ def clean(name: str, secret: str | None) -> str | None:
         raise MurphError("A secret's name has capitals, digits and underscores, as in SLACK_BOT_TOKEN.")
     if secret is None:
         return None
-    secret = re.sub(r"""^(["'])(.*)\1$""", r"\2", secret.strip().removeprefix(f"{name}="))
+    secret = re.sub(r"""^(["'])(.*)\1$""", r"\2", secret.removeprefix("\ufeff").strip().removeprefix(f"{name}="))
     if secret.startswith("{"):  # A key file, which comes on several lines.
         with suppress(ValueError):
             secret = json.dumps(json.loads(secret))

@@ -36,7 +36,8 @@ def _linked(link: SplitResult) -> str | None:
 
 
 def _folder(given: str) -> str:
-    if not (key := given if _ID.fullmatch(given) else _linked(urlsplit(given))):
+    link = urlsplit(given if "://" in given else f"https://{given}")
+    if not (key := given if _ID.fullmatch(given) else _linked(link)):
         raise ValueError(f"'{given}' is neither the link of a folder nor its id")
     return key
 

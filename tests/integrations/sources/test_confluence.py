@@ -9,7 +9,7 @@ from murph_site.setup import host_only
 from tests.fakes.confluence import FakeConfluence, FakeDataCenter
 from tests.support.sources import indexed, source
 
-QUESTION = "How often are the staging databases restored?"
+QUESTION = "When are the staging databases restored?"
 FACT = "<p>The staging databases are restored every Tuesday.</p>"
 
 

@@ -11,7 +11,7 @@ from tests.fakes.drive import EMAIL, ROOT, key_file
 from tests.support.files import docx, paragraph, pdf, pptx, run, slide_table, text_lines, xlsx
 from tests.support.sources import indexed, source
 
-QUESTION = "How often are the staging databases restored?"
+QUESTION = "When are the staging databases restored?"
 FACT = "The staging databases are restored every Tuesday."
 
 
@@ -151,7 +151,7 @@ def test_the_set_up_form_takes_a_pasted_key_file(murph, drive, log_in):
     murph.configure()
     pasted = json.dumps(key_file(), indent=2).replace("\n", "")
     form = {"form": "sources", "name": "drive", "replace": "on"}
-    form |= {"option_folders": ROOT, "GOOGLE_SERVICE_ACCOUNT": pasted}
+    form |= {"option_folders": f"drive.google.com/drive/folders/{ROOT}", "GOOGLE_SERVICE_ACCOUNT": pasted}
 
     page = log_in(superuser=True).post("/admin/setup/sources/?kind=drive", form, follow=True).text
 
@@ -160,9 +160,10 @@ def test_the_set_up_form_takes_a_pasted_key_file(murph, drive, log_in):
     assert "Paste all of a service account&#x27;s JSON key file" in page
 
 
-def test_a_key_file_is_stored_as_it_was_downloaded(murph):
+@pytest.mark.parametrize("mark", ["", "\ufeff"])
+def test_a_key_file_is_stored_as_it_was_saved(murph, mark):
     name = "GOOGLE_SERVICE_ACCOUNT"
 
-    credentials.store({name: credentials.clean(name, json.dumps(key_file(), indent=2) + "\n")})
+    credentials.store({name: credentials.clean(name, mark + json.dumps(key_file(), indent=2) + "\n")})
 
     assert json.loads(credentials.stored()[name]) == key_file()

@@ -6,10 +6,12 @@ from django.utils import timezone
 from integrations.errors import MurphError
 from integrations.index import status
 from integrations.models import IndexedDocument, SourceStatus
+from integrations.retrieval import preview
+from review.models import SavedAnswer
 from tests.support import handbook
 from tests.support.sources import cited, failures, indexed
 
-QUESTION = "How often are the staging databases restored?"
+QUESTION = "When are the staging databases restored?"
 FACT = "The staging databases are restored every Tuesday from the production backup."
 TITLE = "Staging database restores"
 
@@ -119,6 +121,25 @@ def test_what_was_withdrawn_after_the_sync_is_neither_quoted_nor_linked(murph, s
 
 
 @only(WITH_RESTRICTIONS)
+def test_a_restriction_reaches_a_waiting_draft_a_saved_answer_and_the_search_box(murph, service):
+    murph.cover("reviewed")
+    saved, waiting = (murph.ask(QUESTION, channel="reviewed") for _ in range(2))
+    murph.decide(murph.review(saved), remember=True)
+    murph.settle()
+    assert FACT in SavedAnswer.objects.get().text
+    service.restrict()
+
+    murph.decide(murph.review(waiting))
+    murph.settle()
+
+    assert FACT not in str(murph.replies(waiting))
+    assert murph.ask(QUESTION).outcome == "abstained"
+    assert "may no longer be read" in SavedAnswer.objects.get().stale
+    for typed in (QUESTION, service.pasted):
+        assert service.name not in [each.source for each in preview.look_up(typed, as_outsider=False).evidence]
+
+
+@only(WITH_RESTRICTIONS)
 def test_what_was_restricted_leaves_the_index_and_is_counted_without_its_title(murph, service):
     service.restrict()
 
@@ -192,7 +213,7 @@ def test_outsiders_cause_no_read(murph, service):
 def test_its_own_search_covers_for_a_first_sync(murph, service):
     murph.configure(sources={"fresh": service.options})
 
-    run = murph.ask("When are staging databases restored?")
+    run = murph.ask(QUESTION)
 
     assert cited(run) == [("fresh", service.key)]
 
