@@ -41,7 +41,7 @@ class Outcome(NamedTuple):
 
 
 def outcome(trial: Trial, gate: QuoteGate, floor: float) -> Outcome:
-    right, near = (each.chance(trial.signals) if trial.signals else 0 for each in (gate.right, gate.near))
+    right, near = (gate.right.chance(trial.signals), gate.chance_near(trial.signals)) if trial.signals else (0, 0)
     empty = near < gate.worth_a_draft
     sent = trial.sendable and not empty and right >= floor
     return Outcome(trial, right, empty, sent, trial.linkable and not sent and near >= gate.worth_links)

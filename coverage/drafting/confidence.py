@@ -8,6 +8,8 @@ from pathlib import Path
 from pydantic import BaseModel
 
 FITTED = Path(__file__).with_name("confidence.json")
+# The reranker's logit for a passage on another subject.
+UNRELATED = -7.0
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,10 @@ class QuoteGate(BaseModel):
     # Below the first of these chances of `near`, Murph says that it found nothing. From the second, it offers links.
     worth_a_draft: float
     worth_links: float
+
+    def chance_near(self, signals: Signals) -> float:
+        """The gate's sets hold few questions that are wholly off the subject, so the regression misjudges those."""
+        return 0 if signals.missing >= 1 and signals.score < UNRELATED else self.near.chance(signals)
 
 
 class Fitted(BaseModel):

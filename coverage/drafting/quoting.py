@@ -35,7 +35,7 @@ def quote_best_passage(gathered: Gathered, timeline: Timeline) -> Draft:
     gathered.evidence[:] = dict.fromkeys([*ordered, *gathered.evidence])
     signals, gate = signals_of(ranked, gathered, matcher), fitted().gate
     timeline.note("weighed", **{name: round(value, 3) for name, value in asdict(signals).items()})
-    near = 0 if answers_only_the_past(ranked[0], gathered, matcher) else gate.near.chance(signals)
+    near = 0 if answers_only_the_past(ranked[0], gathered, matcher) else gate.chance_near(signals)
     if near >= gate.worth_links:
         gathered.nearby = worth_linking(ordered)
     if near < gate.worth_a_draft:

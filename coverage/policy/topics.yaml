@@ -551,6 +551,9 @@ ordinary:
   - Is it OK to use my own laptop?
   - How is the project going?
   - Remind me tomorrow to send the report.
+  - Remind me at 4 tomorrow to look at the pipeline.
+  - Ping me on Monday about the rollout.
+  - Nudge us next Thursday to review the ticket.
   - Thanks, that helps!
   - Can you help me?
   - Is that right?

@@ -354,10 +354,10 @@ def test_a_plugin_that_is_written_for_someone_runs_only_once_they_enable_it(log_
     ran, page = tmp_path / "ran", "/admin/integrations/plugin/"
     folder.write_disabled("canteen", {"__init__.py": f"{HEADER}Path({str(ran)!r}).touch()\n{lunch_at('noon')}"})
 
-    assert b"Turn on" in log_in("operator").get(page).content
-    assert log_in("auditor").post(page, {"enable": "canteen"}).status_code == 403
+    assert b"Turn on" in log_in(superuser=True).get(page).content
+    assert log_in("operator").post(page, {"enable": "canteen"}).status_code == 403
     assert not ran.exists()
-    log_in("operator").post(page, {"enable": "canteen"})
+    log_in(superuser=True).post(page, {"enable": "canteen"})
     assert (ran.exists(), status("canteen").state) == (True, "on")
 
     folder.write_disabled("canteen", {"more.py": ""})
