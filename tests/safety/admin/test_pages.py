@@ -168,3 +168,11 @@ def test_audit_entries_link_to_their_subject_and_are_found_by_person(murph, case
 
     assert [entry.verb for entry in page.context_data["cl"].result_list] == ["decided", "gave"]
     assert all(f'href="{page_of(kind.objects.get())}"' in page.text for kind in (Escalation, Person))
+
+
+def test_a_long_list_of_people_is_not_counted_as_strikes(log_in):
+    Person.objects.bulk_create(Person(workspace="web", user=f"user-{number}") for number in range(101))
+
+    page = log_in("auditor").get("/admin/safety/person/").text
+
+    assert ("101 in all" in page, "?p=2" in page) == (True, True)
