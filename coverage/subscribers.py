@@ -1,13 +1,13 @@
-from datetime import timedelta
+from datetime import datetime, timedelta
 from functools import partial
 
 from coverage.chat import alerts, feedback, interactions, notices, slash_command
 from coverage.evaluation import trial
-from coverage.intake import missed, naming
-from coverage.models import Action, Alert, Calendar, Feedback, Outcome, Post, Run, Schedule
+from coverage.intake import missed, naming, resuming
+from coverage.models import Action, Alert, Calendar, Feedback, Handoff, Outcome, Post, Run, Schedule
 from coverage.models.chat import KEY_LENGTH
 from coverage.sessions.scheduling import schedules
-from coverage.teammates import commands, follow_through, handoffs, offers
+from coverage.teammates import commands, follow_through, handoffs, offers, urgent
 from integrations.channels.base import COMMAND
 from integrations.jobs import failures
 from integrations.jobs.outbox import Payload, subscribe
@@ -37,6 +37,37 @@ def follow_review(payload: Payload) -> None:
 @subscribe("thread.changed", when=lambda payload: handoffs.open_ones().filter(run__thread=payload["thread"]).exists())
 def settle_handoffs(payload: Payload) -> None:
     handoffs.settle(payload["thread"])
+
+
+def _ends_a_handoff(payload: Payload) -> bool:
+    return payload["outcome"] == Outcome.SENT and Handoff.runs.through.objects.filter(run=payload["run"]).exists()
+
+
+@subscribe("run.ended", when=_ends_a_handoff)
+def settle_after_retry(payload: Payload) -> None:
+    for thread_id in Run.objects.filter(pk=payload["run"]).values_list("thread", flat=True):
+        handoffs.settle(thread_id)
+
+
+@subscribe("pause.ended")
+def follow_pause(payload: Payload) -> None:
+    resuming.wake_threads()
+    follow_through.after_pause(datetime.fromisoformat(payload["began"]))
+
+
+@subscribe(resuming.TOPIC)
+def take_up_held_questions(payload: Payload) -> None:
+    resuming.take_up(payload["thread"])
+
+
+@subscribe("message.limited")
+def alert_over_limit(payload: Payload) -> None:
+    urgent.alert_over_limit(payload["message"])
+
+
+@subscribe("post.failed")
+def admit_failed_alert(payload: Payload) -> None:
+    urgent.admit_failure(payload["post"])
 
 
 @subscribe("escalation.opened", when=lambda payload: payload.get("needs_person", False))

@@ -85,6 +85,10 @@ def waiting_by_session(listed: Iterable[Session]) -> dict[int, int]:
 def close(session: Session, run_ids: Iterable[int], *, by: str) -> None:
     with write():
         found = list(_up_to_end_of(session).filter(pk__in=run_ids).values_list("pk", flat=True))
+        waited = unanswered.answerable().filter(pk__in=found, created_at__gt=timezone.now() - unanswered.STILL_WANTED)
+        # One word for each asker in a thread, under their last question.
+        for pk in {(run.thread_id, run.message.actor): run.pk for run in waited.order_by("pk")}.values():
+            outbox.publish("question.dismissed", run=pk)
         Closure.objects.bulk_create([Closure(run_id=pk, by=by) for pk in found], ignore_conflicts=True)
         handoffs.close(found)
         for pk in found:

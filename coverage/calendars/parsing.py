@@ -2,6 +2,7 @@
 
 import re
 import threading
+from collections import defaultdict
 from datetime import date, datetime, time, timedelta
 from typing import Any
 
@@ -48,9 +49,30 @@ def _occurrences(text: str, now: datetime) -> list[Any]:
             feed.subcomponents = [each for each in feed.subcomponents if each.name != "VEVENT" or "DTSTART" in each]
             if any(map(_repeats_within_an_hour, feed.walk("VEVENT"))):
                 raise MurphError("The feed has an event that repeats more than once an hour.")
+            _part_shared_uids(feed)
             return list(recurring_ical_events.of(feed, skip_bad_series=True).between(now - BEHIND, now + AHEAD))
         except (ValueError, LookupError, TypeError, OverflowError) as error:
             raise MurphError("The feed is damaged, or was cut short.") from error
+
+
+def _part_shared_uids(feed: Any) -> None:
+    """Some feeds give unrelated one-off events one UID, and a UID is otherwise read as one event's versions."""
+    by_uid = defaultdict(list)
+    for each in feed.subcomponents:
+        if each.name == "VEVENT" and "UID" in each:
+            by_uid[str(each["UID"])].append(each)
+    outdated = set()
+    for uid, events in by_uid.items():
+        if len(versions := [each for each in events if "RECURRENCE-ID" not in each]) < 2:
+            continue
+        moved = {each["RECURRENCE-ID"].dt for each in events if "RECURRENCE-ID" in each}
+        newest = max(each.get("SEQUENCE", 0) for each in versions)
+        for number, each in enumerate(versions):
+            if each.get("SEQUENCE", 0) != newest:
+                outdated.add(id(each))
+            elif not ("RRULE" in each or "RDATE" in each or each["DTSTART"].dt in moved):
+                each["UID"] = f"{uid}/{number}"
+    feed.subcomponents = [each for each in feed.subcomponents if id(each) not in outdated]
 
 
 def _repeats_within_an_hour(event: Any) -> bool:

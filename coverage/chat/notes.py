@@ -19,8 +19,6 @@ from integrations.channels.base import Link
 
 # After these, nobody waits for Murph.
 SETTLED = (Gate.SUPERSEDED, Gate.DELETED, Gate.ERASED, Gate.DRY_RUN, Gate.SAFETY_BLOCK, Gate.OFF_TOPIC)
-# After these, the reply itself may be there, or Murph was told to be quiet.
-UNSPOKEN = (Gate.UNSURE_POST, Gate.PAUSED)
 ASKED_FOR_A_PERSON = (Gate.FEEDBACK, Gate.PERSON_WANTED)
 WAITS, UNANSWERED, FAILED = "waits", "unanswered", "failed"
 # For this long, the word that a person will look also stands for the asker's further questions in the thread.
@@ -72,11 +70,14 @@ def load(run_id: int) -> Run | None:
     return Run.objects.select_related("message", "thread__channel", "session", "action").filter(pk=run_id).first()
 
 
-def on_outcome(run: Run, helper: Helper | None, *, alerted: bool) -> Note | None:
+def on_outcome(run: Run, helper: Helper | None, *, alerts: list[Post]) -> Note | None:
     """The note for a run that ended with no reply. A blocked topic reads as no answer does, and so reveals nothing."""
-    if run.gate in SETTLED + UNSPOKEN or not may_tell(run) or addressing.teammates_after(run.message).exists():
+    # The reply itself may be there, or the pause's end will tell what is true by then.
+    if run.gate == Gate.UNSURE_POST or (run.gate == Gate.PAUSED and sessions.is_paused()):
         return None
-    has_news = run.suggested or alerted or run.gate == Gate.PERSON_WANTED
+    if run.gate in SETTLED or not may_tell(run) or addressing.teammates_after(run.message).exists():
+        return None
+    has_news = run.suggested or alerts or run.gate == Gate.PERSON_WANTED
     if (kind := _kind(run)) is None or (kind == WAITS and not has_news and _told_to_wait(run)):
         return None
     with wording.for_writer_of(run.message):
@@ -85,7 +86,7 @@ def on_outcome(run: Run, helper: Helper | None, *, alerted: bool) -> Note | None
             UNANSWERED: _("I can't answer this one."),
             FAILED: _("I couldn't work on this just now."),
         }
-        urgent = _("I have alerted the urgent contact.") if alerted else ""
+        urgent = _of_alerts(alerts)
         text = wording.line(
             _introduction(run), _unread_files(run), said[kind], urgent, _next_step(run, helper, queued=kind == WAITS)
         )
@@ -101,20 +102,32 @@ def on_dropped_draft(run: Run, helper: Helper | None) -> Note | None:
     )
     if not (action and waited and may_tell(run)) or run.message.deleted:
         return None
-    later = run.thread.runs.filter(pk__gt=run.pk, message__actor=run.message.actor)
-    going = [Action.State.QUEUED, Action.State.RELEASED, Action.State.SENT]
-    if action.state == Action.State.RETIRED and later.filter(action__state__in=going).exists():
-        return None  # It made way for the reply to their later message.
-    still_open = action.state == Action.State.REJECTED and run.gate not in ASKED_FOR_A_PERSON
+    if action.state == Action.State.RETIRED and _made_way(run):
+        return None
+    if addressing.teammates_after(run.message).exists():
+        return None
     with wording.for_writer_of(run.message):
-        if still_open and not addressing.teammates_after(run.message).exists():
-            said = _("A person looked at my draft and did not approve it.")
-            text = wording.line(said, _next_step(run, helper))
+        if action.state == Action.State.REJECTED and run.gate not in ASKED_FOR_A_PERSON:
+            text = wording.line(_("A person looked at my draft and did not approve it."), _next_step(run, helper))
         else:
-            text = _(
-                "This was closed without a reply from me. If you still need help, mention me and ask for a person."
-            )
+            text = _closed()
     return Note(run, text, "dropped")
+
+
+def on_closed(run: Run) -> Note | None:
+    """The note for an unanswered question that a person closed."""
+    if not may_tell(run) or _made_way(run) or addressing.teammates_after(run.message).exists():
+        return None
+    with wording.for_writer_of(run.message):
+        return Note(run, _closed(), "closed")
+
+
+def on_failed_alert(run: Run) -> Note | None:
+    if not may_tell(run):
+        return None
+    with wording.for_writer_of(run.message):
+        text = _("I could not reach the urgent contact. If this is urgent, please contact someone directly.")
+    return Note(run, text, "unreached")
 
 
 def on_handoff(run: Run, helper: Helper | None, name: str) -> Note | None:
@@ -144,6 +157,22 @@ def _kind(run: Run) -> str | None:
     if run.outcome == Outcome.ABSTAINED:
         return UNANSWERED if not action or action.state in (Action.State.WITHHELD, Action.State.RETIRED) else None
     return FAILED if run.outcome == Outcome.FAILED and not action else None
+
+
+def _made_way(run: Run) -> bool:
+    """Whether a reply to its asker's later message in the thread is out, or may yet come."""
+    later = run.thread.runs.filter(pk__gt=run.pk, message__actor=run.message.actor)
+    return later.filter(action__state__in=[Action.State.QUEUED, Action.State.RELEASED, Action.State.SENT]).exists()
+
+
+def _closed() -> str:
+    return _("This was closed without a reply from me. If you still need help, mention me and ask for a person.")
+
+
+def _of_alerts(alerts: list[Post]) -> str:
+    if any(each.state == Post.State.SENT for each in alerts):
+        return _("I have alerted the urgent contact.")
+    return _("I am alerting the urgent contact.") if alerts else ""
 
 
 def _told_to_wait(run: Run) -> bool:

@@ -26,6 +26,7 @@ STILL_WAITING = timedelta(minutes=10)
 DIRECT = "Murph does not cover direct messages."
 FROM_A_BOT = "Bots do not start runs."
 NOT_COVERED = "No session covers this channel."
+PAUSED = "Murph is paused."
 
 
 @dataclass(frozen=True)
@@ -84,14 +85,18 @@ def accept(incoming: ChatMessage, covering: list[Session] | None = None, *, thro
         return _receipt(_follow_through(message, decision, is_new=is_new), decision.refusal)
 
 
-def decide_on(message: Message) -> int | None:
-    """For a message that was stored before anyone asked whether it starts a run. The caller holds its thread's lock."""
+def decide_on(message: Message, *, held: bool = False) -> int | None:
+    """Decide whether a stored message starts a run. The caller holds its thread's lock.
+
+    One that a pause `held` belongs to the sessions of its time, and its writer waits however long ago that was.
+    """
     address, thread = message.thread.address, message.thread
     incoming = ChatMessage(address, message.key, message.actor, message.text, message.sent_at, message.mentions_murph)
-    decision = _decide(incoming, thread, _sessions_for(incoming), throttled=True)
+    then = sessions.covered(address.workspace, address.channel, message.sent_at) if held else []
+    decision = _decide(incoming, thread, then or _sessions_for(incoming), throttled=True)
     message.skip_reason = decision.refusal
     message.save(update_fields=["skip_reason"])
-    return _follow_through(message, decision, is_new=False)
+    return _follow_through(message, decision, is_new=False, held=held)
 
 
 def _add_mention(edited: ChatMessage) -> Receipt | None:
@@ -131,12 +136,14 @@ def _decide(incoming: ChatMessage, thread: Thread, covering: list[Session], *, t
     return _Decision(allowed.refusal, limited=True) if allowed.refusal else replace(start, delay=allowed.delay)
 
 
-def _follow_through(message: Message, decision: _Decision, *, is_new: bool) -> int | None:
+def _follow_through(message: Message, decision: _Decision, *, is_new: bool, held: bool = False) -> int | None:
     if decision.session:
         return _start(message, decision.session, decision.delay, decision.way_in, is_new=is_new)
+    if decision.limited:
+        outbox.publish("message.limited", message=message.pk)
     if message.skip_reason == DIRECT:
         outbox.publish("message.direct", message=message.pk)
-    elif _leaves_asker_waiting(message, limited=decision.limited):
+    elif _leaves_asker_waiting(message, limited=decision.limited, held=held):
         outbox.publish("message.skipped", message=message.pk)
     return None
 
@@ -206,10 +213,10 @@ def _locked_thread(channel_id: int, key: str) -> QuerySet[Thread]:
     return Thread.objects.select_for_update(no_key=True).filter(channel=channel_id, key=key)
 
 
-def _leaves_asker_waiting(message: Message, *, limited: bool) -> bool:
+def _leaves_asker_waiting(message: Message, *, limited: bool, held: bool) -> bool:
     """A reread or a catch-up can bring in a mention long after its writer gave up."""
     uncovered = message.mentions_murph and message.skip_reason == NOT_COVERED
-    return (limited or uncovered) and timezone.now() - message.sent_at < STILL_WAITING
+    return (limited or uncovered) and (held or timezone.now() - message.sent_at < STILL_WAITING)
 
 
 def _start(message: Message, session: Session, delay: timedelta, way_in: WayIn, *, is_new: bool) -> int:
@@ -234,7 +241,7 @@ def _reason_to_skip(incoming: ChatMessage, thread: Thread, covering: list[Sessio
         return NOT_COVERED
     if not addressed and (reason := addressing.reason_to_keep_quiet(incoming, thread)):
         return reason
-    return "Murph is paused." if sessions.is_paused() else ""
+    return PAUSED if sessions.is_paused() else ""
 
 
 def _doubt_audience(change: AudienceChanged) -> None:

@@ -179,5 +179,6 @@ def pause(*, by: str) -> None:
 
 def resume(*, by: str) -> None:
     with write(durable=True):
-        if Pause.objects.all().delete()[0]:
+        if (ended := Pause.objects.first()) and Pause.objects.all().delete()[0]:
             audit.record(by, "resumed", "Murph")
+            outbox.publish("pause.ended", began=ended.at.isoformat())

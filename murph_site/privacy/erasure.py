@@ -28,9 +28,8 @@ from murph_site.privacy import journal, mentions, outliving, teammates
 from murph_site.privacy.redacting import forget_posts, redact_readers
 from murph_site.privacy.retention import blank_notes
 from murph_site.privacy.said import Said
-from review.learning import gaps
+from review.learning import gaps, passed_on
 from review.models import DeskItem, SavedAnswer
-from review.queue import answering
 from safety.models import Screened
 from safety.people import erasure as murphy
 
@@ -87,7 +86,7 @@ def carry_out(workspace: str, actor: str, at: datetime, *, by: str) -> tuple[dic
         "screenings": murphy.erase(workspace, actor) + _unscreen(workspace, calls),
     }
     notes.forget(memory)
-    forget_posts(Post.objects.filter(once__in=[answering.note_name(answer) for answer in answers]))
+    _forget_passed_on(answers, runs, said)
     answers.delete()
     for card in Post.objects.filter(pk__in=expired.values("card")):
         delivery.retract(card)
@@ -137,6 +136,18 @@ def _calls_pointing_at(workspace: str, actor: str, said: Said) -> list[Message]:
 
 def _unscreen(workspace: str, calls: list[Message]) -> int:
     return sum(murphy.erase(workspace, call.actor, key=f"{call.channel.key}/{call.key}") for call in calls)
+
+
+def _forget_passed_on(answers: QuerySet[SavedAnswer], runs: QuerySet[Run], said: Said) -> None:
+    """The notes that passed an answer on, also one that has since been changed, retracted or deleted."""
+    for answer in answers:
+        forget_posts(passed_on.of_answer(answer.pk))
+    for action_id in runs.filter(action__post__isnull=False).values_list("action", flat=True):
+        forget_posts(passed_on.of_reply(action_id))
+    written = Post.objects.filter(Q(pk__in=passed_on.all_notes()) | Q(amends__in=passed_on.all_notes()))
+    # Past the lead-in, which is Murph's own.
+    repeating = [each.amends_id or each.pk for each in written if said.is_repeated_in(each.note.partition("\n\n")[2])]
+    forget_posts(Post.objects.filter(pk__in=repeating))
 
 
 def _forget_messages(theirs: QuerySet[Message], said: Said) -> None:

@@ -12,6 +12,7 @@ from coverage.runs import outcomes
 from integrations.jobs import outbox
 from murph_site.models import WebhookDelivery
 from murph_site.privacy.said import Said
+from review.learning import passed_on
 from review.learning.answers import SOURCE as SAVED
 from review.models import Decision, DeskItem, SavedAnswer
 
@@ -84,6 +85,7 @@ def _redact(action: Action) -> None:
     run = action.run
     # Its other notes, such as that a person will look, quote nobody.
     forget_posts(Post.objects.filter(Q(action=action) | Q(amends__action=action) | Q(about=run, once=_card(action))))
+    forget_posts(passed_on.of_reply(action.pk))
     WebhookDelivery.objects.filter(run=run).delete()
     Decision.objects.filter(action=action).update(draft="", citations=[])
     DeskItem.objects.filter(action=action).delete()

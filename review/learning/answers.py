@@ -16,7 +16,7 @@ from integrations.encoders.embedding import embed
 from integrations.jobs import outbox
 from integrations.text.secrets import mask
 from integrations.text.words import holds
-from review.learning import superseding
+from review.learning import passed_on, superseding
 from review.models import SavedAnswer
 
 SOURCE = "saved_answers"
@@ -29,6 +29,7 @@ def save(answer: SavedAnswer, *, by: str) -> SavedAnswer:
         answer.save()
         if answer.corrects:
             outbox.publish("answer.corrects", answer=answer.pk)
+        _follow_in_notes(answer)
     return answer
 
 
@@ -60,6 +61,8 @@ def remember(action: Action, *, by: str) -> SavedAnswer:
             _inherit(answer, earlier)
         action.saved_answers.all().delete()
         save(answer, by=by)
+        if passed_on.of_reply(action.pk).update(once=passed_on.name(answer)):
+            _follow_in_notes(answer)
         audit.record(by, "saved", answer)
     return answer
 
@@ -106,6 +109,11 @@ def reach_from(channel: Channel) -> Reach:
 
 def has_outsiders(channel: Channel | None) -> bool:
     return channel is not None and channel.audience == Audience.EXTERNAL
+
+
+def _follow_in_notes(answer: SavedAnswer) -> None:
+    if passed_on.of_answer(answer.pk).exists():
+        outbox.publish("answer.changed", answer=answer.pk)
 
 
 def _drafted_from(action: Action) -> list[Citation]:

@@ -1,28 +1,23 @@
 """Answering a question that Murph left. The desk, the brief, cards, the CLI and the API all come here."""
 
-from datetime import timedelta
-
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from coverage.chat import notes, wording
 from coverage.delivery import audience, delivery
-from coverage.models import Action, ActionKind, Run
+from coverage.models import Action, ActionKind, Post, Run
 from coverage.runs import timeline
 from coverage.teammates import handoffs
 from integrations.db.database import write
 from integrations.errors import Conflict, NotFound
 from integrations.jobs import outbox
 from integrations.runtime import runtime
-from review.learning import gaps
+from review.learning import gaps, passed_on
 from review.learning.answers import SOURCE
 from review.learning.source import is_public
 from review.models import Closure, Decision, GapQuestion, SavedAnswer
 from review.queue import decisions
 from review.replies import unanswered
-
-# An answer to an older question would be no news to its asker.
-STILL_WANTED = timedelta(days=30)
 
 
 def answer(run_id: int, text: str, *, by: str, seen_version: int | None = None, remember: bool = False) -> Decision:
@@ -46,7 +41,8 @@ def answer(run_id: int, text: str, *, by: str, seen_version: int | None = None, 
 def fill_gap(gap_id: int, saved: SavedAnswer, *, by: str) -> None:
     """Closes a knowledge gap, and has each person who ran into it told."""
     with write():
-        recent = GapQuestion.objects.filter(gap=gap_id, run__created_at__gt=timezone.now() - STILL_WANTED)
+        since = timezone.now() - unanswered.STILL_WANTED
+        recent = GapQuestion.objects.filter(gap=gap_id, run__created_at__gt=since)
         for run_id in recent.values_list("run", flat=True):
             outbox.publish("gap.answered", run=run_id, answer=saved.pk)
         gaps.close(gap_id, by=by)
@@ -59,28 +55,60 @@ def fill_gap_of(action_id: int) -> None:
         fill_gap(asked.gap_id, saved, by=saved.saved_by)
 
 
-def note_name(saved: SavedAnswer) -> str:
-    """The `once` of the notes that carry this answer to earlier askers."""
-    return f"gap:{saved.pk}"
-
-
 def tell_of_answer(run_id: int, answer_id: int) -> None:
     """Only where the saved answer may be used, and once in a thread. Safe to repeat."""
     saved = SavedAnswer.objects.filter(pk=answer_id).select_related("channel").first()
     run = unanswered.answerable().filter(pk=run_id).first()
-    if not (saved and run and notes.may_tell(run)):
+    if not (saved and run and notes.may_tell(run) and _may_go(saved, run)):
         return
-    provenance = audience.Provenance(((SOURCE, str(saved.pk)),), internal=not is_public(saved))
-    channel = run.thread.channel
-    if audience.objection(provenance, channel, runtime.current().platform(channel.workspace), afresh=True):
-        return
-    with wording.for_writer_of(run.message):
-        lead = _("The team has since answered a question like yours:")
     with write(durable=True):
-        delivery.post_note(
-            run.thread, f"{lead}\n\n{saved.text}", once=note_name(saved), about=run, provenance=provenance
-        )
+        if not (saved := _locked(answer_id)):
+            return
+        name, provenance = passed_on.name(saved), _provenance(saved)
+        delivery.post_note(run.thread, _note_for(run, saved), once=name, about=run, provenance=provenance)
         Closure.objects.get_or_create(run=run, defaults={"by": saved.saved_by})
         timeline.note(run.pk, "gap_answered", by=saved.saved_by)
         handoffs.close([run.pk])
         outbox.publish("question.closed", run=run.pk)
+
+
+def correct_notes(answer_id: int) -> None:
+    """Put an answer's new words in the notes that passed it on, or delete those where it may not go. Safe to repeat."""
+    for note in passed_on.of_answer(answer_id).select_related("about__message", "about__thread__channel"):
+        saved = SavedAnswer.objects.filter(pk=answer_id).select_related("channel").first()
+        if not (saved and (run := note.about) and _is_outdated(note, saved)):
+            continue
+        may_go = _may_go(saved, run)
+        with write(durable=True):
+            if not ((saved := _locked(answer_id)) and _is_outdated(note, saved)):
+                continue
+            if may_go:
+                delivery.amend(note, _note_for(run, saved), provenance=_provenance(saved))
+            else:
+                passed_on.withdraw([note])
+
+
+def _locked(answer_id: int) -> SavedAnswer | None:
+    """Under this lock, no change or retraction slips in before a note is stored."""
+    return SavedAnswer.objects.select_for_update(no_key=True).filter(pk=answer_id).first()
+
+
+def _provenance(saved: SavedAnswer) -> audience.Provenance:
+    return audience.Provenance(((SOURCE, str(saved.pk)),), internal=not is_public(saved))
+
+
+def _may_go(saved: SavedAnswer, run: Run) -> bool:
+    """It may call the platform."""
+    channel = run.thread.channel
+    platform = runtime.current().platform(channel.workspace)
+    return not audience.objection(_provenance(saved), channel, platform, afresh=True)
+
+
+def _note_for(run: Run, saved: SavedAnswer) -> str:
+    with wording.for_writer_of(run.message):
+        lead = _("The team has since answered a question like yours:")
+    return f"{lead}\n\n{saved.text}"
+
+
+def _is_outdated(note: Post, saved: SavedAnswer) -> bool:
+    return passed_on.shown(note).partition("\n\n")[2] not in ("", saved.text)

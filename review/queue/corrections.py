@@ -7,7 +7,7 @@ from integrations.channels.base import Link
 from integrations.db.database import write
 from integrations.errors import Conflict, MurphError, NotFound
 from integrations.jobs import live
-from review.learning import answers
+from review.learning import answers, passed_on
 from review.models import Decision
 from review.queue import decisions
 from review.replies import reword, sendable
@@ -41,6 +41,7 @@ def retract(action_id: int, *, by: str, seen_revision: int) -> None:
         action.save()
         # What is not fit to stand in the channel is not fit to be served again.
         action.saved_answers.all().delete()
+        passed_on.withdraw(passed_on.of_reply(action.pk))
         Reminder.objects.filter(action=action).delete()
         delivery.retract(action.post)
 

@@ -1,5 +1,7 @@
 """Questions that got no reply, and for which no draft waits."""
 
+from datetime import timedelta
+
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from coverage.evaluation import playground
@@ -8,6 +10,8 @@ from coverage.models import Action, Gate, Outcome, Run
 
 # Gates after which nobody is left waiting for an answer.
 SETTLED = (Gate.SUPERSEDED, Gate.DELETED, Gate.OFF_TOPIC, Gate.FEEDBACK, Gate.PERSON_WANTED)
+# Word of an older question would be no news to its asker.
+STILL_WANTED = timedelta(days=30)
 
 
 def among(runs: QuerySet[Run]) -> QuerySet[Run]:

@@ -30,6 +30,11 @@ def tell_of_answer(payload: outbox.Payload) -> None:
     answering.tell_of_answer(payload["run"], payload["answer"])
 
 
+@outbox.subscribe("answer.changed")
+def correct_notes(payload: outbox.Payload) -> None:
+    answering.correct_notes(payload["answer"])
+
+
 @outbox.subscribe("post.changed")
 def save_amended(payload: outbox.Payload) -> None:
     changes = Post.objects.filter(pk=payload["post"], amends__action__isnull=False).exclude(note="")

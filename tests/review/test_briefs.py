@@ -63,3 +63,17 @@ def test_the_returning_person_gets_one_message_with_no_chat_text(murph, slack):
     [message] = slack.posts("Welcome back")
     assert "UAWAY" in message["channel"] and f"/admin/review/brief/{session}/change/" in str(message)
     assert "Waiting for you: *1*" in str(message) and "build logs" not in str(message)
+
+
+def test_closing_a_question_tells_each_asker_who_still_waits_once(murph, ann):
+    session = murph.cover()
+    waiting, helped = murph.ask(UNKNOWN), murph.ask(UNKNOWN, actor="bo")
+    again = murph.ask("And who came second in the darts league?", thread=waiting.thread.key)
+    murph.say("Priya did.", thread=helped.thread.key, actor="tess", mention=False)
+
+    for _ in range(2):
+        ann.post(f"/admin/review/brief/{session}/change/", runs=f"{waiting.pk} {again.pk} {helped.pk}")
+        murph.settle()
+
+    told = [run.thread.messages.filter(text__contains="closed without a reply").count() for run in (waiting, helped)]
+    assert told == [1, 0]

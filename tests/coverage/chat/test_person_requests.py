@@ -83,3 +83,16 @@ def test_the_asker_hears_when_their_draft_is_dropped(murph, chat, question, verb
 
     _, note = chat.said(run.thread.key)
     assert words in note and "45 days" not in note
+
+
+@pytest.mark.parametrize("verb", ["retire", "reject"])
+def test_nothing_is_said_of_a_draft_that_is_dropped_after_a_teammate_answered(murph, verb):
+    murph.cover()
+    run = murph.ask(QUESTION)
+    murph.say("They are kept for a week.", actor="tess", thread=run.thread.key, mention=False)
+    murph.settle()
+
+    assert murph.decide(murph.review(run), verb).status_code == 200
+    murph.settle()
+
+    assert run.thread.messages.filter(from_murph=True).count() == 1

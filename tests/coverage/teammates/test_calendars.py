@@ -246,3 +246,18 @@ def test_the_admin_keeps_the_address_with_the_credentials_until_the_feed_is_remo
     assert "private-0123" not in str([murph.ok("GET", "/calendars"), murph.ok("GET", "/audit")])
     terminal.ok("calendars", "remove", "holidays")
     assert not credentials.stored()
+
+
+@pytest.mark.parametrize(
+    ("events", "kept"),
+    [
+        ([all_day(4), all_day(6), all_day(8)], [4, 6, 8]),
+        ([all_day(4, "SEQUENCE:0"), all_day(6, "SEQUENCE:1")], [6]),
+        ([all_day(4, "RRULE:FREQ=DAILY;COUNT=2"), all_day(8)], [4, 5, 8]),
+        ([all_day(4), all_day(6), all_day(9, "RECURRENCE-ID;VALUE=DATE:20270306")], [4, 9]),
+    ],
+)
+def test_events_that_share_a_uid_all_count_unless_one_revises_another(murph, events, kept):
+    text = feed(*(f"UID:same | {each}" for each in events))
+
+    assert [each.start.day for each in parse(text.encode(), "time_off", timezone.now())] == kept

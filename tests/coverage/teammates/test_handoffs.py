@@ -7,6 +7,7 @@ import pytest
 from django.db import connection
 
 from coverage.models import Handoff, Post, Profile, Run
+from coverage.runs import retrying
 from integrations.models import OutboxEvent
 from tests.support.chats import TEAMMATE
 from tests.support.handbook import QUESTION
@@ -320,3 +321,17 @@ def test_a_teammates_name_stays_text(murph, in_slack, add):
     [note] = in_slack.posts_in(in_slack.ask(UNKNOWN).thread.key)
 
     assert "evil.example" in in_slack.text(note) and "https:" not in in_slack.text(note) and not in_slack.notifies(note)
+
+
+def test_it_stops_when_a_retried_run_is_answered(murph, add, model):
+    add("ann")
+    murph.cover(profile="grounded")
+    usual, model.usual = model.usual, model.usual | {"Draft": 400}
+    run = murph.ask(QUESTION)
+    assert holder(murph, run) == "ann"
+    model.usual = usual
+
+    retrying.retry(run.pk, by="tests")
+    murph.settle()
+
+    assert Run.objects.get().outcome == "sent" and murph.ok("GET", "/handoffs")["count"] == 0

@@ -1,7 +1,9 @@
 import pytest
 
-from coverage.models import Run
-from review.models import Gap
+from coverage.models import Action, Message, Post, Run
+from review.learning import answers
+from review.models import Gap, SavedAnswer
+from review.queue import corrections
 from tests.support.chats import REVIEWER, TEAMMATE
 from tests.support.handbook import QUESTION
 
@@ -111,3 +113,56 @@ def test_an_answer_that_is_saved_also_reaches_those_who_asked_the_same(murph):
     answer(murph, first, remember=True)
 
     assert [len(told(run)) for run in Run.objects.all()] == [1, 1] and not Gap.objects.exists()
+
+
+CORRECTED = "Priya took the trophy, not Kim."
+
+
+@pytest.fixture
+def passed_on(murph):
+    """The reply that was saved, and the run of another asker, who was told of it."""
+    murph.cover(channels=["help", "other"])
+    first, second = murph.ask(UNKNOWN, actor="ann"), murph.ask(UNKNOWN, actor="bo", channel="other")
+    answer(murph, first, remember=True)
+    assert len(told(second)) == 1
+    return Action.objects.get(run=first), second
+
+
+def change(murph, reply, how):
+    saved = SavedAnswer.objects.get()
+    if how == "amend":
+        corrections.amend(reply.pk, CORRECTED, by="tests", seen_revision=reply.revision)
+    elif how == "retract":
+        corrections.retract(reply.pk, by="tests", seen_revision=reply.revision)
+    else:
+        saved.text, saved.audience = CORRECTED, "channel" if how == "narrow" else saved.audience
+        answers.save(saved, by="tests")
+    murph.settle()
+
+
+@pytest.mark.parametrize("how", ["amend", "edit"])
+def test_a_note_that_passed_an_answer_on_is_corrected_with_it(murph, passed_on, how):
+    reply, run = passed_on
+
+    change(murph, reply, how)
+
+    assert murph.replies(run) == [f"The team has since answered a question like yours:\n\n{CORRECTED}"]
+
+
+@pytest.mark.parametrize("how", ["retract", "narrow"])
+def test_it_is_deleted_where_the_answer_no_longer_stands_and_the_question_opens_again(murph, passed_on, how):
+    reply, run = passed_on
+
+    change(murph, reply, how)
+
+    assert not any(murph.replies(run)) and run.pk in unanswered(murph)
+
+
+@pytest.mark.parametrize("how", ["amend", "retract"])
+def test_erasure_finds_the_note_after_its_answer_has_changed(murph, passed_on, how):
+    change(murph, passed_on[0], how)
+
+    murph.ok("POST", "/erasures", {"workspace": "web", "actor": "ann"})
+
+    kept = [*Post.objects.values_list("note", flat=True), *Message.objects.values_list("text", flat=True)]
+    assert not [text for text in kept if "Kim" in text]
