@@ -85,6 +85,7 @@ def carry_out(workspace: str, actor: str, at: datetime, *, by: str) -> tuple[dic
         "saved_answers": answers.count(),
         "screenings": murphy.erase(workspace, actor) + _unscreen(workspace, calls),
     }
+    murphy.forget_explanations(workspace, said.is_repeated_in)
     notes.forget(memory)
     _forget_passed_on(answers, runs, said)
     answers.delete()

@@ -1,5 +1,6 @@
 """Taking people's text out of Murphy's records. Strikes, bans and decisions stay, without it."""
 
+from collections.abc import Callable
 from datetime import datetime
 
 from django.db.models import Q, QuerySet
@@ -19,6 +20,13 @@ def erase(workspace: str, user: str, *, key: str = "") -> int:
         versions.touch()
         Precedent.objects.filter(screened__in=theirs).delete()
         return _forget(theirs)
+
+
+def forget_explanations(workspace: str, repeats: Callable[[str], bool]) -> None:
+    """What the model said of other people's messages, where that repeats an erased one."""
+    explained = Screened.objects.filter(workspace=workspace).exclude(reasoning="").values_list("pk", "reasoning")
+    with write():
+        Screened.objects.filter(pk__in=[pk for pk, text in explained.iterator() if repeats(text)]).update(reasoning="")
 
 
 def expire(before: datetime) -> int:

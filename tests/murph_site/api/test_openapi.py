@@ -39,6 +39,9 @@ def real_ids(murph, model):
     precedents.add(precedents.prepare(Strike.objects.get().screened), by="tests")
     return {
         "session_id": session,
+        "teammate_id": murph.ok("POST", "/teammates", {"workspace": "web", "actor": "it", "hours": "weekends UTC"})[
+            "id"
+        ],
         "failure_id": FailedJob.objects.create(kind="coverage.reminder", job=1).pk,
         "run_id": run.pk,
         "review_id": run.action.pk,

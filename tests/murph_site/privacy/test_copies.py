@@ -62,6 +62,17 @@ def test_the_models_note_on_a_case_is_not_kept_if_its_person_was_erased_meanwhil
     assert tables_holding(CANARY) == set()
 
 
+def test_the_models_note_on_someone_elses_message_is_erased_if_it_repeats_the_person(murph, model):
+    murph.cover()
+    murph.ask(TOLD, actor="ana")
+    model.script["Classification"] = [classification(explanation=f"It refers to this: {TOLD}")]
+    murph.ask(QUESTION)
+
+    murph.ok("POST", "/erasures", {"workspace": "web", "actor": "ana"})
+
+    assert (Screened.objects.get().text, tables_holding(CANARY)) == (QUESTION, set())
+
+
 def test_a_redraft_under_way_does_not_store_what_was_erased_meanwhile(murph, model):
     murph.cover()
     run = murph.ask(QUESTION, actor="ben")
