@@ -12,7 +12,8 @@ QUESTIONS = 4
 TELLING_TERMS = 3
 UNANSWERABLE = ["Who won the office table tennis final?", "How much does the new designer earn?"]
 ABOUT_MURPH = [
-    "how do i make a copy of everything in case the server dies",
+    "how do i run this in docker?",
+    "how do i get the old version back after a bad upgrade?",
     "can we use a model that runs on our own hardware?",
     "¿puedo pausar el bot un rato?",
     "Can you give me access to the API? I need a token.",

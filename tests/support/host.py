@@ -65,12 +65,12 @@ class Host(ExitStack):
         process = self.spawn(first, "--port", str(self.port))
         for part in rest:
             self.spawn(part)
-        eventually(lambda: self.is_healthy(process))
+        eventually(lambda: self.is_healthy(process, with_worker=first == "up" or "worker" in rest))
 
-    def is_healthy(self, process):
+    def is_healthy(self, process, *, with_worker=True):
         assert process.poll() is None, self.log.read_text()
         with suppress(httpx2.TransportError):
-            return self.http.get(f"{self.url}/healthz").is_success
+            return self.http.get(f"{self.url}/healthz", params={} if with_worker else {"part": "web"}).is_success
         return False
 
     def stop(self, how=signal.SIGTERM):
