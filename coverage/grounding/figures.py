@@ -70,6 +70,10 @@ class Figure:
     noun: str = ""
     in_words: bool = False
 
+    @property
+    def is_duration(self) -> bool:
+        return not self.units.isdisjoint(_SIZES)
+
     def is_in(self, other: "Figure") -> bool:
         """Whether the other gives this figure. A bare number is in any figure of that value."""
         if not self.units:
@@ -105,12 +109,16 @@ def given(text: str, language: str) -> list[Figure]:
     return [*_figures(text, language), *loose]
 
 
+def with_digits(text: str, language: str) -> str:
+    return alpha2digit(text, language, 0) if language in SPELT else text
+
+
 def _figures(text: str, language: str) -> list[Figure]:
     text = re.sub(r"(?<=\S)[ \t]*\n[ \t>]*(?=[^\s\d|*+-])", " ", text)
     found = list(_in_digits(text, language))
     if language in SPELT:
         known = {(each.values, each.units) for each in found}
-        spelt = _in_digits(alpha2digit(text, language, 0), language)
+        spelt = _in_digits(with_digits(text, language), language)
         found += [replace(each, in_words=True) for each in spelt if (each.values, each.units) not in known]
     return found
 

@@ -17,7 +17,7 @@ FACT_TERMS = 3
 TRANSLATED = "The reply is in another language than its quotes, so their words cannot be compared."
 
 # With the word that it denies.
-_NEGATION = re.compile(
+NEGATION = re.compile(
     r"(?:\b(?:not(?! only)|no(?![,.])(?: longer)?|never|cannot|nobody|none|nothing|without|unable)|n['\u2019]t)\b"
     r"(?: (?:be|been|to|yet|an?|the|any)\b)* ?(\w*)"
 )
@@ -60,9 +60,9 @@ def _facts(text: str) -> list[str]:
 def _reverses(claim: str, quote: str) -> bool:
     """Whether the claim adds a negation, or states what the quote only denies."""
     claim, quote = " ".join(fold(claim).split()), " ".join(fold(quote).split())
-    if _NEGATION.search(claim):
-        return not _NEGATION.search(quote)
-    denied = set(terms(" ".join(_NEGATION.findall(quote)))) - set(terms(_NEGATION.sub(" ", quote)))
+    if NEGATION.search(claim):
+        return not NEGATION.search(quote)
+    denied = set(terms(" ".join(NEGATION.findall(quote)))) - set(terms(NEGATION.sub(" ", quote)))
     return not denied.isdisjoint(terms(claim))
 
 
@@ -77,4 +77,4 @@ def _ends_in_negation(text: str) -> bool:
     # A full stop keeps a line that ends in "no" from denying the next item of a list.
     text = re.sub(r"\n(?=\s*(?:[-*+|>\n]|\d+[.)]))", " . ", text[-80:])
     tail = " ".join(re.sub("[*`]", "", fold(text)).split())
-    return any(found.end() == len(tail) and not found[1] for found in _NEGATION.finditer(tail))
+    return any(found.end() == len(tail) and not found[1] for found in NEGATION.finditer(tail))

@@ -9,6 +9,10 @@ LOGS = "Build logs are kept for 45 days."
 BASIC, PRO = "The Basic plan costs 5 euros a month.", "The Pro plan costs 9 euros a month."
 CLOSING = "The office closes at 18:00."
 RUNNER = "Each CI runner has 16 GB of memory and is rebuilt every Sunday."
+HOTELS, MEALS = "Hotels are reimbursed up to 150 euros a night.", "Meals are covered up to 30 euros a day."
+TRAVEL, HOTEL_LIMIT = f"{HOTELS} {MEALS}", "How much can I spend on a hotel?"
+LIMIT = "The limit for hotels is 150 euros."
+BACKUPS, RESTORES = "Backups run every 6 hours.", "A restore takes about 20 minutes."
 
 
 @pytest.mark.parametrize(
@@ -36,6 +40,24 @@ RUNNER = "Each CI runner has 16 GB of memory and is rebuilt every Sunday."
         ("How much memory has a runner?", RUNNER, "Each CI runner has 16 GB of memory.", []),
         ("How long are audit logs kept?", LOGS, "Audit logs are kept for 90 days.", []),
         ("What is the guest wifi called?", LOGS, "The guest wifi is called Lantern.", []),
+        (HOW_MANY, LEAVE, "You get 30 vacation days a year, and up to 10 unused days carry over.", [DAYS, CARRY]),
+        (HOW_MANY, LEAVE, "It is 28 days, of which 8 carry over.", [DAYS, CARRY]),
+        (HOW_MANY, LEAVE, "Holiday is 30 days a year.", [DAYS]),
+        (HOW_MANY, LEAVE, "Everyone has 25 days of vacation each year.", []),
+        (HOW_MANY, LEAVE, "You get 10 sick days a year.", []),
+        (HOW_MANY, LEAVE, "Unused days do not carry over.", [CARRY]),
+        (HOTEL_LIMIT, TRAVEL, "Taxis are reimbursed up to 40 euros a night.", []),
+        (HOTEL_LIMIT, TRAVEL, "Hotels: 150 euros a night. Taxis are reimbursed up to 40 euros.", []),
+        (HOTEL_LIMIT, TRAVEL, "Taxis are reimbursed up to 150 euros a night.", []),
+        (HOTEL_LIMIT, TRAVEL, "Hotels are 180 euros a night and meals 35 euros a day.", [HOTELS, MEALS]),
+        (HOTEL_LIMIT, TRAVEL, "Hotels are 180 euros a night and taxis 35 euros a day.", [HOTELS]),
+        (HOTEL_LIMIT, TRAVEL, "You can spend 180 euros.", [HOTELS]),
+        (HOTEL_LIMIT, TRAVEL, "Book hotels 14 days ahead.", []),
+        (HOTEL_LIMIT, LIMIT, "The limit for taxis is 40 euros.", []),
+        (HOTEL_LIMIT, LIMIT, "We raised it to 180 euros.", [LIMIT]),
+        ("How often are backups made?", f"{BACKUPS} {RESTORES}", "Every 30 minutes.", [BACKUPS]),
+        ("How often are backups made?", f"{BACKUPS} {RESTORES}", "Backups run every 360 minutes.", []),
+        ("How long are build logs kept?", LOGS, "We keep them for two weeks.", [LOGS]),
     ],
 )
 def test_a_text_corrects_the_sentences_that_it_changes_and_no_others(question, quote, text, corrected):
