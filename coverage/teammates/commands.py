@@ -17,6 +17,7 @@ from integrations.runtime import runtime
 JOIN = f"You are not a teammate yet. Give your working hours: `/murph hours {roster.EXAMPLE}`"
 NONE = ("none", "nothing", "-")
 LISTED = 25
+NAMES_PEOPLE = "coverage.change_teammate"
 
 
 def _hours(command: Interaction, typed: str) -> str:
@@ -38,8 +39,9 @@ def _subjects(command: Interaction, typed: str) -> str:
         each for each in given if choosing.is_sensitive(each) and not choosing.is_named_for(teammate, [each])
     ]:
         user = accounts.user_for(command.workspace, command.actor)
-        if not (user and user.has_perm("coverage.change_teammate")):
+        if not (user and user.has_perm(NAMES_PEOPLE)):
             raise MurphError(f"Only an operator can name someone for a sensitive topic: {sensitive[0].strip()}.")
+        accounts.permitted(command, NAMES_PEOPLE)
     teammate.subjects = given
     return _save(teammate)
 

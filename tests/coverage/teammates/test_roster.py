@@ -1,4 +1,9 @@
+from datetime import timedelta
+
 import pytest
+from allauth.socialaccount.models import SocialAccount
+from django.contrib.auth.models import User
+from django.utils import timezone
 
 from coverage.models import Schedule, Session, Teammate
 from integrations.channels import names
@@ -25,6 +30,18 @@ def test_a_person_with_no_account_sets_their_own_hours_in_chat(platform):
     assert Teammate.objects.get().subjects == ["Kafka", "billing"]
     platform.command("leave", TEAMMATE)
     assert not Teammate.objects.exists()
+
+
+def test_a_company_account_takes_a_sensitive_topic_only_after_a_recent_sign_in(platform):
+    SocialAccount.objects.create(user=platform.link(REVIEWER, "operator"), provider="https://id.example.com", uid="1")
+    platform.command(f"hours {HOURS}", REVIEWER)
+
+    User.objects.update(last_login=timezone.now() - timedelta(days=8))
+    assert "Sign in" in platform.command("subjects pay", REVIEWER)
+    assert Teammate.objects.get().subjects == []
+    User.objects.update(last_login=timezone.now() - timedelta(days=6))
+    platform.command("subjects pay", REVIEWER)
+    assert Teammate.objects.get().subjects == ["pay"]
 
 
 def test_hours_with_no_zone_are_on_the_persons_own_clock(in_slack):
