@@ -14,7 +14,7 @@ from coverage.models import Action, Gate, Handoff, Mode, Outcome, Post, Run, Ses
 from coverage.policy.profiles import policy_for
 from coverage.sessions import sessions
 from coverage.sessions.scheduling import outlook
-from coverage.sessions.web_channel import WORKSPACE
+from coverage.sessions.web_channel import PLAYGROUND, WORKSPACE
 from integrations.channels.base import Link
 
 # After these, nobody waits for Murph.
@@ -194,6 +194,8 @@ def _unread_files(run: Run) -> str:
 
 
 def _next_step(run: Run, helper: Helper | None, *, queued: bool = False) -> str:
+    if (run.thread.channel.workspace, run.thread.channel.key) == (WORKSPACE, PLAYGROUND):
+        return ""  # Nobody is given a trial question.
     if not helper:
         return wording.line("" if queued else _("I have left it for the team."), _return_time(run))
     if helper.starts_at:

@@ -6,7 +6,8 @@ from threading import Barrier
 import pytest
 from django.db import connection
 
-from coverage.models import Handoff, Post, Profile, Run
+from coverage.evaluation import playground
+from coverage.models import Handoff, Message, Post, Profile, Run
 from coverage.runs import retrying
 from integrations.models import OutboxEvent
 from tests.support.chats import TEAMMATE
@@ -335,3 +336,10 @@ def test_it_stops_when_a_retried_run_is_answered(murph, add, model):
     murph.settle()
 
     assert Run.objects.get().outcome == "sent" and murph.ok("GET", "/handoffs")["count"] == 0
+
+
+def test_the_playground_does_not_say_that_a_question_was_left_for_the_team(murph):
+    playground.say("What is the airspeed of a swallow?", by="ann", thread="", profile=None)
+    murph.settle()
+
+    assert Message.objects.get(from_murph=True).text.endswith("I can't answer this one.")
