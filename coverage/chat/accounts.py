@@ -5,8 +5,10 @@ from datetime import timedelta
 from django.contrib.auth.models import User
 from django.utils import timezone
 
+from coverage.chat import wording
 from coverage.models import ChatAccount
 from integrations.audit import audit
+from integrations.channels import names
 from integrations.channels.base import Interaction
 from integrations.db.database import write
 from integrations.errors import MurphError
@@ -48,4 +50,16 @@ def permitted(interaction: Interaction, permission: str) -> User:
 
 
 def how_to_link(interaction: Interaction) -> str:
-    return f"An admin can add the id {interaction.actor} in {interaction.workspace} to your page under People."
+    return f"An admin can pick {named(interaction)} on your page under People."
+
+
+def named(interaction: Interaction) -> str:
+    """Who acted and where, as the admin's fields offer them."""
+    workspace = interaction.workspace
+    person = _label(workspace, names.Kind.PERSON, interaction.actor)
+    return f"{person} in {_label(workspace, names.Kind.WORKSPACE, workspace)}"
+
+
+def _label(workspace: str, kind: names.Kind, key: str) -> str:
+    name = wording.plain(names.stored(workspace, kind, key))
+    return f"{name} ({key})" if name else key

@@ -24,7 +24,7 @@ HELP = """\
 - `/murph hours weekdays 09:00 to 17:00` makes you a teammate, who gets what Murph cannot answer during those hours
 - `/murph subjects Kafka, billing` and `/murph off 24-26 Dec` say what you know, and when you are away
 - `/murph team` shows who is at work, and `/murph leave` takes you off the team
-- `/murph whoami` shows the ids that link you to a Murph account"""
+- `/murph whoami` shows which Murph account you are linked to"""
 UNANSWERED_MINUTES = 10
 
 _MENTIONS = re.compile(r"\+mentions\b", re.IGNORECASE)
@@ -92,7 +92,7 @@ def _status(command: Interaction) -> str:
 
 def _whoami(command: Interaction) -> str:
     if user := accounts.user_for(command.workspace, command.actor):
-        return f"You are {command.actor} in {command.workspace}, linked to {user.get_username()}."
+        return f"You are {accounts.named(command)}, linked to {user.get_username()}."
     return f"You are not linked to a Murph account. {accounts.how_to_link(command)}"
 
 

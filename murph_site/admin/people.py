@@ -91,7 +91,7 @@ class DeleteForm(PersonForm):
 class LinkForm(PersonForm):
     button = "link"
     workspace = WorkspaceField()
-    actor = PersonField(label="Person in that workspace", help_text="/murph whoami shows someone's ids.")
+    actor = PersonField(label="Person in that workspace", help_text="Type or pick their name in chat.")
 
     def save(self) -> str:
         accounts.link(self.person, self.cleaned_data["workspace"], self.cleaned_data["actor"], by=self.by)

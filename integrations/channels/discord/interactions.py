@@ -20,7 +20,7 @@ SUBCOMMANDS = {
     "start": "Cover this channel",
     "stop": "Stop covering this channel",
     "status": "Show what is covered",
-    "whoami": "Show the ids that link you to a Murph account",
+    "whoami": "Show which Murph account you are linked to",
     "hours": "Show or set the hours in which you take questions",
     "subjects": "Show or set the subjects that you know",
     "off": "Show or set your days off",

@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from coverage.delivery import delivery
 from coverage.models import Message, Post, Run, Session
+from integrations.channels import names
 from integrations.channels.base import Link
 from tests.support.chats import ASKER, REVIEWER, TEAMMATE
 from tests.support.handbook import QUESTION
@@ -216,8 +217,16 @@ def test_the_command_has_the_admins_permissions(murph, platform):
     for text in ("start for 2h", "stop"):
         assert "may not" in platform.command(text, REVIEWER)
         assert "not linked" in platform.command(text, TEAMMATE)
-    assert f"the id {ASKER} in {platform.workspace}" in platform.command("status", ASKER)
     assert Session.objects.get().status == "active"
+
+
+def test_someone_who_is_not_linked_is_told_the_names_to_pick(platform):
+    names.remember(platform.workspace, names.Kind.PERSON, {ASKER: ["Kim Sample"]})
+    names.remember(platform.workspace, names.Kind.WORKSPACE, {platform.workspace: ["Example"]})
+
+    for text in ("status", "whoami"):
+        told, name = platform.command(text, ASKER), names.person(platform.workspace, ASKER)
+        assert f"pick {name} ({ASKER}) in Example ({platform.workspace})" in told
 
 
 def test_an_unclear_time_starts_nothing(platform):
