@@ -3,6 +3,7 @@ from collections import defaultdict
 
 from aiohttp import web
 
+from tests.fakes import specs
 from tests.fakes.anthropic import FakeAnthropic
 from tests.fakes.server import FakeServer
 
@@ -47,6 +48,7 @@ class FakeOpenAI(FakeServer):
     async def handle(self, request):
         assert request.path == "/v1/chat/completions"
         body = await request.json()
+        specs.check_body("openai-openapi-slice.json", "/chat/completions", body)
         title = json.loads(body["messages"][0]["content"].splitlines()[-1])["title"]
         self.requests[title].append(body)
         if refused := self.refuses & body.keys():

@@ -67,6 +67,17 @@ def _typed(given, schema):
     return json.loads(given) if schema.get("type") in ("integer", "boolean") else given
 
 
+def check_body(name, path, body):
+    if FOLDER:
+        spec = _openapi(name)
+        _validate(spec, body, spec["paths"][path]["post"]["requestBody"]["content"]["application/json"]["schema"])
+
+
+def check_schema(name, value):
+    if FOLDER:
+        jsonschema.validate(value, _openapi(name))
+
+
 def _operation(spec, method, path):
     for template, operations in sorted(spec["paths"].items(), key=lambda path: path[0].count("{")):
         pattern = re.sub(r"\{(\w+)\}", r"(?P<\1>[^/]+)", template).replace("<path>[^/]+", "<path>.+")

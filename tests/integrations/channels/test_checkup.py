@@ -1,8 +1,6 @@
 import json
-from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
 
-import jsonschema
 import pytest
 
 from integrations.channels import checkup
@@ -98,10 +96,10 @@ def test_a_slack_app_from_before_files_were_read_is_told_so_and_is_not_at_fault(
     assert (found.problems, ["files:read" in note for note in found.notes]) == ([], [True])
 
 
-@pytest.mark.skipif(not specs.FOLDER, reason="MURPH_TEST_SPECS is not set")
 @pytest.mark.parametrize("mode", ["socket", "http"])
-def test_the_manifest_fits_slacks_schema(murph, mode):
+def test_the_manifest_is_for_its_mode_and_fits_slacks_schema(murph, mode):
     murph.configure(public_url="https://murph.example.com", slack={"mode": mode})
-    schema = json.loads(Path(specs.FOLDER, "slack-manifest-v1.schema.json").read_text())
+    manifest = json.loads(link("slack")["manifest_json"])
 
-    jsonschema.validate(json.loads(link("slack")["manifest_json"]), schema)
+    specs.check_schema("slack-manifest-v1.schema.json", manifest)
+    assert manifest["settings"]["socket_mode_enabled"] == (mode == "socket")
