@@ -54,12 +54,15 @@ def test_a_home_and_a_backup_of_the_last_release_open_with_their_pending_work(ho
         host.cover("help")
         waiting, approved = say(host, "help"), say(host, "help")
         assert (outcome(host, waiting), outcome(host, approved)) == ("queued", "queued")
+        # Separate parts are known only by their heartbeat, which starts a few seconds after them.
+        eventually((host.home / "locks" / "heartbeat").exists)
         still_running = subprocess.run(
             [sys.executable, "-m", "murph_site", "runs", "list"],
             env=host.env | {"PYTHONPATH": str(APPS_FOLDER)},
             capture_output=True,
             text=True,
         )
+        assert "Stop it" in still_running.stderr
         host.stop()
         # With no worker, a post, outbox events and a run are left to do.
         host.up(["web"])
@@ -67,7 +70,6 @@ def test_a_home_and_a_backup_of_the_last_release_open_with_their_pending_work(ho
         unstarted = say(host, "help")
         host.stop()
         backup = host.run("backup", str(host.root / "old.tar.gz"), check=True).stdout.strip()
-    assert "Stop it" in still_running.stderr
 
     host.up()
 
