@@ -74,6 +74,7 @@ def test_a_private_thread_is_not_part_of_its_channel(in_discord):
 
 
 @pytest.mark.parametrize("resumable", [True, False])
+@pytest.mark.slow
 def test_nothing_is_missed_across_a_lost_connection(murph, in_discord, resumable):
     fake = in_discord.fake
     in_discord.cover(profile="grounded")

@@ -155,6 +155,7 @@ def test_two_workspaces_are_served_and_one_dead_token_leaves_the_other_alone(mur
     assert [post["token"] for post in slack.posts("45 days")] == ["xoxb-other"]
 
 
+@pytest.mark.slow
 def test_a_new_socket_catches_up_and_acknowledges_after_storing(murph):
     with FakeSlack("socket") as slack:
         murph.connect(slack)

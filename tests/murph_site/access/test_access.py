@@ -120,6 +120,7 @@ def test_a_stranger_gets_nothing(forms):
     assert not socket_opens(stranger)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("role", ROLES)
 def test_a_role_changes_only_what_is_its_own(forms, log_in, role):
     client, (allowed, needed) = log_in(role), ROLES[role]
