@@ -9,7 +9,7 @@ from coverage.loop import loop
 from coverage.memory import export
 from coverage.sessions.scheduling import schedules
 from coverage.teammates import handoffs
-from integrations.jobs import jobs
+from integrations.jobs.periodic import every
 
 
 @shared_task
@@ -47,7 +47,7 @@ def send_reminder(reminder_id: int) -> None:
     reminders.fire(reminder_id)
 
 
-@jobs.every(seconds=300)
+@every(seconds=300)
 def export_memory() -> None:
     """Notes also go when their thread is erased, and the export may just have been turned on."""
     export.refresh()
@@ -68,7 +68,7 @@ def raise_alert(alert_id: int) -> None:
     alerts.send(alert_id)
 
 
-@jobs.every(seconds=60)
+@every(seconds=60)
 def watch_connections() -> None:
     catch_up.schedule()
     health.watch()

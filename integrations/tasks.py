@@ -3,6 +3,7 @@ from celery import shared_task
 from integrations.channels import listing
 from integrations.index import sync
 from integrations.jobs import failures, jobs, outbox
+from integrations.jobs.periodic import every
 from integrations.models import OutboxEvent
 from integrations.runtime import runtime
 
@@ -12,7 +13,7 @@ def dispatch_event(event_id: int) -> None:
     jobs.work(OutboxEvent.objects.all, event_id, outbox.handle, failures.give_up)
 
 
-@jobs.every(seconds=2)
+@every(seconds=2)
 def follow_sources() -> None:
     sync.follow_config()
 

@@ -1,11 +1,14 @@
-from importlib import import_module
-
 from django.apps import AppConfig
+from django.contrib.admin.apps import SimpleAdminConfig
 
 
 class SiteConfig(AppConfig):
     name = "murph_site"
     verbose_name = "Murph"
+    default = True
 
-    def ready(self) -> None:
-        import_module("murph_site.celery")
+
+class LazyAdminConfig(SimpleAdminConfig):
+    """The admin's pages load with the URLs, which most commands never need."""
+
+    default_site = "unfold.sites.UnfoldAdminSite"

@@ -28,7 +28,6 @@ def create_app() -> Celery:
 
 app = create_app()
 app.set_default()
-app.autodiscover_tasks(settings.MURPH_APPS, force=True)
 
 
 @signals.task_postrun.connect

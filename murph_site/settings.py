@@ -59,8 +59,8 @@ SOCIALACCOUNT_LOGIN_ON_GET = True
 MURPH_APPS = ["murph_site", "review", "coverage", "safety", "integrations"]
 INSTALLED_APPS = [
     *MURPH_APPS,
-    "unfold",
-    "django.contrib.admin",
+    "unfold.apps.BasicAppConfig",
+    "murph_site.apps.LazyAdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",
@@ -144,6 +144,8 @@ LANGUAGES = [
 STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True
 
+CELERY_APP = "murph_site.celery.app"
+
 NINJA_PAGINATION_CLASS = "murph_site.api.paging.Paging"
 
 UNFOLD = {
@@ -183,7 +185,7 @@ if REDIS_URL:
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"fields": {"()": "murph_site.monitoring.logs.formatter"}},
+    "formatters": {"fields": {"()": "murph_site.monitoring.logs.Formatter"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "fields"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {"django.request": {"level": "ERROR"}} | {app: {"level": "INFO"} for app in MURPH_APPS},

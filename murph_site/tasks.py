@@ -1,17 +1,17 @@
 from celery import shared_task
 
-from integrations.jobs import jobs
+from integrations.jobs.periodic import every
 from murph_site.monitoring import heartbeat
 from murph_site.privacy import retention
 from murph_site.webhooks import delivery
 
 
-@jobs.every(seconds=heartbeat.SECONDS)
+@every(seconds=heartbeat.SECONDS)
 def beat() -> None:
     heartbeat.beat()
 
 
-@jobs.every(seconds=600)
+@every(seconds=600)
 def enforce_retention() -> None:
     retention.enforce()
 

@@ -8,6 +8,8 @@ from murph_site.api import metrics
 from murph_site.api.root import api
 from murph_site.monitoring import health
 
+admin.autodiscover()
+
 handler403 = "murph_site.web.refusals.forbidden"
 handler404 = "murph_site.web.refusals.not_found"
 

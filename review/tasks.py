@@ -1,6 +1,6 @@
 from celery import shared_task
 
-from integrations.jobs import jobs
+from integrations.jobs.periodic import every
 from review import briefs
 from review.learning import staleness
 from review.queue import desk, freshness
@@ -11,16 +11,16 @@ def carry_out(action_id: int) -> None:
     desk.carry_out(action_id)
 
 
-@jobs.every(seconds=10)
+@every(seconds=10)
 def tend_queue() -> None:
     freshness.tend()
 
 
-@jobs.every(seconds=60)
+@every(seconds=60)
 def recheck_answers() -> None:
     staleness.recheck_oldest()
 
 
-@jobs.every(seconds=15)
+@every(seconds=15)
 def announce_briefs() -> None:
     briefs.announce_ended()

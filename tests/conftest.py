@@ -3,6 +3,7 @@
 import os
 import shutil
 import tempfile
+from importlib import import_module
 
 import django
 import pytest
@@ -22,6 +23,7 @@ def pytest_configure(config):
         os.environ["DATABASE_URL"] = database.__enter__()
         config.add_cleanup(lambda: database.__exit__(None, None, None))
     django.setup()
+    import_module("murph_site.runner.parts").load_all()
 
 
 @pytest.fixture(scope="session")

@@ -1,6 +1,7 @@
 """Whether a message asks for a person, in the six languages of Murph's notes."""
 
 import re
+from functools import cache
 
 from integrations.text.words import fold
 
@@ -51,7 +52,6 @@ _PATTERNS = (
     rf"(?:parler|discuter) (?:a|avec) (?:{_HUMAIN}|une? (?:personne|conseiller)|quelqu'un(?! d(?!e l'equipe)))",
     rf"(?:(?:besoin|reponse) d'|(?:je veux|passez?-moi|y a(?:-t-il)?) ){_HUMAIN}|^{_HUMAIN} (?:peut|pourrait)",
 )
-_ASKS = re.compile("|".join(rf"(?:\b|^)(?:{pattern})(?!\w)" for pattern in _PATTERNS))
 _ASKS_IN_JAPANESE = re.compile(
     fold("(?:人間|担当者|担当の方|オペレーター|スタッフ|(?<![\u4e00-\u9fff])人)(?:の方)?")
     + fold("(?:と(?:直接)?お?話|に(?:代わ|替わ|かわ|つない|繋い|相談したい|聞きたい|対応して)|をお願い|を呼んで)")
@@ -61,7 +61,13 @@ _DENIAL = re.compile(r"(?:\b(?:not|no|never|dont|nicht|nao|pas)|n't) (?:\w+ ){0,
 
 def asks_for_a_person(text: str) -> bool:
     plain = fold(text[-2000:]).replace("\u2019", "'").strip()
-    leads = (plain[max(found.start() - 80, 0) : found.start()] for found in _ASKS.finditer(plain))
+    leads = (plain[max(found.start() - 80, 0) : found.start()] for found in _asks().finditer(plain))
     return bool(_ASKS_IN_JAPANESE.search(plain)) or any(
         not (_DENIAL.search(lead) or _NOT_ABOUT_ROUTINE.search(lead)) for lead in leads
     )
+
+
+@cache
+def _asks() -> re.Pattern[str]:
+    """Slow to compile, and most commands never use it."""
+    return re.compile("|".join(rf"(?:\b|^)(?:{pattern})(?!\w)" for pattern in _PATTERNS))

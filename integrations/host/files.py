@@ -30,7 +30,7 @@ _SLIPS = {
 class Strict(BaseModel):
     """A mapping that a person wrote: unknown keys are errors, and a key left empty takes its default."""
 
-    model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
+    model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True, defer_build=True)
 
     @model_validator(mode="before")
     @classmethod

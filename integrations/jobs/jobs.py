@@ -9,17 +9,16 @@ from datetime import datetime, timedelta
 from functools import cache
 from typing import Any, Generic, TypeVar
 
-from celery import Task, shared_task
 from django.apps import apps
 from django.db import Error as DatabaseError
 from django.db import close_old_connections, connection
 from django.db.models import QuerySet
 from django.utils import timezone
-from structlog.contextvars import bind_contextvars, reset_contextvars
 
 from integrations.db.database import write
 from integrations.db.prepared import Prepared, prepared
 from integrations.errors import MurphError, ServiceError
+from integrations.jobs import log_fields
 from integrations.models import Job
 
 logger = logging.getLogger(__name__)
@@ -31,8 +30,6 @@ REWAKE_SECONDS = 10
 
 J = TypeVar("J", bound=Job)
 
-# Seconds between the starts of each periodic task, by its name.
-PERIODIC: dict[str, float] = {}
 _woken: dict[tuple[type[Job], int, int], float] = {}
 
 
@@ -80,7 +77,7 @@ def work(
     if not (lease := _claim(jobs, pk)):
         return
     _renewer().add(lease)
-    bound = bind_contextvars(**lease.job.log_fields())
+    before = log_fields.CURRENT.set(lease.job.log_fields())
     try:
         if lease.job.attempts > MAX_ATTEMPTS:
             give_up(lease, "Its worker stopped each time that it was tried.")
@@ -89,18 +86,8 @@ def work(
     except LeaseLost:
         logger.info("Another worker took over %s.", lease.job)
     finally:
-        reset_contextvars(**bound)
+        log_fields.CURRENT.reset(before)
         _renewer().discard(lease)
-
-
-def every(*, seconds: float) -> Callable[[Callable[[], None]], "Task[[], None]"]:
-    """Declares a periodic task, in an app's `tasks`. It must be harmless to run twice, or twice at once."""
-
-    def declare(function: Callable[[], None]) -> "Task[[], None]":
-        PERIODIC[f"{function.__module__}.{function.__name__}"] = seconds
-        return shared_task(function)
-
-    return declare
 
 
 def sweep() -> None:

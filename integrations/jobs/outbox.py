@@ -6,7 +6,10 @@ An app subscribes in its `subscribers` module.
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
+
+from django.utils.module_loading import autodiscover_modules
 
 from integrations.db.database import write
 from integrations.jobs import jobs, live
@@ -35,7 +38,14 @@ def subscribe(topic: str, *, when: Callable[[Payload], bool] = lambda _: True) -
     return register
 
 
+@cache
+def load_subscribers() -> None:
+    """They import most of Murph, so a command that publishes nothing goes without."""
+    autodiscover_modules("subscribers")
+
+
 def publish(topic: str, **payload: Any) -> None:
+    load_subscribers()
     live.announce()
     for name, subscriber in _subscribers[topic].items():
         if subscriber.wants(payload):
@@ -43,6 +53,7 @@ def publish(topic: str, **payload: Any) -> None:
 
 
 def handle(lease: jobs.Lease[OutboxEvent]) -> None:
+    load_subscribers()
     event = lease.job
     _subscribers[event.topic][event.subscriber].handle(event.payload)
     with write():

@@ -1,8 +1,9 @@
 from typing import ClassVar, Self
 
-from celery import current_app
+from django.conf import settings
 from django.db import models, transaction
 from django.utils import timezone
+from django.utils.module_loading import import_string
 
 
 class Job(models.Model):
@@ -37,7 +38,7 @@ class Job(models.Model):
     @classmethod
     def wake(cls, pk: int) -> None:
         def publish() -> None:
-            current_app.tasks[cls.task].delay(pk)
+            import_string(settings.CELERY_APP).send_task(cls.task, [pk], ignore_result=True)
 
         # If the broker is down, the sweeper finds the row.
         transaction.on_commit(publish, robust=True)

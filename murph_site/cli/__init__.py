@@ -28,8 +28,8 @@ COMMANDS = {
     "process": {
         "start": "Run Murph in the background.",
         "restart": "Stop Murph, and start it in the background.",
-        "status": "Show whether Murph runs, what it covers and what waits.",
     },
+    "status": {"status": "Show whether Murph runs, what it covers and what waits."},
     "running": {"stop": "Stop Murph.", "logs": "Show the log.", "open": "Open the admin in a browser."},
     "sessions": {"sessions": "Start, stop and pause coverage."},
     "teammates": {"teammates": "Say who gets what Murph cannot answer, and when."},
@@ -102,10 +102,12 @@ def murph(
 
 def main() -> None:
     # Imports, migrations and parsers make many objects that last, and each collection would walk them again.
-    gc.set_threshold(20_000)
+    gc.set_threshold(200_000)
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # A terminal may lack characters that a document has.
     try:
         app()
     except MurphError as error:
         sys.exit(str(error))
+    finally:
+        gc.freeze()  # The collections at exit would take a fifth of a short command's time.

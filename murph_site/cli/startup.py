@@ -8,4 +8,5 @@ def start(*, checked: bool = True) -> None:
     """Migrate and, unless the command is one that fixes it, stop on a configuration that is wrong."""
     bootstrap.prepare_database()
     if checked:
+        bootstrap.install_profiles()
         bootstrap.check_configuration()

@@ -1,43 +1,43 @@
-"""Log lines as fields, with secrets masked. `integrations.jobs.jobs` binds the id of the current run or job."""
+"""Log lines as fields, with secrets masked."""
 
 import json
 import logging
 import os
 import sys
 import time
-from collections.abc import Iterator, MutableMapping
+from collections.abc import Iterator
 from contextlib import suppress
+from datetime import UTC, datetime
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 from integrations.host import home
+from integrations.jobs import log_fields
 from integrations.text.secrets import mask
 
-Entry = MutableMapping[str, Any]
+Entry = dict[str, Any]
 
 FILE_BYTES = 10_000_000
 OLD_FILES = 4
+# What a log call may add through `extra`.
+EXTRA_FIELDS = ("run", "outcome", "gate")
 
 
-def formatter(style: Literal["json", "text"] | None = None) -> logging.Formatter:
-    import structlog
-    from structlog import processors, stdlib
+class Formatter(logging.Formatter):
+    def __init__(self, *, as_json: bool = False) -> None:
+        super().__init__()
+        self._as_json = as_json or os.environ.get("MURPH_LOG_FORMAT") == "json"
 
-    as_json = (style or os.environ.get("MURPH_LOG_FORMAT")) == "json"
-    return stdlib.ProcessorFormatter(
-        processors=[
-            processors.TimeStamper("iso", key="at"),
-            stdlib.add_log_level,
-            stdlib.add_logger_name,
-            structlog.contextvars.merge_contextvars,
-            stdlib.ExtraAdder(["run", "outcome", "gate"]),
-            processors.format_exc_info,
-            stdlib.ProcessorFormatter.remove_processors_meta,
-            _masked,
-            processors.JSONRenderer() if as_json else lambda _logger, _level, entry: as_text(entry),
-        ]
-    )
+    def format(self, record: logging.LogRecord) -> str:
+        at = datetime.fromtimestamp(record.created, UTC)
+        entry: Entry = {"event": mask(record.getMessage()), "at": f"{at:%Y-%m-%dT%H:%M:%S.%f}Z"}
+        entry |= {"level": record.levelname.lower(), "logger": record.name}
+        entry |= log_fields.CURRENT.get({})
+        entry |= {name: getattr(record, name) for name in EXTRA_FIELDS if hasattr(record, name)}
+        if record.exc_info:
+            entry["exception"] = mask(self.formatException(record.exc_info))
+        return json.dumps(entry, default=str) if self._as_json else as_text(entry)
 
 
 def as_text(entry: Entry) -> str:
@@ -50,7 +50,7 @@ def as_text(entry: Entry) -> str:
 def keep_on_disk(*, only: bool) -> None:
     """Write the log to files too. Only one process may, since it rotates them."""
     handler = RotatingFileHandler(_path(), maxBytes=FILE_BYTES, backupCount=OLD_FILES, encoding="utf-8")
-    handler.setFormatter(formatter("json"))
+    handler.setFormatter(Formatter(as_json=True))
     root = logging.getLogger()
     if only:
         root.handlers = [each for each in root.handlers if getattr(each, "stream", None) is not sys.stderr]
@@ -91,7 +91,3 @@ def _parsed(lines: Iterator[str]) -> Iterator[Entry]:
     for line in lines:
         with suppress(ValueError):  # A kill can cut a line short.
             yield json.loads(line)
-
-
-def _masked(_logger: object, _level: str, entry: Entry) -> Entry:
-    return {key: mask(value) if isinstance(value, str) else value for key, value in entry.items()}

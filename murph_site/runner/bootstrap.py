@@ -24,15 +24,15 @@ def prepare_database() -> None:
 
 
 def migrate(*, back_up: bool) -> None:
-    """Bring the database, the roles and the shipped profiles up to date. The caller holds the lock `migrate`."""
+    """Bring the database and the roles up to date. The caller holds the lock `migrate`."""
     if connection.vendor == "sqlite":
         _prepare_sqlite()
     try:
         if upgrading.is_due():
             upgrading.upgrade(back_up=back_up)
+            install_profiles()
         with write():
             groups.install()
-            profiles.install_registered()
     except DatabaseError as error:
         raise MurphError(f"Cannot use the database: {error}") from error
 
@@ -45,6 +45,12 @@ def _prepare_sqlite() -> None:
         )
     if not (file := Path(connection.settings_dict["NAME"])).exists():
         file.touch(0o600)  # The home may be a folder that others can open.
+
+
+def install_profiles() -> None:
+    """It loads every plugin, so a command that has no use for profiles goes without."""
+    with write():
+        profiles.install_registered()
 
 
 def check_configuration() -> None:

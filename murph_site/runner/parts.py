@@ -4,6 +4,7 @@ import logging
 import socket
 import threading
 from collections.abc import Callable
+from importlib import import_module
 from typing import Any
 
 import uvicorn
@@ -16,7 +17,7 @@ from coverage.policy import topics
 from integrations.encoders import encoder, multilingual, reranking, verifying
 from integrations.errors import MurphError
 from integrations.host import address
-from integrations.jobs import jobs
+from integrations.jobs import jobs, outbox, periodic
 from integrations.runtime import runtime
 from murph_site.celery import app, create_app
 from murph_site.monitoring import heartbeat
@@ -29,6 +30,13 @@ Part = Callable[[threading.Event], None]
 # Runs wait on models, so they are many. Posts never queue behind them, or behind syncs and catching up.
 THREADS = {"runs": 96, "posts": 24, "chores": 16}
 SWEEP_SECONDS = 1
+
+
+def load_all() -> None:
+    """What a short command loads on first use. A server loads it at once, so that no message waits for an import."""
+    app.autodiscover_tasks(settings.MURPH_APPS, force=True)
+    outbox.load_subscribers()
+    import_module(settings.ROOT_URLCONF)
 
 
 def web(host: str, port: int) -> Part:
@@ -70,7 +78,7 @@ def scheduler(stop: threading.Event) -> None:
     app.conf.beat_schedule = {
         # What piles up while no worker runs is dropped.
         name: {"task": name, "schedule": seconds, "options": {"expires": seconds + 30}}
-        for name, seconds in jobs.PERIODIC.items()
+        for name, seconds in periodic.SECONDS.items()
     }
     threading.Thread(target=_sweep, args=[stop], name="sweeper", daemon=True).start()
     beat = Scheduler(app)

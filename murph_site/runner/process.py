@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 from integrations.db import database
 from integrations.errors import MurphError
-from murph_site.runner.parts import Part
+from murph_site.runner.parts import Part, load_all
 
 logger = logging.getLogger(__name__)
 
@@ -34,9 +34,11 @@ def running(parts: Sequence[Part]) -> Iterator[threading.Event]:
 
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, on_signal)
+    load_all()
     database.release()
     # What is loaded by now stays, and need not be walked by each collection.
     gc.freeze()
+    gc.set_threshold(20_000)
     # Threads here give up the GIL often by themselves. Forced switches only add contention.
     sys.setswitchinterval(0.02)
     threads = [threading.Thread(target=run, args=(part,), daemon=True) for part in parts]

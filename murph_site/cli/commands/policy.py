@@ -11,6 +11,7 @@ from integrations.runtime import configuring
 from murph_site.cli import output
 from murph_site.cli.output import AsJson, tell
 from murph_site.cli.startup import BY, start
+from murph_site.runner import bootstrap
 from murph_site.setup import coverage
 
 app = typer.Typer(name="policy", help="Read, change and try policy profiles.", no_args_is_help=True)
@@ -19,7 +20,7 @@ app = typer.Typer(name="policy", help="Read, change and try policy profiles.", n
 @app.command("list")
 def list_profiles(as_json: AsJson = False) -> None:
     """Show the profiles."""
-    start(checked=False)
+    _start()
     usual = configuring.written("policy").get("profile", "default")
     rows = Profile.objects.values("name", "mode", "description")
     output.table([{**row, "in_use": row["name"] == usual} for row in rows], as_json)
@@ -28,7 +29,7 @@ def list_profiles(as_json: AsJson = False) -> None:
 @app.command()
 def show(name: str, as_json: AsJson = False) -> None:
     """Print a profile as YAML, which `import` takes back."""
-    start(checked=False)
+    _start()
     profile = profiles.named(name)
     if as_json:
         output.print_json({"name": name} | library.terms_of(profile).fields())
@@ -42,14 +43,14 @@ def import_profile(
     name: Annotated[str, typer.Option(help="Default: the name in the file.")] = "",
 ) -> None:
     """Add or replace a profile from a YAML file."""
-    start(checked=False)
+    _start()
     tell(f"Saved the profile {library.import_yaml(read_text(file), by=BY, name=name, label=file.name)}.")
 
 
 @app.command()
 def use(name: str) -> None:
     """Choose the profile of sessions that name none."""
-    start(checked=False)
+    _start()
     tell(coverage.set_policy(name, by=BY))
 
 
@@ -76,3 +77,9 @@ def try_message(
     ]
     ruling = {"outcome": seen.ruling.outcome, "reason": seen.ruling.reason}
     output.record(ruling | {"text": seen.case.text, "gates": objections}, as_json)
+
+
+def _start() -> None:
+    """These commands can mend a configuration that names no known profile."""
+    start(checked=False)
+    bootstrap.install_profiles()

@@ -1,17 +1,9 @@
-from datetime import UTC, datetime
-
 import typer
 
-from coverage.models import Session
-from coverage.sessions import sessions
-from integrations.runtime import configuring
-from murph_site.cli import output
 from murph_site.cli.address import Host, Port
-from murph_site.cli.output import AsJson, tell
+from murph_site.cli.output import tell
 from murph_site.cli.startup import start as prepare
 from murph_site.cli.welcome import announce, show_first_login
-from murph_site.monitoring import heartbeat
-from murph_site.monitoring import status as now
 from murph_site.runner import control, parts, upgrading
 
 app = typer.Typer()
@@ -39,27 +31,6 @@ def restart() -> None:
         control.stop(server)
     control.start(host, port)
     announce(host, port)
-
-
-@app.command()
-def status(as_json: AsJson = False) -> None:
-    """Show whether Murph runs, what it covers and what waits. Exits 3 if it does not run."""
-    prepare(checked=False)
-    server = control.running()
-    running = bool(server) or heartbeat.is_recent()
-    report = {
-        "state": "stopped" if not running else "paused" if sessions.is_paused() else "running",
-        "url": server.url if server else None,
-        "pid": server.pid if server else None,
-        "since": datetime.fromtimestamp(server.started, UTC) if server else None,
-        "worker": heartbeat.is_recent(),
-        "active_sessions": Session.objects.active().count(),
-        "reviews_waiting": now.reviews().size,
-        "jobs_due": sum(backlog.size for backlog in now.due_work().values()),
-        "config_problem": configuring.problem() or None,
-    }
-    output.record(report, as_json)
-    raise typer.Exit(0 if running else 3)
 
 
 def _get_ready() -> None:

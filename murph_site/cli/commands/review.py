@@ -21,7 +21,7 @@ Version = Annotated[int | None, typer.Option(help="The version that you read. Wi
 @app.command("list")
 def list_reviews(limit: Limit = 50, as_json: AsJson = False) -> None:
     """Show what waits, oldest first."""
-    start()
+    start(checked=False)
     output.table([_row(action) for action in decisions.waiting()[:limit]], as_json, empty="Nothing waits.")
 
 

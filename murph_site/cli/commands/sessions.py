@@ -85,7 +85,7 @@ def list_sessions(
     as_json: AsJson = False,
 ) -> None:
     """Show the sessions that are open or to come."""
-    start()
+    start(checked=False)
     found = (Session.objects.all() if everything else Session.objects.unended()).select_related("profile")
     rows = [by_name(_row(each), as_json) for each in found[:limit]]
     output.table(rows, as_json, empty="None. Try: murph sessions start for 8h")

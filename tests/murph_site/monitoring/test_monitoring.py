@@ -32,7 +32,7 @@ def test_metrics_need_a_token_and_count_what_happened(murph, model):
 
 def test_a_log_line_names_its_run_and_hides_secrets(murph, model):
     handler = logging.StreamHandler(written := StringIO())
-    handler.setFormatter(logs.formatter("json"))
+    handler.setFormatter(logs.Formatter(as_json=True))
     logging.getLogger().addHandler(handler)
     model.script["Draft"] = [500]
     murph.cover(profile="grounded")

@@ -1,0 +1,36 @@
+from datetime import UTC, datetime
+
+import typer
+
+from coverage.models import Session
+from coverage.sessions import sessions
+from integrations.runtime import configuring
+from murph_site.cli import output
+from murph_site.cli.output import AsJson
+from murph_site.cli.startup import start
+from murph_site.monitoring import heartbeat
+from murph_site.monitoring import status as now
+from murph_site.runner import control
+
+app = typer.Typer()
+
+
+@app.command()
+def status(as_json: AsJson = False) -> None:
+    """Show whether Murph runs, what it covers and what waits. Exits 3 if it does not run."""
+    start(checked=False)
+    server = control.running()
+    running = bool(server) or heartbeat.is_recent()
+    report = {
+        "state": "stopped" if not running else "paused" if sessions.is_paused() else "running",
+        "url": server.url if server else None,
+        "pid": server.pid if server else None,
+        "since": datetime.fromtimestamp(server.started, UTC) if server else None,
+        "worker": heartbeat.is_recent(),
+        "active_sessions": Session.objects.active().count(),
+        "reviews_waiting": now.reviews().size,
+        "jobs_due": sum(backlog.size for backlog in now.due_work().values()),
+        "config_problem": configuring.problem() or None,
+    }
+    output.record(report, as_json)
+    raise typer.Exit(0 if running else 3)
