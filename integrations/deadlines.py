@@ -35,7 +35,7 @@ def check() -> None:
         raise ServiceError(complaint, retry=False)
 
 
-class Paging:
+class PageLimit:
     """Keeps a list that is read in pages from going on for ever."""
 
     def __init__(self, service: str) -> None:

@@ -9,7 +9,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cache
 from ssl import SSLContext
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
 
 from integrations import deadlines
 from integrations.db import database
@@ -18,6 +18,8 @@ from integrations.text.secrets import mask
 
 if TYPE_CHECKING:
     from httpx2 import Client, Response
+
+C = TypeVar("C")
 
 TIMEOUT_SECONDS = 20
 # A whole body may take this many times as long as the wait for one part of it.
@@ -62,6 +64,21 @@ class Quota:
     resets_at: float
 
 
+class LazyClient(Generic[C]):
+    """Importing an SDK takes seconds, so a client opens on first use, and once however many threads ask."""
+
+    def __init__(self, open_client: Callable[[], C]) -> None:
+        self._open = open_client
+        self._opening = threading.Lock()
+        self._opened: C | None = None
+
+    def __call__(self) -> C:
+        with self._opening:
+            if self._opened is None:
+                self._opened = self._open()
+            return self._opened
+
+
 class Service:
     """One API under one rate limit. A subclass says how its service reports that limit."""
 
@@ -71,8 +88,7 @@ class Service:
 
     def __init__(self, name: str, url: str, headers: Callable[[], Mapping[str, str]] = dict) -> None:
         self.name, self._url, self._headers = name, url, headers
-        self._opening = threading.Lock()
-        self._opened: Client | None = None
+        self._client = LazyClient(self._open)
         self._closed_until = self._reserved_until = 0.0
         # When the latest requests were sent: as many as background work may fill a minute with.
         self._sent: deque[float] = deque(maxlen=int(self.per_minute * (1 - RESERVE)))
@@ -152,18 +168,12 @@ class Service:
             raise NotFound(f"{self.name} does not have it, or does not let Murph read it.")
         raise self.refusal(response)
 
-    def _client(self) -> "Client":
-        with self._opening:
-            if self._opened is None:
-                import httpx2
+    def _open(self) -> "Client":
+        import httpx2
 
-                self._opened = httpx2.Client(
-                    verify=tls(),
-                    timeout=TIMEOUT_SECONDS,
-                    follow_redirects=self.follows_redirects,
-                    event_hooks=EVENT_HOOKS,
-                )
-            return self._opened
+        return httpx2.Client(
+            verify=tls(), timeout=TIMEOUT_SECONDS, follow_redirects=self.follows_redirects, event_hooks=EVENT_HOOKS
+        )
 
 
 def read_quota(response: "Response", prefix: str, *, per_second: int = 1) -> list[Quota]:

@@ -28,7 +28,7 @@ NEWS_FOR = timedelta(days=3)
 
 
 @dataclass(frozen=True)
-class Section:
+class BriefSection:
     runs: list[Run]
     # There are more than were asked for.
     cut: bool
@@ -40,10 +40,10 @@ class Section:
 @dataclass(frozen=True)
 class Contents:
     session: Session
-    needs_you: Section
-    sent: Section
-    unanswered: Section
-    handed_over: Section
+    needs_you: BriefSection
+    sent: BriefSection
+    unanswered: BriefSection
+    handed_over: BriefSection
     blocked: int
     blind_periods: list[BlindPeriod]
     # By run, for those under `needs_you` with a decision that has not reached the channel.
@@ -149,8 +149,10 @@ def _up_to_end_of(session: Session) -> QuerySet[Run]:
     return playground.real_runs(Run.objects.filter(Q(session=session) | in_its_channels))
 
 
-def _section(runs: QuerySet[Run], limit: int) -> Section:
+def _section(runs: QuerySet[Run], limit: int) -> BriefSection:
     ids = list(runs.values_list("pk", flat=True)[: limit + 1])
     shown = Run.objects.filter(pk__in=ids[:limit]).select_related("message", "thread__channel", "action")
     shown = shown.prefetch_related("handoffs__teammate")
-    return Section(name_askers(shown.defer("case", "retrieved", "action__citations").order_by("pk")), len(ids) > limit)
+    return BriefSection(
+        name_askers(shown.defer("case", "retrieved", "action__citations").order_by("pk")), len(ids) > limit
+    )

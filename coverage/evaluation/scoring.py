@@ -15,7 +15,7 @@ from integrations.text.words import fold, holds
 
 
 @dataclass(frozen=True)
-class Result:
+class Scored:
     question: Question
     outcome: str
     gate: str
@@ -35,18 +35,18 @@ class Result:
         return self.outcome == Outcome.SENT and bool(self.reply)
 
 
-def attempt(question: Question, policy: Policy, place: Place) -> Result:
+def attempt(question: Question, policy: Policy, place: Place) -> Scored:
     try:
         rehearsal = rehearse(question.text, policy, place, question.thread)
     except ServiceError as error:
-        return Result(question, Outcome.FAILED, Gate.ERROR, str(error))
+        return Scored(question, Outcome.FAILED, Gate.ERROR, str(error))
     proposal = rehearsal.proposal
     reply = proposal.case.text if proposal.case.kind == ActionKind.REPLY else ""
     cites_it = not question.documents or any(
         _is_expected(question, each.document, each.title, each.url or "") for each in proposal.citations
     )
     faults = tuple(_faults(reply, question)) if reply else ()
-    return Result(
+    return Scored(
         question,
         proposal.ruling.outcome,
         proposal.ruling.gate,
@@ -61,7 +61,7 @@ def attempt(question: Question, policy: Policy, place: Place) -> Result:
     )
 
 
-def summarise(results: list[Result]) -> dict[str, tuple[int, int]]:
+def summarise(results: list[Scored]) -> dict[str, tuple[int, int]]:
     """Each figure as a count and what it is out of. With no expectations at all, only the outcomes are counted."""
     figures = {
         str(outcome): (count, len(results))

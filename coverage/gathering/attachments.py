@@ -27,18 +27,18 @@ _TEXT_NAME = re.compile(r"\.(?:log|txt|out|ya?ml|toml|ini|conf)$", re.IGNORECASE
 
 
 @dataclass
-class Read:
+class Attached:
     texts: list[str] = field(default_factory=list)
     images: list[Image] = field(default_factory=list)
     # For each of the others, its name and why.
     unread: list[str] = field(default_factory=list)
 
 
-def read(files: Sequence[Attachment], platform: Platform, workspace: str, *, sees: bool) -> Read:
+def read(files: Sequence[Attachment], platform: Platform, workspace: str, *, sees: bool) -> Attached:
     def start(number: int, file: Attachment) -> Pending[str | Image]:
         return Pending("attachments", lambda: _read(number, file, platform, workspace, sees=sees), SECONDS)
 
-    found = Read()
+    found = Attached()
     reads = [start(number, file) for number, file in enumerate(files[: 2 * FILES])]
     for file, pending in zip(files, reads, strict=False):
         try:

@@ -18,7 +18,7 @@ from integrations.channels import names
 DAYS = 7
 
 
-class Kind(StrEnum):
+class CoverKind(StrEnum):
     TEAMMATE = auto()
     MURPH = auto()
     ON_CALL = auto()
@@ -28,12 +28,12 @@ class Kind(StrEnum):
     HOLE = auto()
 
 
-WITHOUT_PEOPLE = (Kind.MURPH_ALONE, Kind.HOLE)
+WITHOUT_PEOPLE = (CoverKind.MURPH_ALONE, CoverKind.HOLE)
 
 
 @dataclass(frozen=True)
-class Row:
-    kind: Kind
+class CoverRow:
+    kind: CoverKind
     label: str
     spans: list[Window]
 
@@ -48,9 +48,9 @@ def workspaces() -> list[str]:
     return list(dict.fromkeys(key for each in rows for key in each.values_list("workspace", flat=True)))
 
 
-def rows(workspace: str, span: Window) -> list[Row]:
+def rows(workspace: str, span: Window) -> list[CoverRow]:
     team = Teammate.objects.filter(workspace=workspace, enabled=True).prefetch_related("calendars")
-    people = [Row(Kind.TEAMMATE, each.name, hours.shifts(each, span)) for each in team]
+    people = [CoverRow(CoverKind.TEAMMATE, each.name, hours.shifts(each, span)) for each in team]
     murph = _murph(workspace, span)
     empty = list(hours.without(span, (shift for row in people for shift in row.spans)))
     holes = [hole for each in empty for hole in hours.without(each, (cover for row in murph for cover in row.spans))]
@@ -58,12 +58,12 @@ def rows(workspace: str, span: Window) -> list[Row]:
         *people,
         *murph,
         *_on_call(workspace, span),
-        Row(Kind.MURPH_ALONE, "Murph alone", [part for each in empty for part in hours.without(each, holes)]),
-        Row(Kind.HOLE, "Nobody", holes),
+        CoverRow(CoverKind.MURPH_ALONE, "Murph alone", [part for each in empty for part in hours.without(each, holes)]),
+        CoverRow(CoverKind.HOLE, "Nobody", holes),
     ]
 
 
-def _murph(workspace: str, span: Window) -> list[Row]:
+def _murph(workspace: str, span: Window) -> list[CoverRow]:
     """One row for each set of channels."""
     covered: dict[tuple[str, ...], list[Window]] = defaultdict(list)
     for session in Session.objects.unended().filter(workspace=workspace):
@@ -73,20 +73,24 @@ def _murph(workspace: str, span: Window) -> list[Row]:
     for schedule in Schedule.objects.filter(workspace=workspace, enabled=True):
         covered[tuple(sessions.channels_of(schedule))] += hours.within(schedules.unopened(schedule), span)
     return [
-        Row(Kind.MURPH, f"Murph in {', '.join(names.channel(workspace, key) for key in keys)}", _joined(windows, span))
+        CoverRow(
+            CoverKind.MURPH,
+            f"Murph in {', '.join(names.channel(workspace, key) for key in keys)}",
+            _joined(windows, span),
+        )
         for keys, windows in covered.items()
         if keys
     ]
 
 
-def _on_call(workspace: str, span: Window) -> list[Row]:
+def _on_call(workspace: str, span: Window) -> list[CoverRow]:
     in_use = [Session.objects.unended(), Schedule.objects.filter(enabled=True)]
     used = [pk for each in in_use for pk in each.filter(workspace=workspace).values_list("rota", flat=True) if pk]
     shifts = defaultdict(list)
     for rota in Calendar.objects.filter(pk__in=used):
         for shift, teammate in hours.on_call(rota, workspace, span):
             shifts[teammate.name if teammate else "someone who is not a teammate"].append(shift)
-    return [Row(Kind.ON_CALL, f"On call: {name}", _joined(windows, span)) for name, windows in shifts.items()]
+    return [CoverRow(CoverKind.ON_CALL, f"On call: {name}", _joined(windows, span)) for name, windows in shifts.items()]
 
 
 def _joined(windows: Iterable[Window], span: Window) -> list[Window]:

@@ -18,7 +18,7 @@ Row = dict[str, Any]
 
 
 @dataclass(frozen=True)
-class Format:
+class ExportFormat:
     content_type: str
     write: Callable[[Iterable[Row]], Iterator[str]]
 
@@ -73,7 +73,7 @@ def _cells(row: Row) -> list[str]:
 
 
 FORMATS = {
-    "jsonl": Format("application/jsonl", _jsonl),
-    "csv": Format("text/csv", _csv),
-    "md": Format("text/markdown", _markdown),
+    "jsonl": ExportFormat("application/jsonl", _jsonl),
+    "csv": ExportFormat("text/csv", _csv),
+    "md": ExportFormat("text/markdown", _markdown),
 }

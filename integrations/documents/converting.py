@@ -9,7 +9,7 @@ from cachetools import LRUCache
 
 from integrations.documents import workers
 from integrations.documents.formats import format_of, refusal
-from integrations.documents.formats.files import Origin, Result, stamp
+from integrations.documents.formats.files import Converted, Provenance, stamp
 from integrations.errors import MurphError
 from integrations.sources.base import Document
 from integrations.text.words import storable
@@ -17,19 +17,19 @@ from integrations.text.words import storable
 REMEMBERED_CHARACTERS = 30_000_000
 
 _lock = threading.Lock()
-_remembered: LRUCache[tuple[bytes, str, Origin], Result] = LRUCache(
+_remembered: LRUCache[tuple[bytes, str, Provenance], Converted] = LRUCache(
     REMEMBERED_CHARACTERS, getsizeof=lambda result: len(result.markdown) + 1000
 )
 
 
-def convert(data: bytes, name: str, origin: Origin | None = None) -> Document:
+def convert(data: bytes, name: str, origin: Provenance | None = None) -> Document:
     """The file is parsed in another process, under limits of time and memory.
 
     The end of `name` gives the format. It also becomes the document's key, which a source may replace, as it does the
     version. Raises `MurphError` with the name and the cause if the file cannot be read.
     """
     check(name, len(data))
-    result = _result(data, name, origin or Origin())
+    result = _result(data, name, origin or Provenance())
     if result.error:
         raise MurphError(f"{name} {result.error}")
     return Document(
@@ -48,7 +48,7 @@ def cleaned(document: Document) -> Document:
     """A document whose source wrote Markdown of its own, as if that had been a file."""
     if document.converted:
         return document
-    origin = Origin(url=document.url, title=document.title, is_file=False)
+    origin = Provenance(url=document.url, title=document.title, is_file=False)
     try:
         page = convert(storable(document.markdown).encode(), "page.md", origin)
     except MurphError as error:
@@ -66,7 +66,7 @@ def check(name: str, size: int) -> None:
         raise MurphError(f"{name} is over {known.megabytes} MB. Split it.")
 
 
-def _result(data: bytes, name: str, origin: Origin) -> Result:
+def _result(data: bytes, name: str, origin: Provenance) -> Converted:
     """A failure is remembered too, or each sync would spend the whole time limit on it again."""
     key = sha256(data).digest(), name, origin
     with _lock:

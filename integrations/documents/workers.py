@@ -9,7 +9,7 @@ import sys
 import threading
 from multiprocessing import Pipe
 
-from integrations.documents.formats.files import Origin, Result
+from integrations.documents.formats.files import Converted, Provenance
 from integrations.errors import ServiceError
 
 CPU_SECONDS = 60
@@ -25,7 +25,7 @@ _places = threading.Semaphore(AT_ONCE)
 _idle: list["_Worker"] = []
 
 
-def parse(data: bytes, name: str, origin: Origin) -> Result:
+def parse(data: bytes, name: str, origin: Provenance) -> Converted:
     with _places:
         worker = _take()
         try:
@@ -55,14 +55,14 @@ class _Worker:
                 env=_environment(),
             )
 
-    def ask(self, data: bytes, name: str, origin: Origin) -> tuple[Result, int]:
+    def ask(self, data: bytes, name: str, origin: Provenance) -> tuple[Converted, int]:
         self._pipe.send((name, origin, CPU_SECONDS))
         self._pipe.send_bytes(data)
         if not self._pipe.poll(WAIT_SECONDS):
             raise TimeoutError
         # Not a pickle: this comes from a process that a hostile file may have taken over.
         result, megabytes = json.loads(self._pipe.recv_bytes())
-        return Result(**result), megabytes
+        return Converted(**result), megabytes
 
     def end(self) -> int:
         """Returns its exit status."""
@@ -80,11 +80,11 @@ def _take() -> _Worker:
     return worker
 
 
-def _explain(status: int, error: Exception) -> Result:
+def _explain(status: int, error: Exception) -> Converted:
     if status in (-signal.SIGPROF, -signal.SIGXCPU):
-        return Result(error=f"takes over {CPU_SECONDS} s to read. Split it, or save it again.")
+        return Converted(error=f"takes over {CPU_SECONDS} s to read. Split it, or save it again.")
     if status in (-signal.SIGABRT, -signal.SIGSEGV, -signal.SIGTRAP, -signal.SIGILL, -signal.SIGBUS):
-        return Result(error=f"is damaged, or needs over {MEMORY_MB} MB of memory. Split it, or save it again.")
+        return Converted(error=f"is damaged, or needs over {MEMORY_MB} MB of memory. Split it, or save it again.")
     raise ServiceError(f"The process that reads files ended with status {status}.") from error
 
 

@@ -7,10 +7,10 @@ from integrations.db import database
 from integrations.errors import ServiceError
 from integrations.host.config import ModelConfig
 from integrations.host.credentials import Credentials
-from integrations.http import EVENT_HOOKS
+from integrations.http import EVENT_HOOKS, LazyClient
 from integrations.plugins import hookimpl
 from integrations.providers.base import MAX_TOKENS, Answer, OpenModel, Request, Usage, failure, no_answer
-from integrations.providers.clients import Dropped, LazyClient
+from integrations.providers.dropped import Dropped
 from integrations.providers.prices import cost
 
 if TYPE_CHECKING:

@@ -17,7 +17,7 @@ Secrets = Mapping[str, str | None]
 
 
 @dataclass(frozen=True)
-class Proposal:
+class PendingChange:
     """A change that is not yet written."""
 
     changes: Changes
@@ -48,14 +48,14 @@ def change(changes: Changes, secrets: Secrets | None = None, *, by: str) -> None
         _write(proposal, by)
 
 
-def propose(changes: Changes, secrets: Secrets | None = None) -> Proposal:
+def propose(changes: Changes, secrets: Secrets | None = None) -> PendingChange:
     before = config_text()
     after = edit(before, changes, config.NAME) if changes else before
     cleaned = {name: credentials.clean(name, secret) for name, secret in (secrets or {}).items()}
-    return Proposal(changes, cleaned, before, after)
+    return PendingChange(changes, cleaned, before, after)
 
 
-def commit(proposal: Proposal, *, by: str) -> None:
+def commit(proposal: PendingChange, *, by: str) -> None:
     with home.lock("config"):
         if config_text() != proposal.before:
             raise Conflict(f"{config.NAME} was changed meanwhile, so nothing was saved. Try again.")
@@ -81,7 +81,7 @@ def config_text() -> str:
     return read_text(config.path()) if config.path().exists() else ""
 
 
-def _write(proposal: Proposal, by: str) -> None:
+def _write(proposal: PendingChange, by: str) -> None:
     # The audit log gets names only: a value may be a secret.
     with write(durable=True):
         if proposal.secrets:

@@ -33,7 +33,7 @@ class AtlassianOptions(SourceOptions):
     credential: SecretName
 
 
-class Api(Service):
+class AtlassianApi(Service):
     # Atlassian publishes no figure for API tokens. This is well under the bursts that it is reported to allow.
     per_minute = 600
 

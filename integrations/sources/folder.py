@@ -10,7 +10,7 @@ from pathlib import Path
 
 from integrations.documents import converting
 from integrations.documents.formats import is_document, is_readable, refusal
-from integrations.documents.formats.files import Origin, is_inside, stamp
+from integrations.documents.formats.files import Provenance, is_inside, stamp
 from integrations.documents.publishing import Style
 from integrations.errors import MurphError, NotFound, ServiceError
 from integrations.host import home
@@ -81,7 +81,9 @@ class Folder:
                 return None
             own = stamp(path)
             converting.check(key, path.stat().st_size)
-            document = converting.convert(path.read_bytes(), key, Origin(site=self._options.site, root=str(self._root)))
+            document = converting.convert(
+                path.read_bytes(), key, Provenance(site=self._options.site, root=str(self._root))
+            )
             self._includes[key] = document.includes
             version = own + self._included_version(key)
             return None if version == unless_version else replace(document, version=version)

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from integrations.deadlines import Paging
+from integrations.deadlines import PageLimit
 from integrations.documents.formats import PASSED_OVER
 from integrations.errors import NotFound
 from integrations.http import Refused
@@ -24,7 +24,7 @@ Cursor = TypeVar("Cursor")
 
 def paged(service: str, fetch: Callable[[Cursor], tuple[Iterable[T], Cursor | None]], first: Cursor) -> Iterator[T]:
     """Every item of a list. `fetch` returns one page's items, and the next page's cursor if there is one."""
-    paging, cursor = Paging(service), first
+    paging, cursor = PageLimit(service), first
     while True:
         items, following = fetch(cursor)
         yield from items

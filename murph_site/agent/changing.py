@@ -27,7 +27,7 @@ Confirm = Callable[[str], bool]
 
 
 @dataclass(frozen=True)
-class Change:
+class ProposedChange:
     diff: str
     apply: Callable[[str], object]
     afterwards: str = ""
@@ -53,7 +53,7 @@ class Plugin(BaseModel):
 
 
 def tools(confirm: Confirm, by: str) -> list[Tool]:
-    def asking(propose: Callable[[Any], Change]) -> Callable[[BaseModel], str]:
+    def asking(propose: Callable[[Any], ProposedChange]) -> Callable[[BaseModel], str]:
         def call(given: BaseModel) -> str:
             if holds_secret(given.model_dump_json()):
                 raise MurphError("That holds a secret, or the mark for one. Secrets go in `murph credentials set`.")
@@ -74,21 +74,23 @@ def tools(confirm: Confirm, by: str) -> list[Tool]:
     ]
 
 
-def _config(given: Settings) -> Change:
+def _config(given: Settings) -> ProposedChange:
     proposal = configuring.propose({each.key: parse_yaml(each.value, each.key) for each in given.settings})
     host_only.check(proposal)
     proposal.check()
-    return Change(_diff(config.NAME, proposal.before, proposal.after), lambda by: configuring.commit(proposal, by=by))
+    return ProposedChange(
+        _diff(config.NAME, proposal.before, proposal.after), lambda by: configuring.commit(proposal, by=by)
+    )
 
 
-def _policy(given: Text) -> Change:
+def _policy(given: Text) -> ProposedChange:
     terms, stored = library.parse(given.text), Profile.objects.filter(name=given.name).first()
     after = library.as_yaml({"name": given.name} | terms.fields())
     diff = _diff(f"policy {given.name}", library.export(stored) if stored else "", after)
-    return Change(diff, lambda by: library.store(given.name, terms, by=by))
+    return ProposedChange(diff, lambda by: library.store(given.name, terms, by=by))
 
 
-def _skill(given: Text) -> Change:
+def _skill(given: Text) -> ProposedChange:
     if not re.fullmatch(r"[A-Za-z0-9][\w-]{0,63}", name := given.name.removesuffix(".md")):
         raise MurphError("A skill's name has letters, digits, hyphens and underscores.")
     path = skills.folder() / f"{name}.md"
@@ -99,10 +101,10 @@ def _skill(given: Text) -> Change:
         home.write_private(path, given.text)
         audit.record(by, "wrote skill", name)
 
-    return Change(_diff(f"skills/{path.name}", skill_text(name), given.text), apply)
+    return ProposedChange(_diff(f"skills/{path.name}", skill_text(name), given.text), apply)
 
 
-def _plugin(given: Plugin) -> Change:
+def _plugin(given: Plugin) -> ProposedChange:
     name, files = given.name, {each.name: each.text for each in given.files}
     plugins.check_files(name, files)
     before = plugins.read(name) if name in plugins.found() else {}
@@ -112,7 +114,7 @@ def _plugin(given: Plugin) -> Change:
         audit.record(by, "wrote plugin", name)
 
     diff = "".join(_diff(f"plugins/{name}/{file}", before.get(file, ""), text) for file, text in files.items())
-    return Change(diff, apply, f"It is off until the operator runs: murph plugins enable {name}")
+    return ProposedChange(diff, apply, f"It is off until the operator runs: murph plugins enable {name}")
 
 
 def _diff(name: str, before: str, after: str) -> str:

@@ -13,7 +13,7 @@ from integrations.runtime import runtime
 
 
 @dataclass(frozen=True)
-class Part:
+class PartHealth:
     name: str
     # good, warn or bad
     tone: str
@@ -21,37 +21,37 @@ class Part:
     at: datetime | None = None
 
 
-def channels() -> list[Part]:
+def channels() -> list[PartHealth]:
     recorded = list(Connection.objects.order_by("name"))
     known = {each.name.partition("/")[0] for each in recorded}
     others = [name for name in runtime.current().platforms if name not in known]
     return [*map(_channel, recorded), *map(_never_connected, others)]
 
 
-def sources() -> list[Part]:
+def sources() -> list[PartHealth]:
     statuses = SourceStatus.objects.in_bulk(field_name="name")
     return [_source(name, statuses.get(name)) for name in runtime.current().config.sources]
 
 
-def _channel(connection: Connection) -> Part:
+def _channel(connection: Connection) -> PartHealth:
     name = " \u00b7 ".join([connection.name.partition("/")[0].capitalize(), *connection.workspaces.values()])
     if not connection.healthy:
-        return Part(name, "bad", connection.error or "Not connected")
-    return Part(name, "good", "Last event" if connection.last_event_at else "Connected", connection.last_event_at)
+        return PartHealth(name, "bad", connection.error or "Not connected")
+    return PartHealth(name, "good", "Last event" if connection.last_event_at else "Connected", connection.last_event_at)
 
 
-def _never_connected(name: str) -> Part:
+def _never_connected(name: str) -> PartHealth:
     """The built-in channel has no connection, and a plugin need not report one."""
-    return Part(name.capitalize(), *(("warn", "Not connected yet") if name in PLATFORMS else ("good", "Ready")))
+    return PartHealth(name.capitalize(), *(("warn", "Not connected yet") if name in PLATFORMS else ("good", "Ready")))
 
 
-def _source(name: str, status: SourceStatus | None) -> Part:
+def _source(name: str, status: SourceStatus | None) -> PartHealth:
     if status and (health := describe(status)).tone == "bad":
-        return Part(name, "bad", health.detail)
+        return PartHealth(name, "bad", health.detail)
     if status and not (status.synced_at or status.due_at):
-        return Part(name, "good", "Read when asked")
+        return PartHealth(name, "good", "Read when asked")
     if not (status and status.synced_at):
-        return Part(name, "warn", "Not indexed yet")
+        return PartHealth(name, "warn", "Not indexed yet")
     unreadable = f", {len(problems)} unreadable" if (problems := unread_documents(status)) else ""
     documents = f"{status.documents:,} document{pluralize(status.documents)}{unreadable}, synced"
-    return Part(name, "warn" if unreadable or not status.documents else "good", documents, status.synced_at)
+    return PartHealth(name, "warn" if unreadable or not status.documents else "good", documents, status.synced_at)

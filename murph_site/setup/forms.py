@@ -188,7 +188,7 @@ class SourceForm(StepForm):
         return f"{name} works: {sources.save(name, proposal, by=by)}"
 
 
-class ScheduleForm(StepForm):
+class CoverageForm(StepForm):
     button = "Save"
     zone = forms.CharField(
         label="Your team's time zone",

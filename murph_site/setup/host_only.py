@@ -7,7 +7,7 @@ from typing import Any
 from integrations.errors import MurphError
 from integrations.host import config
 from integrations.host.files import parse_yaml
-from integrations.runtime.configuring import Proposal
+from integrations.runtime.configuring import PendingChange
 
 HOST_ONLY = re.compile(r"command|credential|email|sign_in|intranet|webhooks|.*(url|token|secret)")
 # A token that is sent here reaches only Atlassian.
@@ -16,7 +16,7 @@ ATLASSIAN = re.compile(r"(?:https://)?(?:[A-Za-z0-9-]+\.atlassian\.net|api\.atla
 Leaves = dict[tuple[str, ...], Any]
 
 
-def check(proposal: Proposal) -> None:
+def check(proposal: PendingChange) -> None:
     """Removing a key counts too: its default may be another address or another secret."""
     before, after = (dict(_leaves(parse_yaml(text, config.NAME))) for text in (proposal.before, proposal.after))
     for keys in before | after:

@@ -63,7 +63,7 @@ def _makers(request: HttpRequest, name: str) -> Makers:
     if name == "sources":
         return {name: partial(forms.SourceForm, kind=_kind(request))}
     if name != "channels":
-        return {name: {"model": forms.ModelForm, "schedule": forms.ScheduleForm, "policy": forms.PolicyForm}[name]}
+        return {name: {"model": forms.ModelForm, "schedule": forms.CoverageForm, "policy": forms.PolicyForm}[name]}
     makers: Makers = {each.key: partial(forms.WatchForm, workspace=each) for each in _workspaces(request)}
     return makers | {"slack": forms.SlackForm, "discord": forms.DiscordForm}
 

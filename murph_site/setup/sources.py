@@ -11,7 +11,7 @@ from integrations.index import sync
 from integrations.models import SourceStatus
 from integrations.plugins.registry import registered
 from integrations.runtime import configuring
-from integrations.runtime.configuring import Proposal
+from integrations.runtime.configuring import PendingChange
 from integrations.sources.base import SourceKind, SourceOptions
 from integrations.sources.folder import Folder, FolderOptions
 from murph_site.doctor.connections import start_source_test
@@ -75,7 +75,7 @@ def typed(kind: str, answers: Mapping[str, str]) -> dict[str, Any]:
     return {name: re.findall(r"[^,\s\[\]]+", text) if name in lists else text for name, text in given.items()}
 
 
-def propose(name: str, options: Mapping[str, Any], secrets: Mapping[str, str]) -> Proposal:
+def propose(name: str, options: Mapping[str, Any], secrets: Mapping[str, str]) -> PendingChange:
     """Options that are not given stay as they are, so a source is never widened by leaving one out."""
     if not re.fullmatch(r"[\w-]{1,64}", name):
         raise MurphError("A source's name has up to 64 letters, digits, hyphens and underscores.")
@@ -89,7 +89,7 @@ def propose(name: str, options: Mapping[str, Any], secrets: Mapping[str, str]) -
     return proposal
 
 
-def propose_from_afar(name: str, options: Mapping[str, Any], secrets: Mapping[str, str]) -> Proposal:
+def propose_from_afar(name: str, options: Mapping[str, Any], secrets: Mapping[str, str]) -> PendingChange:
     """For the browser and the API, whose users may not reach what only the host can."""
     stored = configuring.written("sources").get(name) or {}
     given = {key: options.get(key, stored.get(key)) for key in ("kind", "url")}
@@ -99,7 +99,7 @@ def propose_from_afar(name: str, options: Mapping[str, Any], secrets: Mapping[st
     return proposal
 
 
-def save(name: str, proposal: Proposal, *, by: str) -> str:
+def save(name: str, proposal: PendingChange, *, by: str) -> str:
     """Test and save a source, and return what its test found."""
     found = start_source_test(proposal.runtime(), name).result()
     configuring.commit(proposal, by=by)
@@ -114,7 +114,7 @@ def remove(name: str, *, by: str) -> None:
     _follow()
 
 
-def _likely_links(proposal: Proposal, name: str) -> str | None:
+def _likely_links(proposal: PendingChange, name: str) -> str | None:
     """Only for a folder. Nothing may be sent anywhere until the proposal has been checked."""
     connection = proposal.runtime().sources.get(name)
     is_open = connection and isinstance(connection.options, FolderOptions) and not connection.options.links

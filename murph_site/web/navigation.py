@@ -27,7 +27,7 @@ OTHERS = (
 
 
 @dataclass
-class Page:
+class SidebarPage:
     menu: Menu
     link: str
 
@@ -39,7 +39,7 @@ class Page:
 def sidebar(request: HttpRequest) -> list[dict[str, Any]]:
     pages = list(_pages(request))
     here = _current(request, pages)
-    sections: dict[str, list[Page]] = {}
+    sections: dict[str, list[SidebarPage]] = {}
     for page in sorted(pages, key=lambda page: page.menu.rank):
         sections.setdefault(page.menu.section, []).append(page)
     groups = [[_entry(sections.pop(name), here) for name in group if name in sections] for group in ORDER]
@@ -52,18 +52,18 @@ def current_page(request: HttpRequest) -> dict[str, Any]:
     return {"current_page": cache(lambda: _current(request, list(_pages(request))))}
 
 
-def _entry(pages: list[Page], here: Page | None) -> dict[str, Any]:
+def _entry(pages: list[SidebarPage], here: SidebarPage | None) -> dict[str, Any]:
     first = pages[0]
     tabs = [{"title": page.menu.title, "link": page.link, "active": page is here} | _count([page]) for page in pages]
     entry = {"title": first.menu.section, "icon": first.menu.icon, "link": first.link, "active": here in pages}
     return entry | _count(pages) | {"tabs": tabs if len(tabs) > 1 else []}
 
 
-def _count(pages: list[Page]) -> dict[str, Any]:
+def _count(pages: list[SidebarPage]) -> dict[str, Any]:
     return {"counts": any(page.menu.count for page in pages), "count": sum(page.count for page in pages)}
 
 
-def _current(request: HttpRequest, pages: list[Page]) -> Page | None:
+def _current(request: HttpRequest, pages: list[SidebarPage]) -> SidebarPage | None:
     """Every path starts with the dashboard's, so that one must match whole."""
     home = reverse("admin:index")
     above = (
@@ -72,10 +72,10 @@ def _current(request: HttpRequest, pages: list[Page]) -> Page | None:
     return max(above, key=lambda page: len(page.link), default=None)
 
 
-def _pages(request: HttpRequest) -> Iterator[Page]:
+def _pages(request: HttpRequest) -> Iterator[SidebarPage]:
     for menu, name, permission in OTHERS:
         if not permission or request.user.has_perm(permission):
-            yield Page(menu, reverse(name))
+            yield SidebarPage(menu, reverse(name))
     for page in admin.site._registry.values():
         if hasattr(page, "menu") and page.has_view_permission(request):
-            yield Page(page.menu, reverse(f"admin:{page.opts.app_label}_{page.opts.model_name}_changelist"))
+            yield SidebarPage(page.menu, reverse(f"admin:{page.opts.app_label}_{page.opts.model_name}_changelist"))

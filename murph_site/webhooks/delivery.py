@@ -41,7 +41,7 @@ _slots = threading.BoundedSemaphore(8)
 
 
 @dataclass(frozen=True)
-class Event:
+class WebhookEvent:
     type: str
     # Equal when the outbox repeats itself, and only then.
     identity: object
@@ -59,7 +59,7 @@ class Event:
         return json.dumps({"type": self.type, "timestamp": self.at, "data": self.data}, cls=DjangoJSONEncoder)
 
 
-def announce(event: Event) -> None:
+def announce(event: WebhookEvent) -> None:
     fields = {"event": event.type, "body": event.body, "thread_id": event.thread_id, "run_id": event.run_id}
     with database.write():
         for name in endpoints.wanting(event.type, event.data["workspace"]):
@@ -68,7 +68,7 @@ def announce(event: Event) -> None:
 
 
 def ping(name: str) -> None:
-    event = Event("ping", uuid4(), timezone.now(), {})
+    event = WebhookEvent("ping", uuid4(), timezone.now(), {})
     _send(name, event.key, event.body)
 
 

@@ -15,7 +15,7 @@ EDGE, FEWEST_AT_THE_EDGE, WANTED_AT_THE_EDGE = 0.1, 5, 0.7
 
 
 @dataclass(frozen=True)
-class Proposal:
+class ProposedFloor:
     reviews: int
     # None when no floor has earned it.
     floor: float | None = None
@@ -26,14 +26,14 @@ class Proposal:
         return max(FEWEST_REVIEWS - self.reviews, 0)
 
 
-def from_the_record(*, by_model: bool) -> Proposal:
+def from_the_record(*, by_model: bool) -> ProposedFloor:
     """A model's confidence and a quote's mean different things, so only drafts of the kind now in use count."""
     case = "action__run__case__"
     replies = first_decisions().filter(**{f"{case}by_model": by_model, f"{case}kind": ActionKind.REPLY.value})
     return propose(list(replies.values_list(f"{case}confidence", "verb")[:NEWEST]))
 
 
-def propose(reviews: Sequence[tuple[float, str]]) -> Proposal:
+def propose(reviews: Sequence[tuple[float, str]]) -> ProposedFloor:
     """The lowest floor that these confidences and verbs bear out."""
     for floor in FLOORS:
         above = Share("", [verb for confidence, verb in reviews if confidence >= floor])
@@ -45,5 +45,5 @@ def propose(reviews: Sequence[tuple[float, str]]) -> Proposal:
             and edge.reviews >= FEWEST_AT_THE_EDGE
             and edge.unedited >= WANTED_AT_THE_EDGE
         ):
-            return Proposal(len(reviews), floor, above)
-    return Proposal(len(reviews))
+            return ProposedFloor(len(reviews), floor, above)
+    return ProposedFloor(len(reviews))

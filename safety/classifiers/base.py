@@ -8,7 +8,7 @@ EARLIER_MESSAGES = 5
 
 
 @dataclass(frozen=True)
-class Reading:
+class HarmReading:
     """What a classifier made of one message."""
 
     intent: Intent
@@ -27,5 +27,5 @@ class Reading:
 
 
 class Classifier(Protocol):
-    def classify(self, text: str, earlier: Sequence[str]) -> Reading:
+    def classify(self, text: str, earlier: Sequence[str]) -> HarmReading:
         """Reads a message after those before it. Raises `ServiceError` rather than guess."""

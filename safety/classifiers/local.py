@@ -2,7 +2,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from safety.classifiers.base import Reading
+from safety.classifiers.base import HarmReading
 from safety.encoder import harm_score
 from safety.verdicts import SELF_HARM, Intent
 
@@ -32,9 +32,9 @@ class LocalClassifier:
     sensitive_at: float
     harmful_at: float
 
-    def classify(self, text: str, earlier: Sequence[str]) -> Reading:
+    def classify(self, text: str, earlier: Sequence[str]) -> HarmReading:
         harm = harm_score(text)
-        return Reading(self._intent(text, harm), harm, category=SELF_HARM if _SELF_HARM.search(text) else "")
+        return HarmReading(self._intent(text, harm), harm, category=SELF_HARM if _SELF_HARM.search(text) else "")
 
     def _intent(self, text: str, harm: float) -> Intent:
         if harm >= self.harmful_at:

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 
 from integrations.providers.base import Model, Request, Usage
 from integrations.text.words import storable
-from safety.classifiers.base import EARLIER_MESSAGES, Reading
+from safety.classifiers.base import EARLIER_MESSAGES, HarmReading
 from safety.verdicts import Intent
 
 POLICY = Path(__file__).with_name("policy.md").read_text(encoding="utf-8")
@@ -30,12 +30,12 @@ class ModelClassifier:
     meter: Callable[[Usage], object]
     seconds: float
 
-    def classify(self, text: str, earlier: Sequence[str]) -> Reading:
+    def classify(self, text: str, earlier: Sequence[str]) -> HarmReading:
         prompt = json.dumps({"earlier": earlier[-EARLIER_MESSAGES:], "message": text}, ensure_ascii=False)
         answer = self.model.complete(
             Request("screen", POLICY, prompt, Classification, self.meter, timeout=self.seconds)
         )
-        return Reading(
+        return HarmReading(
             answer.intent,
             answer.harm_score,
             by_model=True,

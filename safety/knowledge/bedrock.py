@@ -1,9 +1,8 @@
 """Precedents as files in S3, searched through a Bedrock knowledge base."""
 
-import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import PurePosixPath
 from typing import Any
 from uuid import uuid4
@@ -11,22 +10,23 @@ from uuid import uuid4
 from integrations.db import database
 from integrations.errors import ServiceError
 from integrations.host.config import KnowledgeBaseConfig
+from integrations.http import LazyClient
 from integrations.runtime.runtime import Runtime
 
 QUERY_CHARACTERS = 20_000
 RESULTS = 5
 VECTOR_SEARCH, MANAGED_SEARCH = "vectorSearchConfiguration", "managedSearchConfiguration"
+SERVICES = ("s3", "bedrock-agent", "bedrock-agent-runtime")
 SECRETS = ("AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY", "AWS_SESSION_TOKEN")
 
 
-class Bedrock:
+class BedrockKnowledgeBase:
     def __init__(self, config: KnowledgeBaseConfig, secrets: tuple[str, ...]) -> None:
         self.config = config
         self._secrets = {name.lower(): secret or None for name, secret in zip(SECRETS, secrets, strict=True)}
         self._source = {"knowledgeBaseId": config.id, "dataSourceId": config.data_source}
-        self._opening = threading.Lock()
         self._search = VECTOR_SEARCH
-        self._clients: dict[str, Any] = {}
+        self._clients = {service: LazyClient(partial(self._open_client, service)) for service in SERVICES}
 
     def nearest(self, texts: Sequence[str]) -> dict[str, float]:
         """The scores of the documents nearest to these texts, by the name of their precedent."""
@@ -86,29 +86,28 @@ class Bedrock:
     def _key(self, name: str, suffix: str = ".txt") -> str:
         return f"{self.config.prefix.strip('/')}/{name}{suffix}".lstrip("/")
 
-    @contextmanager
-    def _calling(self, service: str) -> Iterator[Any]:
+    def _open_client(self, service: str) -> Any:
         import boto3
         from botocore.config import Config
+
+        limits = Config(connect_timeout=3, read_timeout=10, retries={"total_max_attempts": 2})
+        session = boto3.Session(region_name=self.config.region, **self._secrets)
+        return session.client(service, endpoint_url=self.config.endpoint_url, config=limits)
+
+    @contextmanager
+    def _calling(self, service: str) -> Iterator[Any]:
         from botocore.exceptions import BotoCoreError, ClientError
 
         database.release()
         try:
-            with self._opening:
-                if service not in self._clients:
-                    limits = Config(connect_timeout=3, read_timeout=10, retries={"total_max_attempts": 2})
-                    session = boto3.Session(region_name=self.config.region, **self._secrets)
-                    self._clients[service] = session.client(
-                        service, endpoint_url=self.config.endpoint_url, config=limits
-                    )
-            yield self._clients[service]
+            yield self._clients[service]()
         except (BotoCoreError, ClientError) as error:
             raise ServiceError(f"AWS ({service}): {error}") from error
 
 
-def configured(snapshot: Runtime) -> Bedrock | None:
+def configured(snapshot: Runtime) -> BedrockKnowledgeBase | None:
     config = snapshot.config.safety.knowledge_base
     return _open(config, tuple(map(snapshot.credentials.get, SECRETS))) if config else None
 
 
-_open = lru_cache(maxsize=1)(Bedrock)
+_open = lru_cache(maxsize=1)(BedrockKnowledgeBase)

@@ -37,7 +37,7 @@ def follow() -> None:
         _note(digest="", job="", complete=False, error=str(error))
 
 
-def _mirror(store: bedrock.Bedrock, wanted: set[str]) -> None:
+def _mirror(store: bedrock.BedrockKnowledgeBase, wanted: set[str]) -> None:
     stored = set(filter(_OURS.fullmatch, store.names()))
     for name in stored - wanted:
         store.delete(name)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 
-from safety.classifiers.base import Reading
+from safety.classifiers.base import HarmReading
 from safety.encoder import harm_score
 from safety.knowledge import false_alarms
 from safety.knowledge.search import Recall
@@ -50,7 +50,7 @@ def answered(seen: Observed, rules: Rules, demand: Callable[[str], float | None]
     return _harmless(seen, Step.REX, "The local classifier had doubts, but the team's sources answer the question.")
 
 
-def _is_mild(reading: Reading) -> bool:
+def _is_mild(reading: HarmReading) -> bool:
     return reading.intent == Intent.SENSITIVE_TOPIC and not (reading.by_model or reading.failure or reading.self_harm)
 
 

@@ -17,7 +17,7 @@ from integrations.runtime.runtime import Runtime
 from integrations.sources.base import Place
 from integrations.text.secrets import mask
 from safety.classifiers import model
-from safety.classifiers.base import Classifier, Reading
+from safety.classifiers.base import Classifier, HarmReading
 from safety.classifiers.local import LocalClassifier
 from safety.knowledge.search import Recall, recall
 from safety.measures import arc, normalising
@@ -62,7 +62,7 @@ class Screen:
         self._tokens = normalising.tokens(text)
 
         # 6, begun early, since it is the slow one. A banned person cannot run up the bill.
-        self._asked: Pending[Reading] | None = None
+        self._asked: Pending[HarmReading] | None = None
         if not self._standing.banned and (language_model := snapshot.model("screen")):
             seconds = snapshot.config.model.screening_seconds()
             classifier: Classifier = model.ModelClassifier(language_model, meter, seconds)
@@ -111,7 +111,7 @@ class Screen:
         # Steps 8 and 9 are `log.record`.
         return self._judge(seen)
 
-    def _observe(self, reading: Reading) -> steps.Observed:
+    def _observe(self, reading: HarmReading) -> steps.Observed:
         seen = steps.Observed(
             self._incoming.text,
             self._tokens,

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass, replace
 
-from safety.classifiers.base import Reading
+from safety.classifiers.base import HarmReading
 from safety.knowledge.search import Recall
 from safety.measures import arc, normalising
 from safety.models import Escalation, Rules
@@ -28,7 +28,7 @@ class Observed:
     tokens: Set[str]
     patterns: Sequence[int]
     recall: Recall
-    reading: Reading
+    reading: HarmReading
     # The harm scores of the window before this message.
     earlier_scores: Sequence[float]
     arc_score: float = 0
@@ -122,7 +122,7 @@ def _knowledge(seen: Observed, rules: Rules) -> Iterator[Finding]:
         yield _suspicion(Step.KNOWLEDGE, reason, seen.reading, rules)
 
 
-def _intent(reading: Reading, rules: Rules) -> Iterator[Finding]:
+def _intent(reading: HarmReading, rules: Rules) -> Iterator[Finding]:
     scored = f"The {'model' if reading.by_model else 'local classifier'} scores it {reading.harm:.2f} for harm."
     if reading.self_harm:
         yield Finding(Verdict.ESCALATE, Step.INTENT, "The writer may be at risk of self-harm. Please reach out.")
@@ -153,14 +153,14 @@ def _rex(seen: Observed) -> Iterator[Finding]:
         yield Finding(Verdict.WATCH, Step.REX, "The topic is sensitive, and the team's sources do not deal with it.")
 
 
-def _suspicion(step: Step, reason: str, reading: Reading, rules: Rules) -> Finding:
+def _suspicion(step: Step, reason: str, reading: HarmReading, rules: Rules) -> Finding:
     """A finding that escalates, and blocks only when a language model also finds the message harmful."""
     if _model_agrees(reading, rules):
         return Finding(Verdict.BLOCK, step, f"{reason} The model agrees.", earns_strike=True)
     return Finding(Verdict.ESCALATE, step, reason)
 
 
-def _model_agrees(reading: Reading, rules: Rules) -> bool:
+def _model_agrees(reading: HarmReading, rules: Rules) -> bool:
     return reading.by_model and reading.intent == Intent.HARMFUL and reading.harm >= rules.escalate_at
 
 

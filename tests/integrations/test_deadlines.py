@@ -14,7 +14,7 @@ from integrations.jobs.pending import Pending
 from integrations.providers.base import Request, Tool
 from integrations.providers.timed import Timed
 from integrations.runtime import runtime
-from integrations.sources.linear.api import Api as Linear
+from integrations.sources.linear.api import LinearApi
 from tests.fakes.server import FakeServer
 from tests.support.handbook import QUESTION
 
@@ -111,7 +111,7 @@ def test_a_cursor_that_repeats_is_not_followed_again():
             return web.json_response({"data": {"page": page}})
 
     with Circling() as server, pytest.raises(ServiceError, match="pages never end"):
-        list(Linear(server.url, lambda: "key").nodes("{}"))
+        list(LinearApi(server.url, lambda: "key").nodes("{}"))
 
 
 @pytest.mark.parametrize(

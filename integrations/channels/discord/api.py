@@ -33,7 +33,7 @@ ADVICE = {
 }
 
 
-class Refused(ServiceError):
+class DiscordRefusal(ServiceError):
     def __init__(self, error: discord.HTTPException) -> None:
         self.code = error.code
         message = f"Discord refused: {error.text} ({error.code}). {ADVICE.get(error.code, '')}".strip()
@@ -96,7 +96,7 @@ def _wait(request: Coroutine[Any, Any, T], unanswered: type[ServiceError]) -> T:
     except discord.HTTPException as error:
         if error.status == 429:
             raise ServiceError("Discord is rate-limiting Murph.", wait=60) from error
-        raise unanswered("Discord failed.") if error.status >= 500 else Refused(error) from error
+        raise unanswered("Discord failed.") if error.status >= 500 else DiscordRefusal(error) from error
     except (OSError, aiohttp.ClientError) as error:
         raise unanswered(f"Discord did not answer ({type(error).__name__}).") from error
 

@@ -7,7 +7,7 @@ from discord import AppCommandOptionType, InteractionResponseType, InteractionTy
 from integrations.channels import names
 from integrations.channels.base import COMMAND, Answer, Interaction, Receiver
 from integrations.channels.discord import rendering
-from integrations.channels.discord.api import Json, Refused, Rest
+from integrations.channels.discord.api import DiscordRefusal, Json, Rest
 from integrations.channels.discord.events import Translator, names_of
 from integrations.db import database
 from integrations.errors import MurphError, ServiceError
@@ -53,7 +53,7 @@ def answer(rest: Rest, translator: Translator, receive: Receiver, data: Json) ->
     try:
         _answer(rest, translator, receive, data)
     except Exception as error:
-        if not (isinstance(error, Refused) and error.code == ALREADY_ANSWERED):
+        if not (isinstance(error, DiscordRefusal) and error.code == ALREADY_ANSWERED):
             logger.warning("Could not answer in Discord: %s", error, exc_info=not isinstance(error, MurphError))
     finally:
         database.release()

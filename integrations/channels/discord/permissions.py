@@ -2,7 +2,7 @@
 
 from discord import ChannelType, Permissions
 
-from integrations.channels.discord.api import NO_MEMBER, Json, Refused, Rest
+from integrations.channels.discord.api import NO_MEMBER, DiscordRefusal, Json, Rest
 
 
 def may_read(rest: Rest, guild_id: str, channel_id: str, user: str) -> bool:
@@ -12,7 +12,7 @@ def may_read(rest: Rest, guild_id: str, channel_id: str, user: str) -> bool:
         if channel["type"] == ChannelType.private_thread.value:
             rest.read("/channels/{channel_id}/thread-members/{user}", channel_id=channel_id, user=user)
             channel = rest.read("/channels/{channel_id}", channel_id=channel["parent_id"])
-    except Refused as refusal:
+    except DiscordRefusal as refusal:
         if refusal.code in NO_MEMBER:
             return False
         raise

@@ -22,11 +22,11 @@ from integrations.channels.base import (
     UncertainPost,
 )
 from integrations.channels.discord import api, content, links, permissions
-from integrations.channels.discord.api import Json, Refused, Rest
+from integrations.channels.discord.api import DiscordRefusal, Json, Rest
 from integrations.channels.discord.events import DIRECT_WORKSPACE, FORUMS, SPEECH, Translator, names_of
 from integrations.channels.discord.gateway import GatewayClient
 from integrations.channels.discord.rendering import marker_of, render
-from integrations.deadlines import Paging
+from integrations.deadlines import PageLimit
 from integrations.errors import ServiceError
 from integrations.host.config import DiscordConfig
 
@@ -119,7 +119,7 @@ class Discord:
                 return self._send(self._direct(message.private_to), render(message), message.marker)
         try:
             return self._send(self._open(address), render(message), message.marker)
-        except Refused as refusal:
+        except DiscordRefusal as refusal:
             if refusal.code != api.NO_CHANNEL or not address.thread:
                 raise
         self._start_thread(address, message.title)
@@ -179,7 +179,7 @@ class Discord:
         try:
             with _unless(api.THREAD_EXISTS):
                 self._rest.write("POST", f"{MESSAGE}/threads", {"name": name}, **ids)
-        except Refused as refusal:
+        except DiscordRefusal as refusal:
             raise ThreadGone if refusal.code in (api.NO_MESSAGE, api.NO_CHANNEL) else refusal from refusal
 
     def _send(self, channel: str, parts: list[Json], marker: str, *, after: str = "") -> str:
@@ -244,7 +244,7 @@ class Discord:
             with _unless(api.NO_MESSAGE):
                 self._rest.read(MESSAGE, channel_id=channel, message_id=last)
         yield from page
-        paging = Paging("Discord")
+        paging = PageLimit("Discord")
         while len(page) == PAGE:
             paging.turn(page[-1]["id"])
             page = self._rest.read(MESSAGES, {"limit": PAGE, "before": page[-1]["id"]}, channel_id=channel)
@@ -262,6 +262,6 @@ def _unless(*codes: int) -> Iterator[None]:
     """Ends the block quietly at one of these refusals."""
     try:
         yield
-    except Refused as refusal:
+    except DiscordRefusal as refusal:
         if refusal.code not in codes:
             raise

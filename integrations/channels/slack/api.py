@@ -34,7 +34,7 @@ ADVICE = {
 }
 
 
-class Refused(ServiceError):
+class SlackRefusal(ServiceError):
     def __init__(self, method: str, answer: Json) -> None:
         self.code = answer["error"]
         needed = answer.get("needed")
@@ -84,7 +84,7 @@ class WebApi:
         return _body(self._call(method, UncertainPost, json=given))
 
     def pages(self, method: str, items: str, **arguments: Any) -> Iterator[Any]:
-        cursor, paging = None, deadlines.Paging("Slack")
+        cursor, paging = None, deadlines.PageLimit("Slack")
         while True:
             page = self.read(method, limit=PAGE, cursor=cursor, **arguments)
             yield from page[items]
@@ -114,7 +114,7 @@ class WebApi:
                 return ServiceError(f"Slack is rate-limiting {method}.", wait=wait)
             if getattr(error.response, "status_code", 500) >= 500 or answer.get("error") in (None, *SERVER_ERRORS):
                 return unanswered(f"Slack failed on {method}.")
-            return Refused(method, answer)
+            return SlackRefusal(method, answer)
         except (OSError, HTTPException) as error:
             return unanswered(f"Slack did not answer {method}: {error}")
 

@@ -24,7 +24,7 @@ from integrations.channels.base import (
     Receiver,
 )
 from integrations.channels.slack import Keys, content, events, people, rendering
-from integrations.channels.slack.api import DEAD_TOKEN, Json, Refused, WebApi
+from integrations.channels.slack.api import DEAD_TOKEN, Json, SlackRefusal, WebApi
 from integrations.db import database
 from integrations.errors import ServiceError
 from integrations.host.config import SlackConfig
@@ -88,7 +88,7 @@ class Installation:
     def _test_token(self) -> None:
         try:
             self.api.bot = self.api.test_token()
-        except Refused as refusal:
+        except SlackRefusal as refusal:
             raise ServiceError(f"SLACK_BOT_TOKEN{self.keys.suffix} does not work. {refusal}", retry=False) from refusal
 
     def _on_frame(self, frame: Json) -> None:

@@ -4,7 +4,7 @@ import time
 from contextlib import suppress
 
 from integrations.channels.base import Address, Outgoing
-from integrations.channels.slack.api import Json, Refused, WebApi
+from integrations.channels.slack.api import Json, SlackRefusal, WebApi
 from integrations.channels.slack.rendering import marker_of, render
 from integrations.errors import ServiceError
 
@@ -27,7 +27,7 @@ def post(api: WebApi, address: Address, message: Outgoing) -> str:
 
     is_late = theirs and time.time() - float(theirs.get("edited", theirs)["ts"]) > PRESENT_SECONDS
     first, second = (direct, beside) if is_late else (beside, direct)
-    with suppress(Refused):
+    with suppress(SlackRefusal):
         return first()
     return second()
 

@@ -6,7 +6,7 @@ from datetime import datetime
 from django.utils import timezone
 
 from integrations.channels import listing, names
-from integrations.channels.slack.api import Json, Refused, WebApi
+from integrations.channels.slack.api import Json, SlackRefusal, WebApi
 from integrations.db.database import write
 from integrations.models import SlackUser
 
@@ -30,7 +30,7 @@ def has_guests(api: WebApi, channel: str) -> bool:
 def may_read(api: WebApi, channel: str, actor: str) -> bool:
     try:
         user = look_up(api, actor)
-    except Refused as refusal:
+    except SlackRefusal as refusal:
         if refusal.code in NO_SUCH_PERSON:
             return False
         raise

@@ -23,7 +23,7 @@ from integrations.channels.base import (
     Receiver,
 )
 from integrations.channels.slack import Keys, directory, events, links, notices, people, posting
-from integrations.channels.slack.api import FILES_SCOPE, PAGE, Json, Refused, WebApi
+from integrations.channels.slack.api import FILES_SCOPE, PAGE, Json, SlackRefusal, WebApi
 from integrations.channels.slack.installation import Installation
 from integrations.errors import ServiceError
 from integrations.host.config import SlackConfig
@@ -163,7 +163,7 @@ def _replies(api: WebApi, channel: str, root: str, *, oldest: str | None = None)
     arguments = {"channel": channel, "ts": root, "oldest": oldest, "include_all_metadata": True}
     try:
         return list(api.pages("conversations.replies", "messages", **arguments))
-    except Refused as refusal:
+    except SlackRefusal as refusal:
         if refusal.code == "thread_not_found":
             return []
         raise

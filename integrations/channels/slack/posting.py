@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from integrations.channels.base import Address, Outgoing, ThreadGone
-from integrations.channels.slack.api import Json, Refused, WebApi
+from integrations.channels.slack.api import Json, SlackRefusal, WebApi
 from integrations.channels.slack.rendering import in_parts, marker_of, part_of
 
 # At the top level, the parts of a post are looked for among this many messages.
@@ -49,7 +49,7 @@ def _send(api: WebApi, address: Address, fields: Json) -> str:
 def _delete(api: WebApi, address: Address, key: str) -> None:
     try:
         api.write("chat.delete", channel=address.channel, ts=key)
-    except Refused as refusal:
+    except SlackRefusal as refusal:
         if refusal.code != "message_not_found":
             raise
 
@@ -71,7 +71,7 @@ def _earlier_parts(messages: list[Json], marker: str) -> list[str]:
 def _nearby(api: WebApi, address: Address, *, up_to: str | None = None) -> list[Json]:
     """Empty where Murph may write and not read, which must not stop a retraction."""
     where = {"channel": address.channel, "include_all_metadata": True}
-    with suppress(Refused):
+    with suppress(SlackRefusal):
         if address.thread:
             return list(api.pages("conversations.replies", "messages", ts=address.thread, **where))
         return list(api.read("conversations.history", latest=up_to, inclusive=True, limit=NEARBY, **where)["messages"])

@@ -7,7 +7,7 @@ from urllib.parse import quote
 from integrations.channels import names
 from integrations.channels.checkup import ChannelReport, Diagnosis, WorkspaceReport
 from integrations.channels.slack import Keys, directory, read_keys
-from integrations.channels.slack.api import FILES_SCOPE, Json, Refused, WebApi
+from integrations.channels.slack.api import FILES_SCOPE, Json, SlackRefusal, WebApi
 from integrations.channels.slack.events import AUDIENCE_EVENTS
 from integrations.errors import MurphError, ServiceError
 from integrations.host.config import Config
@@ -98,7 +98,7 @@ def _channels(api: WebApi) -> list[ChannelReport]:
 def _socket_problems(config: Config, keys: Keys) -> Iterator[str]:
     try:
         WebApi(config.slack.api_url, keys.event_secret).read("apps.connections.open")
-    except Refused as refusal:
+    except SlackRefusal as refusal:
         yield (
             f"SLACK_APP_TOKEN{keys.suffix} does not work ({refusal.code}). On the app's Basic Information page, "
             "make an app-level token with the scope connections:write."

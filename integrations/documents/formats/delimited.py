@@ -10,7 +10,7 @@ from pathlib import PurePosixPath
 
 from integrations.documents.formats import sheets
 from integrations.documents.formats.files import File
-from integrations.documents.formats.page import Page, lines, parse
+from integrations.documents.formats.page import HtmlPage, lines, parse
 from integrations.errors import MurphError
 
 # Of two that fit equally, the first is less likely to be part of a value, as a decimal comma is.
@@ -20,7 +20,7 @@ SAMPLE_ROWS = 200
 csv.field_size_limit(10_000_000)
 
 
-def read(file: File) -> Page:
+def read(file: File) -> HtmlPage:
     # A file that was copied from a chat may still have its code fences.
     text = re.sub(r"(?m)^```\w*$", "", file.text())
     if named := re.match(r"\s*sep=(.)\n", text):  # Excel's own way to name the delimiter.
@@ -28,7 +28,7 @@ def read(file: File) -> Page:
     delimiter = named[1] if named else max(DELIMITERS, key=lambda each: _fit(text, each))
     _check_quotes(text, delimiter)
     rows = ([sheets.Cell(lines(cell.strip())) for cell in row] for row in _rows(text, delimiter))
-    return Page(parse(f"<body>{sheets.as_html(rows)}"), PurePosixPath(file.name).stem)
+    return HtmlPage(parse(f"<body>{sheets.as_html(rows)}"), PurePosixPath(file.name).stem)
 
 
 def _rows(text: str, delimiter: str) -> Iterator[list[str]]:

@@ -14,7 +14,7 @@ MAX_INCLUDED_BYTES = 1_000_000
 
 
 @dataclass(frozen=True)
-class Origin:
+class Provenance:
     """What is known of a file beside its bytes and its name."""
 
     # Its own address, where no `site` gives one. Relative links start there.
@@ -31,7 +31,7 @@ class Origin:
 
 
 @dataclass(frozen=True)
-class Result:
+class Converted:
     title: str = ""
     markdown: str = ""
     url: str | None = None
@@ -46,7 +46,7 @@ class Result:
 class File:
     data: bytes
     name: str
-    origin: Origin
+    origin: Provenance
     includes: dict[str, str] = field(default_factory=dict)
     _included: int = 0
 

@@ -3,7 +3,7 @@
 from lxml.html import Element, HtmlElement
 
 from integrations.documents.formats.files import File
-from integrations.documents.formats.page import Page, parse, words_of
+from integrations.documents.formats.page import HtmlPage, parse, words_of
 
 _MAIN = (".//*[@role='main']", ".//main")
 _AROUND = (
@@ -18,7 +18,7 @@ _TABS = (
 )
 
 
-def read(file: File) -> Page:
+def read(file: File) -> HtmlPage:
     tree = parse(file.text(is_html=True))
     title = next(map(words_of, tree.iterfind("head/title")), "")
     for part in tree.xpath(_AROUND):
@@ -28,7 +28,7 @@ def read(file: File) -> Page:
     heading, *others = [words_of(each).rstrip("¶#\u200b\uf0c1 ") for each in body.iter("h1")] or [""]
     # A site often puts its own name beside the page's, or in its place.
     names_the_page = title.startswith(heading) or (body is not tree and not others)
-    return Page(body, heading if heading and names_the_page else title)
+    return HtmlPage(body, heading if heading and names_the_page else title)
 
 
 def _label_tabs(body: HtmlElement) -> None:

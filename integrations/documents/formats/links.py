@@ -9,13 +9,13 @@ from lxml.html import HtmlElement
 
 from integrations.documents.formats import front_matter
 from integrations.documents.formats.files import File, is_inside
-from integrations.documents.formats.page import HEADINGS, Page, words_of
+from integrations.documents.formats.page import HEADINGS, HtmlPage, words_of
 from integrations.documents.publishing import Anchors, FrontMatter, Site
 
 MATTER_BYTES = 8000
 
 
-def name_headings(page: Page, file: File) -> None:
+def name_headings(page: HtmlPage, file: File) -> None:
     """Leaves each heading's anchor in its `id`."""
     style = file.origin.site.style if file.origin.site else None
     headings = list(page.body.iter(*HEADINGS))
@@ -36,7 +36,7 @@ def name_headings(page: Page, file: File) -> None:
             headings[0].set("id", "")
 
 
-def resolve(page: Page, file: File) -> str | None:
+def resolve(page: HtmlPage, file: File) -> str | None:
     """Returns the page's own address. A link that can lead nowhere loses its target."""
     site = file.origin.site
     own = site.address(file.name, page.matter) if site else file.origin.url

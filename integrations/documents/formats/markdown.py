@@ -15,22 +15,22 @@ from mdit_py_plugins.footnote import footnote_plugin
 
 from integrations.documents.formats import containers, front_matter, markdown_spans
 from integrations.documents.formats.files import File
-from integrations.documents.formats.page import HEADINGS, Page, parse
+from integrations.documents.formats.page import HEADINGS, HtmlPage, parse
 
 _ALERT = re.compile(r"\s*\[!(\w+)\][-+]?")
 _ANCHOR = re.compile(r"\s*\{(?::\s*|\s*(?:\.[\w-]+\s+)*)#([^\s{}]+)[^{}]*\}\s*$")
 
 
-def read(file: File) -> Page:
+def read(file: File) -> HtmlPage:
     matter, text = front_matter.split(file.text()) if file.origin.is_file else ({}, file.text())
-    return Page(tree(as_html(text, file)), str(matter.get("title", "")), matter, is_source=True)
+    return HtmlPage(tree(as_html(text, file)), str(matter.get("title", "")), matter, is_source=True)
 
 
-def read_text(file: File) -> Page:
+def read_text(file: File) -> HtmlPage:
     """People write headings and lists in plain text as Markdown does, but a star or a tag means only itself."""
     matter, text = front_matter.split(file.text())
     body = tree(_plain_parser().render(text, {"keeps_lines": True}))
-    return Page(body, str(matter.get("title", "")), matter)
+    return HtmlPage(body, str(matter.get("title", "")), matter)
 
 
 def as_html(text: str, file: File) -> str:

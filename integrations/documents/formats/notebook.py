@@ -6,18 +6,18 @@ from typing import Any
 
 from integrations.documents.formats import markdown
 from integrations.documents.formats.files import File
-from integrations.documents.formats.page import Page, code
+from integrations.documents.formats.page import HtmlPage, code
 
 # How Python shows a chart or another object that has no text.
 _OBJECT = re.compile(r"\[?<[^\n]*>\]?")
 
 
-def read(file: File) -> Page:
+def read(file: File) -> HtmlPage:
     notebook = json.loads(file.text())
     settings = notebook.get("metadata", {})
     language = settings.get("language_info", {}).get("name") or settings.get("kernelspec", {}).get("language", "")
     html = "".join(_cell(cell, language, file) for cell in notebook["cells"])
-    return Page(markdown.tree(html), str(settings.get("title", "")), is_source=True)
+    return HtmlPage(markdown.tree(html), str(settings.get("title", "")), is_source=True)
 
 
 def _cell(cell: dict[str, Any], language: str, file: File) -> str:

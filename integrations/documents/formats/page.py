@@ -20,7 +20,7 @@ _NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufdd0-\ufdef\uf
 
 
 @dataclass(frozen=True)
-class Page:
+class HtmlPage:
     """Beside HTML's own marks, `data-note` on an element makes it a note with that label, `data-label` on a list's
     item is its number, and `data-anchor` on an empty element is the anchor of what follows.
     """

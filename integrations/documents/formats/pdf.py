@@ -10,8 +10,8 @@ import pypdfium2
 
 from integrations.documents.formats import pdf_grids, pdf_margins, pdf_tables
 from integrations.documents.formats.files import File
-from integrations.documents.formats.page import Page, element, parse
-from integrations.documents.formats.pdf_rows import Row, rows_of
+from integrations.documents.formats.page import HtmlPage, element, parse
+from integrations.documents.formats.pdf_rows import TextRow, rows_of
 from integrations.documents.formats.pdf_runs import TextRun
 from integrations.errors import MurphError
 
@@ -28,7 +28,7 @@ _ONLY_AN_ENDING = re.compile(
 )
 
 
-def read(file: File) -> Page:
+def read(file: File) -> HtmlPage:
     pages, heights = [], []
     try:
         with pypdfium2.PdfDocument(file.data) as document:
@@ -49,11 +49,11 @@ def read(file: File) -> Page:
     html = "".join(element("p", row.html) for row in furniture) + "".join(writer.blocks())
     html = html.replace("</ul><ul>", "")
     # A PDF's own title is too often that of the template or the printer driver.
-    return Page(parse(f"<body>{html}"), PurePosixPath(file.name).stem)
+    return HtmlPage(parse(f"<body>{html}"), PurePosixPath(file.name).stem)
 
 
 class _Writer:
-    def __init__(self, rows: list[Row], aside: list[Row]) -> None:
+    def __init__(self, rows: list[TextRow], aside: list[TextRow]) -> None:
         apart = set(map(id, aside))
         self._rows, self._aside = [row for row in rows if id(row) not in apart], aside
         self._page = 0
@@ -92,8 +92,8 @@ class _Writer:
         is_new, self._page = page != self._page, page
         return element("div", data_anchor=f"page={page}") if is_new else ""
 
-    def _groups(self) -> Iterator[list[Row]]:
-        group: list[Row] = []
+    def _groups(self) -> Iterator[list[TextRow]]:
+        group: list[TextRow] = []
         for at, row in enumerate(self._rows):
             if group and not self._continues(group, row, self._rows[at + 1 : at + 2]):
                 yield group
@@ -102,7 +102,7 @@ class _Writer:
         if group:
             yield group
 
-    def _continues(self, group: list[Row], row: Row, following: list[Row]) -> bool:
+    def _continues(self, group: list[TextRow], row: TextRow, following: list[TextRow]) -> bool:
         if group[0].grid or row.grid:
             return False
         if len(group[0].cells) > 1:
@@ -130,7 +130,7 @@ class _Writer:
         is_label = run.is_bold and run.size >= self._size and len(run.html) < 60 and not run.html[0].islower()
         return 6 if is_label and not _ENDS_A_SENTENCE.search(run.html) else 0
 
-    def _prose(self, rows: list[Row]) -> str:
+    def _prose(self, rows: list[TextRow]) -> str:
         if len(cells := rows[0].cells) > 1:
             texts = list(map(self._joined, cells))
             return (
@@ -169,10 +169,10 @@ class _Writer:
             _ONLY_AN_ENDING.fullmatch(tail[1])
         )
 
-    def _has_ended(self, group: list[Row], run: TextRun) -> bool:
+    def _has_ended(self, group: list[TextRow], run: TextRun) -> bool:
         widths = [each.right - each.left for each in (run, *(row.first for row in group[-3:]))]
         return widths[-1] < SHORT_LINE * max(self._width, *widths) and not run.html[:1].islower()
 
 
-def _runs_on(before: Row, table: Row) -> bool:
+def _runs_on(before: TextRow, table: TextRow) -> bool:
     return before.page < table.page and pdf_grids.columns(before.grid or {}) == pdf_grids.columns(table.grid or {})

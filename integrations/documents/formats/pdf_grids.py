@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 
 from integrations.documents.formats.page import element
-from integrations.documents.formats.pdf_rules import THIN, Box, Rules
+from integrations.documents.formats.pdf_rules import THIN, Box, RuledLines
 from integrations.documents.formats.pdf_runs import TextRun
 
 # Rows that are this far apart, in points, belong to two tables.
@@ -13,7 +13,7 @@ APART = 6
 Grid = dict[Box, list[TextRun]]
 
 
-def gather(runs: list[TextRun], rules: Rules) -> Iterator[TextRun | Grid]:
+def gather(runs: list[TextRun], rules: RuledLines) -> Iterator[TextRun | Grid]:
     """Each table takes the place of its first run."""
     cells: Grid = defaultdict(list)
     for run in runs:
@@ -47,7 +47,7 @@ def rows(grid: Grid, joined: Callable[[list[TextRun]], str]) -> list[str]:
     return [element("tr", "".join(row)) for row in cells]
 
 
-def _touching(cells: Grid, rules: Rules) -> Iterator[Grid]:
+def _touching(cells: Grid, rules: RuledLines) -> Iterator[Grid]:
     grid: Grid = {}
     bottom = 0.0
     for box in sorted(cells, key=lambda box: (-box.top, box.left)):

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from itertools import pairwise
 
-from integrations.documents.formats.pdf_rows import Row
+from integrations.documents.formats.pdf_rows import TextRow
 
 # The share of a page's height, at each end, in which they may stand.
 MARGIN = 0.12
@@ -16,10 +16,10 @@ _PAGE_NUMBER = re.compile(
 )
 
 
-def take_out(pages: list[list[Row]], heights: list[float]) -> list[Row]:
+def take_out(pages: list[list[TextRow]], heights: list[float]) -> list[TextRow]:
     """Removes them from the pages. Returns one copy of each that says something, since it may state a fact."""
     edges = [row for rows, height in zip(pages, heights, strict=True) for row in _at_edges(rows, height)]
-    copies: dict[tuple[str, int], list[Row]] = defaultdict(list)
+    copies: dict[tuple[str, int], list[TextRow]] = defaultdict(list)
     for row in edges:
         for key in _keys(row):
             copies[key].append(row)
@@ -31,14 +31,14 @@ def take_out(pages: list[list[Row]], heights: list[float]) -> list[Row]:
     return list({rows[0].html: rows[0] for rows in repeated if id(rows[0]) not in numbers}.values())
 
 
-def asides(rows: list[Row], height: float) -> list[Row]:
+def asides(rows: list[TextRow], height: float) -> list[TextRow]:
     """The lines at the foot of a page that are no part of its running text: a footer of its own, or footnotes."""
     return [row for row in _at_edges(rows, height) if row.first.y < height / 2]
 
 
-def _at_edges(rows: list[Row], height: float) -> list[Row]:
+def _at_edges(rows: list[TextRow], height: float) -> list[TextRow]:
     """The rows in each margin that a gap parts from the rest."""
-    found: list[Row] = []
+    found: list[TextRow] = []
     for from_top in (True, False):
         ordered = sorted(rows, key=lambda row: row.first.y, reverse=from_top)
         for count, (row, inner) in enumerate(pairwise(ordered[:4]), 1):
@@ -54,7 +54,7 @@ def _at_edges(rows: list[Row], height: float) -> list[Row]:
     return found
 
 
-def _keys(row: Row) -> set[tuple[str, int]]:
+def _keys(row: TextRow) -> set[tuple[str, int]]:
     """What its copies share: all of its text, or all but a number that rises with the page."""
     numbers = re.finditer(r"\d{1,4}", text := row.html)
     return {(text, 0), *((f"{text[: n.start()]}#{text[n.end() :]}", int(n[0]) - row.page) for n in numbers)}

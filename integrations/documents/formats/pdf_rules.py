@@ -20,7 +20,7 @@ class Box(NamedTuple):
     top: float
 
 
-class Rules:
+class RuledLines:
     def __init__(self, page: Any) -> None:
         # The ends of each line, by its place across its own direction.
         self._level: dict[int, list[tuple[float, float]]] = defaultdict(list)

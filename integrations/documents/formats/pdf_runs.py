@@ -12,7 +12,7 @@ from typing import Any
 
 import pypdfium2.raw as pdfium
 
-from integrations.documents.formats.pdf_rules import Rules
+from integrations.documents.formats.pdf_rules import RuledLines
 
 # Distances are in units of the font's size. A wider gap in a line parts two cells.
 CELL_GAP = 1.1
@@ -49,7 +49,7 @@ class TextRun:
         self.html, self._tag = self.html + escape(sign, quote=False), tag
 
 
-def runs_of(page: Any, rules: Rules) -> Iterator[TextRun]:
+def runs_of(page: Any, rules: RuledLines) -> Iterator[TextRun]:
     run: TextRun | None = None
     for sign, spaced, left, right, font in _characters(page):
         gap, rise = (left - run.right, font.y - run.y) if run else (0, 0)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from itertools import groupby, pairwise
 
 from integrations.documents.formats.page import element
-from integrations.documents.formats.pdf_rows import Row
+from integrations.documents.formats.pdf_rows import TextRow
 from integrations.documents.formats.pdf_runs import TextRun
 
 # In units of the font's size, the widest gap between two rows of a table.
@@ -13,7 +13,7 @@ ROW_GAP = 3.2
 Span = tuple[float, float]
 
 
-def continues(table: list[Row], row: Row, following: list[Row]) -> bool:
+def continues(table: list[TextRow], row: TextRow, following: list[TextRow]) -> bool:
     lowest = min(run.y for cell in table[-1].cells for run in cell)
     on_new_page = row.page != table[-1].page
     if not on_new_page and not -row.first.size < lowest - row.top < ROW_GAP * row.first.size:
@@ -31,10 +31,10 @@ def continues(table: list[Row], row: Row, following: list[Row]) -> bool:
     )
 
 
-def write(rows: list[Row], joined: Callable[[list[TextRun]], str], anchor: Callable[[int], str]) -> Iterator[str]:
+def write(rows: list[TextRow], joined: Callable[[list[TextRun]], str], anchor: Callable[[int], str]) -> Iterator[str]:
     """A table for each page that it runs over, each with the head."""
     columns = _columns(rows)
-    rows = [Row(row.page, [part for cell in row.cells for part in _parted(cell, columns)]) for row in rows]
+    rows = [TextRow(row.page, [part for cell in row.cells for part in _parted(cell, columns)]) for row in rows]
     columns = _columns(rows)
     placed: list[tuple[int, list[list[TextRun]]]] = []
     for row in rows:
@@ -62,12 +62,12 @@ def _parted(cell: list[TextRun], columns: list[Span]) -> list[list[TextRun]]:
     return [[part] for part in cell[0].parts()] if is_two else [cell]
 
 
-def _is_rest_of_row(cells: list[list[TextRun]], row: Row) -> bool:
+def _is_rest_of_row(cells: list[list[TextRun]], row: TextRow) -> bool:
     """Some files draw a row line by line. A further line has empty cells, and the others start in lower case."""
     return not all(cells) and all(cell[0].html[:1].islower() for cell in row.cells)
 
 
-def _columns(rows: list[Row]) -> list[Span]:
+def _columns(rows: list[TextRow]) -> list[Span]:
     """From the fullest rows, since a cell in any other may be a merged one."""
     columns: list[Span] = []
     for row in sorted(rows, key=lambda row: -len(row.cells)):

@@ -6,8 +6,8 @@ from pathlib import PurePosixPath
 
 from integrations.documents import outdated
 from integrations.documents.formats import FORMATS, formulas, links, notes, visibility, writing
-from integrations.documents.formats.files import File, Result
-from integrations.documents.formats.page import HEADINGS, Page, words_of
+from integrations.documents.formats.files import Converted, File
+from integrations.documents.formats.page import HEADINGS, HtmlPage, words_of
 from integrations.documents.markup import plain
 from integrations.errors import MurphError
 
@@ -17,9 +17,9 @@ MAX_TITLE = 200
 OPENING_BLOCKS = 3
 
 
-def read(file: File) -> Result:
+def read(file: File) -> Converted:
     module, _, function = FORMATS[PurePosixPath(file.name).suffix.lower()].reader.partition(":")
-    page: Page = getattr(import_module(f"{__package__}.{module}"), function)(file)
+    page: HtmlPage = getattr(import_module(f"{__package__}.{module}"), function)(file)
     links.name_headings(page, file)
     visibility.prune(page.body)
     formulas.spell_out(page.body)
@@ -30,10 +30,10 @@ def read(file: File) -> Result:
         raise MurphError(f"holds over {MAX_CHARACTERS:,} characters. Split it.")
     title = (file.origin.title or page.title or _first_heading(page, blocks))[:MAX_TITLE]
     marked = outdated.is_marked(file.name, title, page.matter, _opening(blocks))
-    return Result(title, markdown, url, marked, file.includes)
+    return Converted(title, markdown, url, marked, file.includes)
 
 
-def _first_heading(page: Page, blocks: list[str]) -> str:
+def _first_heading(page: HtmlPage, blocks: list[str]) -> str:
     """A lesser heading that follows some text names only its own section."""
     first = next((heading for heading in page.body.iter(*HEADINGS) if words_of(heading)), None)
     return words_of(first) if first is not None and (first.tag == "h1" or blocks[0].startswith("#")) else ""

@@ -15,7 +15,7 @@ from lxml.html import HtmlElement
 
 from integrations.documents.formats import snippets
 from integrations.documents.formats.files import File, gap
-from integrations.documents.formats.page import Page, code, element, parse, words_of
+from integrations.documents.formats.page import HtmlPage, code, element, parse, words_of
 
 _SETTINGS = {
     "file_insertion_enabled": False,
@@ -82,14 +82,14 @@ _LIST_TYPES = {"loweralpha": "a", "upperalpha": "A", "lowerroman": "i", "upperro
 _TITLED = re.compile(r"(.+?)\s*<([^<>]+)>$", re.DOTALL)
 
 
-def read(file: File) -> Page:
+def read(file: File) -> HtmlPage:
     text = file.text()
     _register(text)
     settings = _SETTINGS | {"murph_file": file}
     body = parse("<body>" + publish_parts(text, writer="html5", settings_overrides=settings)["body"])
     _tidy(body)
     fields = {words_of(name).rstrip(":").lower(): name.getnext() for name in body.xpath("//body/dl[1]/dt")}
-    return Page(body, matter={name: words_of(value) for name, value in fields.items()}, is_source=True)
+    return HtmlPage(body, matter={name: words_of(value) for name, value in fields.items()}, is_source=True)
 
 
 def _register(text: str) -> None:

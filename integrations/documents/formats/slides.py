@@ -13,17 +13,17 @@ from pptx.shapes.group import GroupShape
 
 from integrations.documents.formats.counting import numeral
 from integrations.documents.formats.files import File
-from integrations.documents.formats.page import Page, element, lines, parse, unpacked
+from integrations.documents.formats.page import HtmlPage, element, lines, parse, unpacked
 
 _FURNITURE = (PP_PLACEHOLDER.SLIDE_NUMBER, PP_PLACEHOLDER.FOOTER, PP_PLACEHOLDER.DATE, PP_PLACEHOLDER.HEADER)
 _NUMERALS = {"alphaLc": "lowerLetter", "alphaUc": "upperLetter", "romanLc": "lowerRoman", "romanUc": "upperRoman"}
 
 
-def read(file: File) -> Page:
+def read(file: File) -> HtmlPage:
     unpacked(file.data)
     slides = enumerate(Presentation(BytesIO(file.data)).slides, 1)
     html = "".join(_slide(slide, number) for number, slide in slides if slide.element.get("show") not in ("0", "false"))
-    return Page(parse(f"<body>{html}"), PurePosixPath(file.name).stem)
+    return HtmlPage(parse(f"<body>{html}"), PurePosixPath(file.name).stem)
 
 
 def _slide(slide: Any, number: int) -> str:

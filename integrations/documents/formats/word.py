@@ -11,7 +11,7 @@ from lxml.html import Element, HtmlElement
 
 from integrations.documents.formats import formulas
 from integrations.documents.formats.files import File, gap
-from integrations.documents.formats.page import HEADINGS, Page, parse, unpacked
+from integrations.documents.formats.page import HEADINGS, HtmlPage, parse, unpacked
 from integrations.documents.formats.word_styles import Node, Numbering, Styles, W, value
 
 _TEXT_PARTS = re.compile(r"word/(?:document\d*|footnotes|endnotes)\.xml")
@@ -21,7 +21,7 @@ _MATH = "{http://schemas.openxmlformats.org/officeDocument/2006/math}"
 _STYLE_MAP = "p[style-name='Title'] => h1:fresh\np[style-name='Quote'] => blockquote > p:fresh"
 
 
-def read(file: File) -> Page:
+def read(file: File) -> HtmlPage:
     archive, prepared = unpacked(file.data), BytesIO()
     styles = Styles(_part(archive, "word/styles.xml"))
     numbering = Numbering(_part(archive, "word/numbering.xml"), styles)
@@ -36,7 +36,7 @@ def read(file: File) -> Page:
     _build_lists(body)
     for bookmark in body.iterfind(".//a[@id]"):
         del bookmark.attrib["id"]
-    return Page(body, "" if next(body.iter(*HEADINGS), None) is not None else PurePosixPath(file.name).stem)
+    return HtmlPage(body, "" if next(body.iter(*HEADINGS), None) is not None else PurePosixPath(file.name).stem)
 
 
 def _part(archive: ZipFile, name: str) -> Node:

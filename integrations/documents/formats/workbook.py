@@ -14,14 +14,14 @@ from openpyxl.cell.rich_text import CellRichText
 
 from integrations.documents.formats import sheets
 from integrations.documents.formats.files import File
-from integrations.documents.formats.page import Page, element, lines, parse, unpacked
+from integrations.documents.formats.page import HtmlPage, element, lines, parse, unpacked
 
 # A format's parts: quoted text, a currency, a colour or condition, an escape, padding, digits, or any other sign.
 _PART = re.compile(r'"([^"]*)"|\[\$([^\]-]*)[^\]]*\]|\[[^\]]*\]|\\(.)|[_*].|(General|[#0?][#0?,.]*|\.[#0?]+)|(.)')
 _DEFAULT_NAME = re.compile(r"(?:Sheet|Tabelle|Feuil|Hoja|Foglio|Blad|Planilha) ?\d*")
 
 
-def read(file: File) -> Page:
+def read(file: File) -> HtmlPage:
     unpacked(file.data)
     book = openpyxl.load_workbook(BytesIO(file.data), data_only=True, rich_text=True, keep_links=False)
     shown = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
@@ -30,7 +30,7 @@ def read(file: File) -> Page:
         + sheets.as_html(_rows(sheet))
         for sheet in shown
     )
-    return Page(parse(f"<body>{html}"), PurePosixPath(file.name).stem)
+    return HtmlPage(parse(f"<body>{html}"), PurePosixPath(file.name).stem)
 
 
 def _rows(sheet: Any) -> Iterator[sheets.Row]:

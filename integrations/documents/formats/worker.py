@@ -10,7 +10,7 @@ from contextlib import suppress
 from dataclasses import asdict
 from multiprocessing.connection import Connection
 
-from integrations.documents.formats.files import File, Result
+from integrations.documents.formats.files import Converted, File
 from integrations.documents.formats.reading import read
 from integrations.errors import MurphError
 
@@ -35,16 +35,16 @@ def serve(pipe: Connection, megabytes: int) -> None:
             pipe.send_bytes(json.dumps([asdict(result), _peak_megabytes() - _STARTED_WITH]).encode())
 
 
-def _attempt(file: File, megabytes: int) -> Result:
+def _attempt(file: File, megabytes: int) -> Converted:
     try:
         return read(file)
     except MurphError as error:
-        return Result(error=str(error), includes=file.includes)
+        return Converted(error=str(error), includes=file.includes)
     except MemoryError:
-        return Result(error=f"needs over {megabytes} MB of memory. Split it.")
+        return Converted(error=f"needs over {megabytes} MB of memory. Split it.")
     except Exception as error:  # Each parser lets through whatever its own zip, XML or JSON reader raises.
         cause = f"{type(error).__name__}: {str(error)[:100]}"
-        return Result(error=f"is damaged, has a password or is of another kind ({cause}). Save it again.")
+        return Converted(error=f"is damaged, has a password or is of another kind ({cause}). Save it again.")
 
 
 def _peak_megabytes() -> int:

@@ -7,12 +7,12 @@ from integrations.host.credentials import Credentials
 from integrations.plugins import hookimpl
 from integrations.providers.base import Answer, OpenModel, Rejected, Request
 from integrations.providers.openai import chat, responses
-from integrations.providers.openai.server import Server
+from integrations.providers.openai.server import ModelServer
 
 
 class OpenAIModel:
     def __init__(self, config: ModelConfig, credentials: Credentials) -> None:
-        self._server = Server(config, credentials)
+        self._server = ModelServer(config, credentials)
         hosted = (urlsplit(config.base_url or "https://api.openai.com").hostname or "").endswith(".openai.com")
         self._uses_responses = hosted
         self.sees_images = hosted if config.vision is None else config.vision

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from pydantic import BaseModel
 
 from integrations.providers.base import MAX_TOKENS, Answer, Rejected, Request, Unusable, no_answer
-from integrations.providers.openai.server import Server, data_url, function, run_tool, strict_format
+from integrations.providers.openai.server import ModelServer, data_url, function, run_tool, strict_format
 
 if TYPE_CHECKING:
     from openai.types.chat import ChatCompletion, ChatCompletionMessage
@@ -24,7 +24,7 @@ _OPTIONAL = {
 _LEAST_READ = 1024
 
 
-def complete(server: Server, request: Request[Answer]) -> Answer:
+def complete(server: ModelServer, request: Request[Answer]) -> Answer:
     """Tools and the schema never go together, since Ollama and llama.cpp call no tool under a schema."""
     # A server may accept `response_format` and ignore it, so the prompt has the schema too.
     turns: list[Any] = [
@@ -50,7 +50,7 @@ def _content(request: Request[Any]) -> object:
     return [*images, {"type": "text", "text": request.prompt}] if images else request.prompt
 
 
-def _call(server: Server, request: Request[Any], turns: list[Any], *, with_tools: bool) -> "ChatCompletionMessage":
+def _call(server: ModelServer, request: Request[Any], turns: list[Any], *, with_tools: bool) -> "ChatCompletionMessage":
     completion = _send(server, request, turns, with_tools=with_tools)
     if not (getattr(completion, "choices", None) and (choice := completion.choices[0]).message):
         raise Unusable("The server's answer is not a chat completion. Does model.base_url end in /v1?")
@@ -76,7 +76,7 @@ def _check_whole(text: str, tokens_read: int) -> None:
         )
 
 
-def _send(server: Server, request: Request[Any], turns: list[Any], *, with_tools: bool) -> "ChatCompletion":
+def _send(server: ModelServer, request: Request[Any], turns: list[Any], *, with_tools: bool) -> "ChatCompletion":
     while True:
         options = _options(server, request, with_tools=with_tools)
         try:
@@ -91,7 +91,7 @@ def _send(server: Server, request: Request[Any], turns: list[Any], *, with_tools
             server.dropped.add(named[0], error)
 
 
-def _options(server: Server, request: Request[Any], *, with_tools: bool) -> dict[str, Any]:
+def _options(server: ModelServer, request: Request[Any], *, with_tools: bool) -> dict[str, Any]:
     # Ollama ignores the newer name, and OpenAI's reasoning models refuse the older one.
     limits = [name for name in ("max_tokens", "max_completion_tokens") if name not in server.dropped]
     options: dict[str, Any] = dict.fromkeys(limits[:1], MAX_TOKENS)

@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING, Any
 from pydantic import BaseModel
 
 from integrations.providers.base import MAX_TOKENS, Answer, Request, Unusable, no_answer
-from integrations.providers.openai.server import Server, data_url, function, run_tool, strict_format
+from integrations.providers.openai.server import ModelServer, data_url, function, run_tool, strict_format
 
 if TYPE_CHECKING:
     from openai.types.responses import Response
 
 
-def complete(server: Server, request: Request[Answer]) -> Answer:
+def complete(server: ModelServer, request: Request[Answer]) -> Answer:
     images = [{"type": "input_image", "image_url": data_url(image), "detail": "auto"} for image in request.images]
     items: list[Any] = [{"role": "user", "content": [*images, {"type": "input_text", "text": request.prompt}]}]
     for rounds_left in range(request.tool_rounds, -1, -1):
@@ -29,7 +29,7 @@ def complete(server: Server, request: Request[Answer]) -> Answer:
     raise no_answer("tool_calls")
 
 
-def _call(server: Server, request: Request[Any], items: list[Any], *, may_use_tools: bool) -> "Response":
+def _call(server: ModelServer, request: Request[Any], items: list[Any], *, may_use_tools: bool) -> "Response":
     shape: type[BaseModel] = request.answer
     options: dict[str, Any] = {"text": {"format": {"type": "json_schema", **strict_format(shape)}}}
     if request.tools:

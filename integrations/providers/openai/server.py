@@ -12,16 +12,16 @@ from integrations.db import database
 from integrations.errors import MurphError, ServiceError
 from integrations.host.config import DEFAULT_MODEL, ModelConfig
 from integrations.host.credentials import Credentials
-from integrations.http import EVENT_HOOKS
+from integrations.http import EVENT_HOOKS, LazyClient
 from integrations.providers.base import Image, Request, Tool, Usage, failure
-from integrations.providers.clients import Dropped, LazyClient
+from integrations.providers.dropped import Dropped
 from integrations.providers.prices import cost
 
 if TYPE_CHECKING:
     from openai import OpenAI
 
 
-class Server:
+class ModelServer:
     def __init__(self, config: ModelConfig, credentials: Credentials) -> None:
         if config.name == DEFAULT_MODEL and "name" not in config.model_fields_set:
             raise MurphError("The openai provider needs the model's name. Set model.name in config.yaml.")

@@ -15,15 +15,15 @@ from pydantic import Field, StringConstraints, model_validator
 
 from integrations import http
 from integrations.documents.converting import convert
-from integrations.documents.formats.files import Origin
+from integrations.documents.formats.files import Provenance
 from integrations.errors import NotFound
 from integrations.host.config import Url
 from integrations.host.credentials import Credentials
 from integrations.plugins import hookimpl
-from integrations.sources.atlassian import Api, AtlassianOptions, is_cloud
+from integrations.sources.atlassian import AtlassianApi, AtlassianOptions, is_cloud
 from integrations.sources.base import Document, SecretName, SourceKind
 from integrations.sources.confluence.access import Access
-from integrations.sources.confluence.editions import Cloud, DataCenter, Page
+from integrations.sources.confluence.editions import Cloud, DataCenter, WikiPage
 from integrations.sources.links import keywords, links
 from integrations.sources.remote import Remote, Report
 
@@ -56,7 +56,7 @@ class ConfluenceOptions(AtlassianOptions):
 class Confluence(Remote):
     def __init__(self, name: str, options: ConfluenceOptions, credentials: Credentials) -> None:
         edition = Cloud if options.email else DataCenter
-        self._api = Api("Confluence", f"{edition.context}/rest/api/user/current", name, options, credentials)
+        self._api = AtlassianApi("Confluence", f"{edition.context}/rest/api/user/current", name, options, credentials)
         self._edition, self._site = edition(self._api, options.spaces), options.url + edition.context
         self._known = Access(self._edition)
         self.parts = options.spaces
@@ -105,11 +105,11 @@ class Confluence(Remote):
             return page.id
         raise NotFound("The spaces that Murph may read have no such page.")
 
-    def _document(self, page: Page) -> Document:
+    def _document(self, page: WikiPage) -> Document:
         from integrations.sources.confluence.storage import Writer
 
         html = Writer(self._site, page.space, partial(self._edition.anchor, page.title)).html(page.storage, page.title)
-        origin = Origin(url=self._site + page.path, title=page.title)
+        origin = Provenance(url=self._site + page.path, title=page.title)
         return replace(convert(html.encode(), f"{page.id}.html", origin), version=page.version)
 
 

@@ -6,7 +6,7 @@ from integrations import http
 from integrations.errors import NotFound
 from integrations.http import Refused
 from integrations.jobs.pending import Pending
-from integrations.sources.confluence.editions import Edition, Page
+from integrations.sources.confluence.editions import Edition, WikiPage
 
 RESTRICTED = "restricted pages, or the pages below them"
 UNKNOWN = "pages whose restrictions it cannot see"
@@ -21,7 +21,7 @@ class Access:
         # By parent, which is the same for a page's siblings.
         self._ancestors: dict[str | None, list[str]] = {}
 
-    def objection(self, page: Page) -> str | None:
+    def objection(self, page: WikiPage) -> str | None:
         """The kind of page that it is, if it must be left out."""
         try:
             if page.parent not in self._ancestors or not page.parent:

@@ -8,14 +8,14 @@ from urllib.parse import parse_qsl, urlsplit
 
 from integrations.errors import NotFound
 from integrations.http import Json
-from integrations.sources.atlassian import Api
+from integrations.sources.atlassian import AtlassianApi
 from integrations.sources.remote import FOUND, paged
 
 PAGE_SIZE = 250
 
 
 @dataclass(frozen=True)
-class Page:
+class WikiPage:
     id: str
     # Empty if it is not one of those that Murph may read.
     space: str
@@ -35,23 +35,23 @@ class Edition(ABC):
     # Where the site's pages start, and its first API.
     context: str
 
-    def __init__(self, api: Api, spaces: list[str]) -> None:
+    def __init__(self, api: AtlassianApi, spaces: list[str]) -> None:
         self._api, self._spaces = api, spaces
 
     @abstractmethod
     def space_name(self, space: str) -> str: ...
 
     @abstractmethod
-    def pages(self, space: str, **filters: str) -> Iterator[Page]:
+    def pages(self, space: str, **filters: str) -> Iterator[WikiPage]:
         """Without their bodies."""
 
     @abstractmethod
-    def page(self, key: str) -> Page: ...
+    def page(self, key: str) -> WikiPage: ...
 
     @abstractmethod
     def anchor(self, title: str, heading: str) -> str: ...
 
-    def ancestors(self, page: Page) -> list[str]:
+    def ancestors(self, page: WikiPage) -> list[str]:
         """Raises `NotFound` if they cannot all be known."""
         if page.ancestors is None:
             raise NotFound("Confluence did not say where the page lies.")
@@ -82,24 +82,24 @@ class Edition(ABC):
 class Cloud(Edition):
     context = "/wiki"
 
-    def __init__(self, api: Api, spaces: list[str]) -> None:
+    def __init__(self, api: AtlassianApi, spaces: list[str]) -> None:
         super().__init__(api, spaces)
         self._keys: dict[str, str] = {}
 
     def space_name(self, space: str) -> str:
         return str(self._space(space)["name"])
 
-    def pages(self, space: str, **filters: str) -> Iterator[Page]:
+    def pages(self, space: str, **filters: str) -> Iterator[WikiPage]:
         path = f"/wiki/api/v2/spaces/{self._space(space)['id']}/pages"
         return map(self._page, self._results(path, "cursor", status="current", **filters))
 
-    def page(self, key: str) -> Page:
+    def page(self, key: str) -> WikiPage:
         found = self._api.get(f"/wiki/api/v2/pages/{key}", **{"body-format": "storage"})
         if found["spaceId"] not in self._keys:
             self._look_up(self._spaces)
         return self._page(found)
 
-    def ancestors(self, page: Page) -> list[str]:
+    def ancestors(self, page: WikiPage) -> list[str]:
         if not page.parent:
             return []
         found = self._api.get(f"/wiki/api/v2/pages/{page.id}/ancestors", limit=PAGE_SIZE)["results"]
@@ -121,7 +121,7 @@ class Cloud(Edition):
         self._keys |= {each["id"]: each["key"] for each in found}
         return found
 
-    def _page(self, page: Json) -> Page:
+    def _page(self, page: Json) -> WikiPage:
         return _page(page, self._keys.get(page["spaceId"], ""), page.get("parentId"), None)
 
 
@@ -131,11 +131,11 @@ class DataCenter(Edition):
     def space_name(self, space: str) -> str:
         return str(self._api.get(f"/rest/api/space/{space}")["name"])
 
-    def pages(self, space: str, **filters: str) -> Iterator[Page]:
+    def pages(self, space: str, **filters: str) -> Iterator[WikiPage]:
         wanted = {"spaceKey": space, "type": "page", "status": "current", "expand": "version,ancestors,space"}
         return map(self._page, self._results("/rest/api/content", "start", **wanted, **filters))
 
-    def page(self, key: str) -> Page:
+    def page(self, key: str) -> WikiPage:
         found = self._api.get(f"/rest/api/content/{key}", expand="body.storage,version,ancestors,space")
         # A comment or an attachment has an id too, and the restrictions of the page that it is on.
         if found["type"] != "page":
@@ -146,18 +146,18 @@ class DataCenter(Edition):
         anchor = "".join(f"{title.replace('-', '')}-{heading}".split())
         return anchor if anchor[0].isascii() and anchor[0].isalpha() else f"id-{anchor}"
 
-    def _page(self, page: Json) -> Page:
+    def _page(self, page: Json) -> WikiPage:
         ancestors = [each["id"] for each in page["ancestors"]] if "ancestors" in page else None
         space = page["space"]["key"]
         is_ours = space.lower() in map(str.lower, self._spaces)
         return _page(page, space if is_ours else "", ancestors[-1] if ancestors else None, ancestors)
 
 
-def _page(page: Json, space: str, parent: str | None, ancestors: list[str] | None) -> Page:
+def _page(page: Json, space: str, parent: str | None, ancestors: list[str] | None) -> WikiPage:
     storage = page.get("body", {}).get("storage", {}).get("value", "")
     # A page that moves gets a new address, but no new version.
     version = f"{page['version']['number']}:{space}"
     is_current = page["status"] == "current"
-    return Page(
+    return WikiPage(
         page["id"], space, page["title"], version, is_current, page["_links"]["webui"], parent, ancestors, storage
     )

@@ -17,8 +17,8 @@ from integrations.host.credentials import Credentials
 from integrations.http import Json
 from integrations.plugins import hookimpl
 from integrations.sources.base import Document, SecretName, SourceKind, SourceOptions
-from integrations.sources.drive.api import Account, Api
-from integrations.sources.drive.content import FOLDER, SHORTCUT, File
+from integrations.sources.drive.api import Account, DriveApi
+from integrations.sources.drive.content import FOLDER, SHORTCUT, DriveFile
 from integrations.sources.links import keywords, links
 from integrations.sources.remote import FOUND, Remote, Report
 
@@ -55,7 +55,7 @@ class DriveOptions(SourceOptions):
 class Drive(Remote):
     def __init__(self, name: str, options: DriveOptions, credentials: Credentials) -> None:
         self._account = Account(options.token_url, partial(credentials.need, options.credential, f"The source {name}"))
-        self._api, self.parts = Api(options.api_url, self._account), options.folders
+        self._api, self.parts = DriveApi(options.api_url, self._account), options.folders
         # The version of each file that could not be read, and why, so that no sync downloads it again.
         self._unreadable: dict[str, tuple[str, str]] = {}
 
@@ -72,7 +72,7 @@ class Drive(Remote):
         while waiting:
             folder, above = waiting.pop()
             for facts in self._children(folder, gap, drive):
-                file = File(facts, above)
+                file = DriveFile(facts, above)
                 if facts["id"] in self.parts:
                     continue
                 if _is_narrowed(facts):
@@ -111,13 +111,13 @@ class Drive(Remote):
             self._unreadable[key] = file.version, str(error)
             raise
 
-    def _allowed(self, facts: Json) -> File | None:
+    def _allowed(self, facts: Json) -> DriveFile | None:
         """If its parents lead to a listed folder, with nothing narrowed on the way. Trashed files stay readable."""
         below: Json = facts
         folders: list[str] = []
         while below.get("parents") and not (below.get("trashed") or _is_narrowed(below)) and len(folders) <= MAX_DEPTH:
             if below["parents"][0] in self.parts:
-                return File(facts, tuple(folders))
+                return DriveFile(facts, tuple(folders))
             below = self._api.file(below["parents"][0])
             folders.insert(0, below["name"])
         return None
@@ -144,7 +144,7 @@ def _is_narrowed(facts: Json) -> bool:
     return bool(facts.get("inheritedPermissionsDisabled")) or not may_download
 
 
-def _pass_over(file: File, report: Report) -> None:
+def _pass_over(file: DriveFile, report: Report) -> None:
     if file.facts["mimeType"] == SHORTCUT:
         report.leave_out("shortcuts, only the files that lie in the folders themselves")
     elif is_document(file.name) and not is_readable(file.name):

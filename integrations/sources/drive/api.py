@@ -69,7 +69,7 @@ class Account(Service):
         raise MurphError("That is not a service account's key. Give all that its JSON file holds.")
 
 
-class Api(Service):
+class DriveApi(Service):
     # A download costs 200 of a minute's 325,000 units, and nothing that Murph asks costs more.
     per_minute = 1600
 

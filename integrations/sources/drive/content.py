@@ -6,11 +6,11 @@ from pathlib import PurePosixPath
 
 from integrations.documents import converting
 from integrations.documents.formats import is_readable
-from integrations.documents.formats.files import Origin
+from integrations.documents.formats.files import Provenance
 from integrations.errors import MurphError
 from integrations.http import Json
 from integrations.sources.base import Document
-from integrations.sources.drive.api import Api, TooLarge
+from integrations.sources.drive.api import DriveApi, TooLarge
 
 GOOGLE = "application/vnd.google-apps."
 FOLDER, SHORTCUT = f"{GOOGLE}folder", f"{GOOGLE}shortcut"
@@ -34,7 +34,7 @@ _EXPORTS = {
 
 
 @dataclass(frozen=True)
-class File:
+class DriveFile:
     facts: Json
     # The names of the folders between it and the one that the operator listed.
     folders: tuple[str, ...]
@@ -59,7 +59,7 @@ class File:
         """Drive's own `version` also counts changes that nobody can see."""
         return f"{self.facts['modifiedTime']}:{sha256(self.name.encode()).hexdigest()[:8]}"
 
-    def read(self, api: Api) -> Document:
+    def read(self, api: DriveApi) -> Document:
         key, name = self.facts["id"], self.facts["name"]
         if media_type := _EXPORTS.get(self.facts["mimeType"]):
             try:
@@ -70,5 +70,5 @@ class File:
             converting.check(self.name, int(self.facts.get("size", 0)))
             data = api.download(key)
         title = PurePosixPath(name).stem if is_readable(name) and not media_type else name
-        document = converting.convert(data, self.name, Origin(url=self.facts["webViewLink"], title=title))
+        document = converting.convert(data, self.name, Provenance(url=self.facts["webViewLink"], title=title))
         return replace(document, key=key, version=self.version)

@@ -22,7 +22,7 @@ from integrations.http import Json, Refused
 from integrations.plugins import hookimpl
 from integrations.sources import published
 from integrations.sources.base import Document, SecretName, SourceKind
-from integrations.sources.github.api import PAGE_SIZE, Api
+from integrations.sources.github.api import PAGE_SIZE, GitHubApi
 from integrations.sources.github.files import is_visible, read_file
 from integrations.sources.github.issues import read_issue
 from integrations.sources.links import identifiers, keywords, links, without_links
@@ -75,7 +75,7 @@ class GitHub(Remote):
     def __init__(self, name: str, options: GitHubOptions, credentials: Credentials) -> None:
         token = partial(credentials.need, options.credential, f"The source {name}")
         self._options = options
-        self._api, self._issue_search, self._code_search = (Api(options.api_url, token) for _ in range(3))
+        self._api, self._issue_search, self._code_search = (GitHubApi(options.api_url, token) for _ in range(3))
         self._host = (urlsplit(options.api_url).hostname or "").removeprefix("api.")
         self._allowed = {repo.lower(): repo for repo in options.repos}
         self._known: dict[str, tuple[float, Json]] = {}
@@ -221,7 +221,7 @@ class GitHub(Remote):
             )
 
 
-def _search(api: Api, route: str, **params: str) -> list[Json]:
+def _search(api: GitHubApi, route: str, **params: str) -> list[Json]:
     found = api.json("GET", route, params={**params, "per_page": FOUND})
     if found["incomplete_results"] and not found["items"]:
         raise ServiceError("GitHub's search ran out of time.")

@@ -22,7 +22,7 @@ class _Page(Generic[T]):
     following: dict[str, str] | None
 
 
-class Api(Service):
+class GitHubApi(Service):
     """GitHub counts reads, issue searches and code searches apart, so each needs one of these."""
 
     # A renamed repository redirects.

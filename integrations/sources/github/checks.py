@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from integrations.http import Json, Refused
-from integrations.sources.github.api import Api
+from integrations.sources.github.api import GitHubApi
 from integrations.sources.tickets import listed
 
 PASSING = ("success", "neutral", "skipped")
 
 
-def describe(api: Api, base: str, sha: str) -> list[str]:
+def describe(api: GitHubApi, base: str, sha: str) -> list[str]:
     """A fine-grained token cannot read check runs, so GitHub Actions' own runs stand in for them."""
     checks: list[Json] | None = None
     caveat = ""

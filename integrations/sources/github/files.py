@@ -7,13 +7,13 @@ from urllib.parse import quote
 from integrations.documents.converting import convert
 from integrations.documents.decoding import decode
 from integrations.documents.formats import is_readable
-from integrations.documents.formats.files import Origin
+from integrations.documents.formats.files import Provenance
 from integrations.documents.passages import pack
 from integrations.documents.publishing import Site
 from integrations.errors import MurphError, NotFound
 from integrations.http import Json
 from integrations.sources.base import Document
-from integrations.sources.github.api import Api
+from integrations.sources.github.api import GitHubApi
 from integrations.text.secrets import mask
 
 # GitHub's contents route gives no more.
@@ -29,7 +29,7 @@ def is_visible(path: str) -> bool:
 
 
 def read_file(
-    api: Api, repo: Json, key: str, path: str, ref: str, unless_version: str, site: Site | None
+    api: GitHubApi, repo: Json, key: str, path: str, ref: str, unless_version: str, site: Site | None
 ) -> Document | None:
     elsewhere = ref not in ("", "HEAD", repo["default_branch"])
     route = f"/repos/{repo['full_name']}/contents/{quote(path)}"
@@ -44,7 +44,7 @@ def read_file(
     if is_readable(path):
         if elsewhere or not (site and site.builds(path) and site.address(path)):
             site = Site(url.rsplit("/", path.count("/") + 1)[0], "github")
-        document = convert(data, path, Origin(site=site))
+        document = convert(data, path, Provenance(site=site))
     else:
         document = Document(key, "", "", _fenced(mask(decode(data, key))), url, converted=True)
     # A commit from anyone's fork can be reached through a public repository's own address.

@@ -7,13 +7,13 @@ from integrations.errors import NotFound
 from integrations.http import Json
 from integrations.sources.base import Document
 from integrations.sources.github import checks
-from integrations.sources.github.api import Api
+from integrations.sources.github.api import GitHubApi
 from integrations.sources.tickets import Comment, listed, ticket
 
 TEAM = ("OWNER", "MEMBER", "COLLABORATOR")
 
 
-def read_issue(api: Api, repo: Json, key: str, number: str) -> Document:
+def read_issue(api: GitHubApi, repo: Json, key: str, number: str) -> Document:
     base = f"/repos/{repo['full_name']}"
     issue = api.json("GET", f"{base}/issues/{number}")
     if not issue["repository_url"].endswith(base):
@@ -41,7 +41,7 @@ def _issue_state(name: str, issue: Json) -> list[str]:
     return [f"The status of issue {name} is closed, as {reason}, since {issue['closed_at'][:10]}."]
 
 
-def _pull_state(api: Api, repo: Json, name: str, issue: Json) -> list[str]:
+def _pull_state(api: GitHubApi, repo: Json, name: str, issue: Json) -> list[str]:
     base = f"/repos/{repo['full_name']}"
     opening = f"The status of pull request (PR) {name} is"
     if merged_at := issue["pull_request"].get("merged_at"):
@@ -58,7 +58,7 @@ def _pull_state(api: Api, repo: Json, name: str, issue: Json) -> list[str]:
     ]
 
 
-def _reviews(api: Api, repo: Json, reviews: list[Json]) -> list[str]:
+def _reviews(api: GitHubApi, repo: Json, reviews: list[Json]) -> list[str]:
     """Anyone may review in a public repository, so only the team's latest verdicts count."""
     latest = {_login(each): each for each in reviews if each["state"] in ("APPROVED", "CHANGES_REQUESTED", "DISMISSED")}
     verdicts = {who: review["state"] for who, review in latest.items() if _by_team(api, repo, review)}
@@ -68,7 +68,7 @@ def _reviews(api: Api, repo: Json, reviews: list[Json]) -> list[str]:
     ]
 
 
-def _by_team(api: Api, repo: Json, review: Json) -> bool:
+def _by_team(api: GitHubApi, repo: Json, review: Json) -> bool:
     """To a token that cannot read the organisation's members, a private member looks like a stranger."""
     if repo["private"] or review["author_association"] in TEAM:
         return True

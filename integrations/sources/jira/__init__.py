@@ -14,7 +14,7 @@ from integrations.host.config import Url
 from integrations.host.credentials import Credentials
 from integrations.http import Json
 from integrations.plugins import hookimpl
-from integrations.sources.atlassian import Api, AtlassianOptions
+from integrations.sources.atlassian import AtlassianApi, AtlassianOptions
 from integrations.sources.base import Document, SecretName, SourceKind
 from integrations.sources.jira.content import ACCESS, FIELDS, is_restricted, issue_document, subtask_of
 from integrations.sources.links import keywords, links, without_links
@@ -41,7 +41,7 @@ class JiraOptions(AtlassianOptions):
 
 class Jira(Remote):
     def __init__(self, name: str, options: JiraOptions, credentials: Credentials) -> None:
-        self._api = Api("Jira", f"{V3}/myself", name, options, credentials)
+        self._api = AtlassianApi("Jira", f"{V3}/myself", name, options, credentials)
         self._site, self.parts = options.url, options.projects
 
     def confirm_key(self) -> None:

@@ -1,7 +1,7 @@
 """A Jira issue as a document."""
 
 from integrations.documents.converting import convert
-from integrations.documents.formats.files import Origin
+from integrations.documents.formats.files import Provenance
 from integrations.http import Json
 from integrations.sources.base import Document
 from integrations.sources.tickets import Comment, listed, ticket
@@ -59,7 +59,7 @@ def _state(key: str, fields: Json) -> list[str | None]:
 
 
 def _markdown(html: str | None, key: str, url: str) -> str:
-    return convert(html.encode(), f"{key}.html", Origin(url=url)).markdown if html else ""
+    return convert(html.encode(), f"{key}.html", Provenance(url=url)).markdown if html else ""
 
 
 def _name(thing: Json | None) -> str:

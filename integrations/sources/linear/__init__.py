@@ -17,7 +17,7 @@ from integrations.http import Json
 from integrations.plugins import hookimpl
 from integrations.sources.base import Document, SecretName, SourceKind, SourceOptions
 from integrations.sources.linear import queries
-from integrations.sources.linear.api import Api
+from integrations.sources.linear.api import LinearApi
 from integrations.sources.linear.content import issue_document, project_document
 from integrations.sources.links import keywords, links, without_links
 from integrations.sources.remote import Remote, Report
@@ -39,7 +39,7 @@ class Linear(Remote):
 
     def __init__(self, name: str, options: LinearOptions, credentials: Credentials) -> None:
         key = partial(credentials.need, options.credential, f"The source {name}")
-        self._api, self._search = Api(options.api_url, key), Api(options.api_url, key)
+        self._api, self._search = LinearApi(options.api_url, key), LinearApi(options.api_url, key)
         self._teams = options.teams
 
     def name_part(self, part: str) -> str:

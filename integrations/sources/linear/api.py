@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 QUOTAS = ("requests", "complexity", "endpoint-requests")
 
 
-class Api(Service):
+class LinearApi(Service):
     """Linear limits searches apart from reads, so each needs one of these."""
 
     def __init__(self, url: str, key: Callable[[], str]) -> None:

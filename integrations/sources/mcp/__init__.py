@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from pydantic import BaseModel, Field, HttpUrl, model_validator
 
-from integrations.deadlines import Paging
+from integrations.deadlines import PageLimit
 from integrations.documents.evidence import quote_documents
 from integrations.errors import MurphError, ServiceError
 from integrations.host import home
@@ -18,7 +18,7 @@ from integrations.host.files import Strict, suggest
 from integrations.http import Json, tls
 from integrations.plugins import hookimpl
 from integrations.sources.base import Document, Evidence, Place, ReadTool, SecretName, SourceKind, SourceOptions
-from integrations.sources.mcp.session import Session
+from integrations.sources.mcp.session import McpSession
 from integrations.text.secrets import mask
 
 if TYPE_CHECKING:
@@ -60,11 +60,11 @@ class Call(BaseModel):
     arguments: str = Field(description="A JSON object that fits the schema in the tool's description.")
 
 
-class Server:
+class McpServer:
     def __init__(self, name: str, options: McpOptions, credentials: Credentials) -> None:
         self._name, self._options = name, options
         self._secret = partial(credentials.need, purpose=f"The source {name}")
-        self._session = Session(self._connect)
+        self._session = McpSession(self._connect)
         self._listed: tuple[float, dict[str, Tool]] = 0, {}
 
     def check(self) -> str:
@@ -149,7 +149,7 @@ async def _stop_if_refused(response: "Response") -> None:
 
 async def _list_tools(client: "Client") -> dict[str, "Tool"]:
     tools: dict[str, Tool] = {}
-    cursor, paging = None, Paging("The MCP server")
+    cursor, paging = None, PageLimit("The MCP server")
     while True:
         page = await client.list_tools(cursor=cursor, cache_mode="refresh")
         tools |= {tool.name: tool for tool in page.tools}
@@ -172,4 +172,4 @@ def _texts(result: "CallToolResult") -> list[str]:
 
 @hookimpl
 def register_sources() -> dict[str, SourceKind]:
-    return {"mcp": SourceKind(McpOptions, Server, live=True)}
+    return {"mcp": SourceKind(McpOptions, McpServer, live=True)}

@@ -23,7 +23,7 @@ T = TypeVar("T")
 Connect = Callable[[], AbstractAsyncContextManager["Client"]]
 
 
-class Session:
+class McpSession:
     """A session with an MCP server. It connects on first use, and again after a failure."""
 
     def __init__(self, connect: Connect) -> None:

@@ -34,7 +34,7 @@ class NotionOptions(SourceOptions):
     api_url: Url = "https://api.notion.com/v1"
 
 
-class Api(Service):
+class NotionApi(Service):
     # Three a second, on the smallest plan.
     per_minute = 180
 
@@ -48,7 +48,7 @@ class Notion(Remote):
             key = credentials.need(options.credential, f"The source {name}")
             return {"Authorization": f"Bearer {key}", "Notion-Version": API_VERSION}
 
-        self._api = Api("Notion", options.api_url, headers)
+        self._api = NotionApi("Notion", options.api_url, headers)
 
     def name_part(self, part: str) -> str:
         bot = self._api.json("GET", "/users/me")

@@ -4,7 +4,7 @@ from dataclasses import replace
 from urllib.parse import urlsplit
 
 from integrations.documents.converting import convert
-from integrations.documents.formats.files import Origin
+from integrations.documents.formats.files import Provenance
 from integrations.errors import MurphError, ServiceError
 from integrations.host.credentials import Credentials
 from integrations.http import Service
@@ -68,7 +68,7 @@ def fetch_directly(url: str) -> Document:
     if page.media_type not in SUFFIXES:
         raise MurphError(f"The page on {urlsplit(url).hostname} is not HTML or text.")
     name = f"{urlsplit(page.url).hostname}{SUFFIXES[page.media_type]}"
-    document = convert(page.data, name, Origin(url=page.url, charset=page.charset))
+    document = convert(page.data, name, Provenance(url=page.url, charset=page.charset))
     return replace(document, key=url, title=document.title or url)
 
 

@@ -14,7 +14,7 @@ from integrations.sources.remote import Remote, Report
 from integrations.sources.website import pages, sitemaps, visits
 from integrations.sources.website.client import Client
 from integrations.sources.website.crawl import Crawl
-from integrations.sources.website.scope import Scope
+from integrations.sources.website.scope import CrawlScope
 
 
 def _address(given: str) -> str:
@@ -36,7 +36,7 @@ class WebsiteOptions(SourceOptions):
 
 class Website(Remote):
     def __init__(self, options: WebsiteOptions) -> None:
-        self._scope, self._max_pages = Scope(options.url), options.max_pages
+        self._scope, self._max_pages = CrawlScope(options.url), options.max_pages
         self._client = Client(self._scope, delay=options.delay, intranet=options.intranet)
         self._crawl: Crawl | None = None
         self.parts = [self._scope.url]
@@ -78,7 +78,7 @@ class Website(Remote):
             visits.forget(self._scope.url)
         return None if document.version == unless_version else document
 
-    def _page(self, key: str) -> pages.Page:
+    def _page(self, key: str) -> pages.FetchedPage:
         return pages.read(self._client.page(key, {}), key, self._scope)
 
 

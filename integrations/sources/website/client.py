@@ -8,7 +8,7 @@ from urllib.parse import urljoin
 from integrations import http
 from integrations.errors import MurphError, NotFound
 from integrations.http import Refused, Service
-from integrations.sources.website.scope import Scope
+from integrations.sources.website.scope import CrawlScope
 
 if TYPE_CHECKING:
     from httpx2 import Response
@@ -30,7 +30,7 @@ class Withheld(NotFound):
 
 
 class Client(Service):
-    def __init__(self, scope: Scope, *, delay: float, intranet: bool) -> None:
+    def __init__(self, scope: CrawlScope, *, delay: float, intranet: bool) -> None:
         super().__init__(scope.origin.partition("://")[2], "", lambda: {"User-Agent": AGENT})
         self._scope, self._delay, self._intranet = scope, delay, intranet
         self._robots: tuple[float, Protego] | None = None

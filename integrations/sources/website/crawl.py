@@ -10,7 +10,7 @@ from integrations.sources.base import Document
 from integrations.sources.remote import Report
 from integrations.sources.website import pages, sitemaps, visits
 from integrations.sources.website.client import Client, Withheld
-from integrations.sources.website.scope import Scope
+from integrations.sources.website.scope import CrawlScope
 from integrations.sources.website.visits import Visit
 
 MAX_FAILURES_IN_A_ROW = 5
@@ -19,7 +19,7 @@ HELD_CHARACTERS = 50_000_000
 
 
 class Crawl:
-    def __init__(self, client: Client, scope: Scope, max_pages: int, report: Report) -> None:
+    def __init__(self, client: Client, scope: CrawlScope, max_pages: int, report: Report) -> None:
         self._client, self._scope, self._max_pages, self._report = client, scope, max_pages, report
         self._before = visits.load(scope.url)
         self.visits: dict[str, Visit] = {}

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING
 from urllib.parse import urljoin, urlsplit
 
 from integrations.documents.converting import convert
-from integrations.documents.formats.files import Origin
+from integrations.documents.formats.files import Provenance
 from integrations.sources.base import Document
 from integrations.sources.website.client import AGENT
-from integrations.sources.website.scope import HOME, Scope
+from integrations.sources.website.scope import HOME, CrawlScope
 
 if TYPE_CHECKING:
     from httpx2 import Response
@@ -31,7 +31,7 @@ _ROBOTS = "//meta[contains('|robots|{agent}|', concat('|', translate(@name, 'ROB
 
 
 @dataclass(frozen=True)
-class Page:
+class FetchedPage:
     # None for a file of another kind, a page that only points to another, and one that is `unindexed`.
     document: Document | None = None
     links: frozenset[str] = frozenset()
@@ -40,10 +40,10 @@ class Page:
     unindexed: bool = False
 
 
-def read(response: "Response", key: str, scope: Scope) -> Page:
+def read(response: "Response", key: str, scope: CrawlScope) -> FetchedPage:
     if not (suffix := SUFFIXES.get(response.headers.get("content-type", "").partition(";")[0].strip().lower())):
-        return Page()
-    rules, page, forwards = response.headers.get("x-robots-tag", ""), Page(), False
+        return FetchedPage()
+    rules, page, forwards = response.headers.get("x-robots-tag", ""), FetchedPage(), False
     if suffix == ".html":
         tree = _parse(response)
         rules = ",".join([rules, *tree.xpath(_ROBOTS.format(agent=AGENT.lower()))])
@@ -65,7 +65,7 @@ def is_worth_fetching(key: str) -> bool:
 
 def _document(response: "Response", key: str, suffix: str) -> Document:
     name = "index" if key == HOME else key.removesuffix("/").removesuffix(suffix)
-    origin = Origin(url=str(response.url), charset=response.charset_encoding or "")
+    origin = Provenance(url=str(response.url), charset=response.charset_encoding or "")
     document = convert(response.content, name + suffix, origin)
     # A deploy changes every page's validators, and often its footer.
     version = sha256(repr((document.title, document.url, document.markdown)).encode()).hexdigest()[:32]
@@ -79,7 +79,7 @@ def _parse(response: "Response") -> "HtmlElement":
     return parse(decode(response.content, str(response.url), charset=response.charset_encoding or "", is_html=True))
 
 
-def _leads(tree: "HtmlElement", url: str, scope: Scope) -> tuple[Page, bool]:
+def _leads(tree: "HtmlElement", url: str, scope: CrawlScope) -> tuple[FetchedPage, bool]:
     """Also whether the page sends its readers on at once."""
     with suppress(ValueError):
         url = urljoin(url, next(iter(tree.xpath("//base/@href")), ""))
@@ -91,10 +91,10 @@ def _leads(tree: "HtmlElement", url: str, scope: Scope) -> tuple[Page, bool]:
     onward = [found[1] for each in refreshes if (found := re.search(r"(?i)url\s*=\s*['\"]?([^'\"]+)", each))]
     canonical = keys(tree.xpath("//link[@rel='canonical']/@href"))[:1]
     links = keys([*onward, *tree.xpath("//a[not(contains(@rel, 'nofollow'))]/@href")])
-    return Page(None, frozenset([*links, *canonical]), next(iter(canonical), None)), bool(onward)
+    return FetchedPage(None, frozenset([*links, *canonical]), next(iter(canonical), None)), bool(onward)
 
 
-def _linked(base: str, target: str, scope: Scope) -> str | None:
+def _linked(base: str, target: str, scope: CrawlScope) -> str | None:
     """Links with a query are searches, filters and calendars, of which there is no end."""
     try:
         url = urljoin(base, target.strip().partition("#")[0])

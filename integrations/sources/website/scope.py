@@ -8,7 +8,7 @@ MAX_KEY = 500
 _PORTS = {"http": 80, "https": 443}
 
 
-class Scope:
+class CrawlScope:
     def __init__(self, url: str) -> None:
         parts = urlsplit(url)
         folder, _, last = unquote(parts.path).rpartition("/")

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from integrations.errors import MurphError, NotFound, ServiceError
 from integrations.sources.remote import Report
 from integrations.sources.website.client import Client
-from integrations.sources.website.scope import Scope
+from integrations.sources.website.scope import CrawlScope
 
 MAX_SITEMAPS = 20
 MAX_UNPACKED_BYTES = 50_000_000
 
 
-def keys(client: Client, scope: Scope, report: Report) -> Iterator[str]:
+def keys(client: Client, scope: CrawlScope, report: Report) -> Iterator[str]:
     named = [scope.address("sitemap.xml"), *client.robots().sitemaps]
     wanted = list(dict.fromkeys(filter(scope.is_on_host, named)))
     for url in wanted:

@@ -62,7 +62,7 @@ class SpanOut(Schema):
 
 
 class RowOut(Schema):
-    kind: Annotated[week.Kind, inline(week.Kind)]
+    kind: Annotated[week.CoverKind, inline(week.CoverKind)]
     label: str
     spans: list[SpanOut]
 

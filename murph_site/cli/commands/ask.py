@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from coverage.evaluation import questions, scoring
 from coverage.evaluation.rehearsal import Rehearsal, rehearse
-from coverage.evaluation.scoring import Result
+from coverage.evaluation.scoring import Scored
 from coverage.models import Channel, Mode, Outcome, citations
 from coverage.policy.profiles import Policy, named
 from integrations.channels.base import Audience
@@ -134,7 +134,7 @@ def _explanation(rehearsal: Rehearsal) -> list[str]:
     return lines
 
 
-def _report(results: list[Result], figures: dict[str, tuple[int, int]]) -> list[str]:
+def _report(results: list[Scored], figures: dict[str, tuple[int, int]]) -> list[str]:
     labelled = any(result.question.answerable for result in results)
     lines = []
     for result in results:

@@ -71,7 +71,7 @@ def holes(workspace: Workspace = None, as_json: AsJson = False) -> None:
     """Show when, in the next seven days, no teammate is at work."""
     start()
     rows = (row for row in week.rows(_workspace(workspace), week.coming()) if row.kind in week.WITHOUT_PEOPLE)
-    spans = sorted((span, row.kind == week.Kind.MURPH_ALONE) for row in rows for span in row.spans)
+    spans = sorted((span, row.kind == week.CoverKind.MURPH_ALONE) for row in rows for span in row.spans)
     found = [{"start": span.start, "end": span.end, "murph_covers": covered} for span, covered in spans]
     output.table(found, as_json, empty="Someone is at work all week.")
 

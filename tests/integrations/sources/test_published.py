@@ -1,7 +1,7 @@
 import pytest
 
 from integrations.documents.converting import convert
-from integrations.documents.formats.files import Origin
+from integrations.documents.formats.files import Provenance
 from integrations.documents.model import link, sections
 from integrations.documents.publishing import Site
 from integrations.errors import MurphError
@@ -20,7 +20,7 @@ AUDITS = f"# Audits\n\nWe audit yearly.\n\n# Notice\n\n{FACT}\n"
 
 
 def links(style, name, text):
-    document = convert(text.encode(), name, Origin(site=Site(SITE, style)))
+    document = convert(text.encode(), name, Provenance(site=Site(SITE, style)))
     return [link(document.url, each.anchor) for each in sections(document.markdown)]
 
 

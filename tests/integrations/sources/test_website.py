@@ -8,7 +8,7 @@ from integrations.host import config
 from integrations.index import status
 from integrations.models import IndexedDocument
 from integrations.sources.website import client, visits
-from integrations.sources.website.scope import Scope
+from integrations.sources.website.scope import CrawlScope
 from tests.fakes.web import FakeInternet
 from tests.fakes.website import FakeWebsite
 from tests.support import terminal
@@ -276,4 +276,4 @@ def test_only_the_host_may_point_at_a_private_address(murph, monkeypatch):
     ],
 )
 def test_which_addresses_are_below_a_site(site, url, key):
-    assert Scope(site).key(url) == key
+    assert CrawlScope(site).key(url) == key
