@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from platformdirs import user_cache_path
 from safetensors.numpy import load_file, save_file
 
+from integrations.encoders import last_layer, processor
 from integrations.encoders.tokenising import SentencePieces, WordPieces
 from integrations.errors import ServiceError
 
@@ -30,11 +31,17 @@ class HubModel:
     repository: str
     revision: str
     adapter: Path | None = None
+    # Only the first token's last state is wanted, so the last layer is left to `LastLayer`.
+    first_token: bool = False
+    # The most batches that it works on at once, given the cores. Each thread keeps its own buffers.
+    threads: int = 4
 
     @property
     def name(self) -> str:
         tuning = f"-{hashlib.sha256(self.adapter.read_bytes()).hexdigest()[:12]}" if self.adapter else ""
-        return f"{self.repository.rpartition('/')[2]}-{self.revision[:12]}{tuning}"
+        return (
+            f"{self.repository.rpartition('/')[2]}-{self.revision[:12]}{tuning}{'-first' if self.first_token else ''}"
+        )
 
     def download(self, file: str) -> Path:
         from huggingface_hub import hf_hub_download
@@ -59,6 +66,8 @@ class HubModel:
 
 
 def converted(model: HubModel, convert: Callable[[HubModel, Path], None]) -> Path:
+    # Every model passes here before it is loaded.
+    processor.choose_instructions()
     folder = _cache() / model.name
     if not folder.exists():
         with FileLock(_cache() / f"{model.name}.lock"):
@@ -105,10 +114,22 @@ def convert_encoder(model: HubModel, folder: Path) -> None:
         vocabulary = SentencePieces.FILE
         # Its positions start after the padding token's id.
         weights[_POSITIONS] = weights[_POSITIONS][config["pad_token_id"] + 1 :]
-    save(_spec(config, weights), folder)
     head = {key: value for key, value in weights.items() if key.startswith(("pooler.", "classifier."))}
+    if model.first_token:
+        config["num_hidden_layers"] -= 1
+        head |= _last_layer(config, weights)
+    save(_spec(config, weights), folder)
     save_file(head, folder / "head.safetensors")
     shutil.copyfile(model.download(vocabulary), folder / vocabulary)
+
+
+def _last_layer(config: dict[str, Any], weights: Weights) -> Weights:
+    """The one after those that the configuration counts."""
+    at = f"encoder.layer.{config['num_hidden_layers']}."
+    own = {key.removeprefix(at): value for key, value in weights.items() if key.startswith(at)}
+    settings = {"heads": config["num_attention_heads"], "epsilon": config["layer_norm_eps"]}
+    own |= {name: np.array([value], np.float32) for name, value in settings.items()}
+    return {last_layer.PREFIX + key: value for key, value in own.items()}
 
 
 def _spec(config: dict[str, Any], weights: Weights) -> Any:

@@ -1,4 +1,3 @@
-import os
 import threading
 from collections.abc import Iterator, Sequence
 
@@ -7,6 +6,8 @@ from numpy.typing import NDArray
 from safetensors.numpy import load_file
 
 from integrations.encoders.convert import HubModel, convert_encoder, converted
+from integrations.encoders.last_layer import LastLayer, linear
+from integrations.encoders.processor import cores
 from integrations.encoders.tokenising import tokeniser_in
 
 Floats = NDArray[np.float32]
@@ -24,10 +25,10 @@ class Encoder:
 
         folder = converted(model, convert_encoder)
         self._tokeniser = tokeniser_in(folder)
-        self._model = ctranslate2.Encoder(
-            str(folder), compute_type="int8", inter_threads=min(os.cpu_count() or 1, 4), intra_threads=1
-        )
+        threads = min(cores(), model.threads)
+        self._model = ctranslate2.Encoder(str(folder), compute_type="int8", inter_threads=threads, intra_threads=1)
         self._head: dict[str, Floats] = load_file(folder / "head.safetensors")
+        self._last = LastLayer(self._head) if model.first_token else None
 
     def tokens(self, text: str) -> list[int]:
         return self._tokeniser.tokens(text)
@@ -40,7 +41,10 @@ class Encoder:
         return self.tokens(text[-count * TOKEN_CHARACTERS :])[-count:]
 
     def states(self, inputs: Sequence[Sequence[list[int]]]) -> list[Floats]:
-        """The last hidden states of each input, which is one list of tokens or a pair."""
+        """The last hidden states of each input, which is one list of tokens or a pair.
+
+        A `first_token` model stops a layer short here.
+        """
         rows = [self._tokeniser.join(segments) for segments in inputs]
         found: dict[int, Floats] = {}
         for batch in _batches([len(ids) for ids, _ in rows]):
@@ -49,17 +53,18 @@ class Encoder:
             found |= {row: states[: len(rows[row][0])] for row, states in zip(batch, output, strict=True)}
         return [found[row] for row in range(len(rows))]
 
+    def first_states(self, inputs: Sequence[Sequence[list[int]]]) -> Floats:
+        """The last hidden state of each input's first token."""
+        states = self.states(inputs)
+        return self._last(states) if self._last else np.stack([each[0] for each in states])
+
     def logits(self, inputs: Sequence[Sequence[list[int]]]) -> Floats:
         """The output of the model's classification head, a row for each input."""
-        first = np.stack([states[0] for states in self.states(inputs)])
-        return self._linear("classifier", np.tanh(self._linear("pooler.dense", first)))
+        return linear(self._head, "classifier", np.tanh(linear(self._head, "pooler.dense", self.first_states(inputs))))
 
     def mean_logits(self, inputs: Sequence[Sequence[list[int]]]) -> Floats:
         """As `logits`, for a head that was trained on the mean of the states."""
-        return self._linear("classifier", np.stack([states.mean(axis=0) for states in self.states(inputs)]))
-
-    def _linear(self, layer: str, vectors: Floats) -> Floats:
-        return np.asarray(vectors @ self._head[f"{layer}.weight"].T + self._head[f"{layer}.bias"])
+        return linear(self._head, "classifier", np.stack([states.mean(axis=0) for states in self.states(inputs)]))
 
 
 def _batches(lengths: Sequence[int]) -> Iterator[list[int]]:

@@ -8,7 +8,12 @@ import numpy as np
 from integrations.encoders.convert import HubModel
 from integrations.encoders.encoder import Floats, load
 
-MODEL = HubModel("ibm-granite/granite-embedding-107m-multilingual", "d6cffd338414d6a1c1f5decfad5fec62eebc90d5")
+MODEL = HubModel(
+    "ibm-granite/granite-embedding-107m-multilingual",
+    "d6cffd338414d6a1c1f5decfad5fec62eebc90d5",
+    first_token=True,
+    threads=16,
+)
 DIMENSIONS = 384
 PASSAGE_TOKENS = 384
 QUESTION_TOKENS = 160
@@ -26,7 +31,8 @@ def embed_query(text: str) -> Floats:
 
 
 def _embed(texts: Sequence[str], tokens: int) -> Floats:
+    if not texts:
+        return np.empty((0, DIMENSIONS), np.float32)
     encoder = load(MODEL)
-    states = encoder.states([[encoder.first_tokens(text, tokens)] for text in texts])
-    vectors = np.array([each[0] for each in states], dtype=np.float32).reshape(-1, DIMENSIONS)
+    vectors = encoder.first_states([[encoder.first_tokens(text, tokens)] for text in texts])
     return np.asarray(vectors / np.linalg.norm(vectors, axis=1, keepdims=True))
