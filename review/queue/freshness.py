@@ -19,7 +19,7 @@ from integrations.runtime import runtime
 from integrations.text.secrets import mask
 from review.learning import likeness
 from review.models import DeskItem
-from review.queue import decisions, desk
+from review.queue import decisions
 
 logger = logging.getLogger(__name__)
 
@@ -30,6 +30,9 @@ GROUPED_A_ROUND = 100
 GROUPED_AMONG = 500
 
 # A message such as "^" only points at its question.
+# The oldest drafts, which the desk shows first. The others wait for their turn.
+RECHECKED_AT_ONCE = 100
+
 QUESTION = Coalesce(KeyTextTransform("question", "run__case"), "run__message__text", output_field=TextField())
 
 
@@ -94,7 +97,7 @@ def recheck(action: Action) -> None:
 
 def recheck_citing(documents: set[tuple[str, str]]) -> None:
     """Recheck the drafts that cite these documents at once: whoever corrected one is about to see them."""
-    for action in decisions.waiting()[: desk.SHOWN]:
+    for action in decisions.waiting()[:RECHECKED_AT_ONCE]:
         if any((each.source, each.document) in documents for each in action.citations):
             rereading.reread(action, strict=False)
 
