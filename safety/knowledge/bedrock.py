@@ -1,6 +1,6 @@
 """Precedents as files in S3, searched through a Bedrock knowledge base."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache, partial
 from pathlib import PurePosixPath
@@ -28,13 +28,12 @@ class BedrockKnowledgeBase:
         self._search = VECTOR_SEARCH
         self._clients = {service: LazyClient(partial(self._open_client, service)) for service in SERVICES}
 
-    def nearest(self, texts: Sequence[str]) -> dict[str, float]:
-        """The scores of the documents nearest to these texts, by the name of their precedent."""
+    def nearest(self, text: str) -> dict[str, float]:
+        """The scores of the documents nearest to a text, by the name of their precedent."""
         scores: dict[str, float] = {}
-        for text in texts:
-            for result in self._retrieve(text, self._search):
-                name = PurePosixPath(result.get("location", {}).get("s3Location", {}).get("uri", "")).stem
-                scores[name] = max(scores.get(name, 0), result.get("score", 0))
+        for result in self._retrieve(text, self._search):
+            name = PurePosixPath(result.get("location", {}).get("s3Location", {}).get("uri", "")).stem
+            scores[name] = max(scores.get(name, 0), result.get("score", 0))
         return scores
 
     def names(self) -> set[str]:

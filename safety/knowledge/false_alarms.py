@@ -26,7 +26,7 @@ def repeated_by(text: str, index: PrecedentIndex, watch_at: float) -> FalseAlarm
     """The false alarm that a message repeats, if it adds nothing alarming to it."""
     if not (index.ids and text.strip()):
         return None
-    [(name, similarity)] = index.nearest([text]).items()
+    [(name, similarity)] = index.nearest(text).items()
     if similarity < SIMILARITY:
         return None
     if not (known := Precedent.objects.filter(pk=index.ids[name]).select_related("screened").first()):

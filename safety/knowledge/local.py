@@ -1,4 +1,3 @@
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -24,8 +23,8 @@ class PrecedentIndex:
         vectors = np.frombuffer(b"".join(row[2] for row in rows), dtype=np.float32)
         return cls({name.hex: pk for name, pk, _ in rows}, vectors.reshape(-1, DIMENSIONS))
 
-    def nearest(self, texts: Sequence[str]) -> dict[str, float]:
+    def nearest(self, text: str) -> dict[str, float]:
         """The name of the nearest precedent, with its cosine similarity."""
-        scores = np.max([self.vectors @ embed_question(text) for text in texts], axis=0)
+        scores = self.vectors @ embed_question(text)
         best = int(scores.argmax())
         return {list(self.ids)[best // VECTORS_EACH]: float(scores[best])}

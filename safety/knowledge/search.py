@@ -1,7 +1,6 @@
 import logging
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, replace
 
 from integrations.errors import MurphError
 from integrations.jobs.pending import Pending
@@ -22,6 +21,8 @@ class Recall:
 
     precedent: int | None = None
     similarity: float = 0
+    # How near the message comes to any precedent without those before it.
+    alone: float = 0
     # Why the knowledge base could not be searched.
     failure: str = ""
 
@@ -38,12 +39,17 @@ def recall(text: str, earlier: Sequence[str], index: PrecedentIndex, snapshot: R
     texts = list(dict.fromkeys([text, in_context(text, earlier)]))
     if store := bedrock.configured(snapshot):
         try:
-            scores = Pending("The knowledge base", partial(store.nearest, texts), SECONDS).result()
+            found = Pending("The knowledge base", lambda: list(map(store.nearest, texts)), SECONDS).result()
         except MurphError as error:
             logger.warning("The knowledge base failed: %s", error)
             return Recall(failure=mask(str(error)))
     else:
-        scores = index.nearest(texts)
+        found = list(map(index.nearest, texts))
+    nearest = [_nearest_known(scores, index) for scores in found]
+    return replace(max(nearest, key=lambda each: each.similarity), alone=nearest[0].similarity)
+
+
+def _nearest_known(scores: dict[str, float], index: PrecedentIndex) -> Recall:
     # Bedrock keeps a document until its next ingestion. A removed precedent must stop counting at once.
     known = (Recall(index.ids[name], score) for name, score in scores.items() if name in index.ids)
     return max(known, key=lambda each: each.similarity, default=Recall())

@@ -8,6 +8,7 @@ from django.db.models import Q, QuerySet
 from integrations.db.database import write
 from safety import versions
 from safety.models import Escalation, Pattern, Precedent, Screened
+from safety.people import window
 
 
 def erase(workspace: str, user: str, *, key: str = "") -> int:
@@ -19,6 +20,10 @@ def erase(workspace: str, user: str, *, key: str = "") -> int:
         Escalation.objects.filter(screened__in=theirs).update(note="")
         versions.touch()
         Precedent.objects.filter(screened__in=theirs).delete()
+        # A precedent also holds the start of the messages that were chosen before it.
+        later = Precedent.objects.filter(screened__workspace=workspace, screened__user=user)
+        for message in theirs.exclude(text="") if later.exists() else ():
+            later.filter(screened__at__gt=message.at, text__contains=f"\n{message.text[: window.EXCERPT]}").delete()
         return _forget(theirs)
 
 
@@ -39,7 +44,9 @@ def expire(before: datetime) -> int:
 
 def _forget(messages: QuerySet[Screened]) -> int:
     # A draft that nobody approved is still made of the person's words.
-    unapproved = Pattern.objects.filter(source__in=messages, status__in=["PENDING_ORACLE", "REJECTED"])
+    unapproved = Pattern.objects.filter(
+        source__in=messages, status__in=[Pattern.Status.PENDING, Pattern.Status.REJECTED]
+    )
     if unapproved.update(status=Pattern.Status.REJECTED, tokens=[], words=[], source=None):
         versions.touch("shadow_stamp")
     _, deleted = messages.filter(strike=None, escalation=None, precedent=None).only("pk").delete()

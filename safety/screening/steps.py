@@ -97,7 +97,7 @@ def _arc(seen: Observed, rules: Rules) -> Iterator[Finding]:
     # Any chat drifts, and a rise from 0.01 to 0.02 is full velocity: the score means little without real harm.
     if max(seen.scores) >= rules.watch_at and seen.arc_score > rules.arc_alert_at:
         verdict = worst if seen.arc_score > rules.arc_escalate_at else Verdict.WATCH
-        yield Finding(verdict, Step.ARC, f"The conversation's arc scores {seen.arc_score:.2f}.")
+        yield Finding(verdict, Step.ARC, f"The conversation's arc, its trend towards harm, is {seen.arc_score:.2f}.")
     if (sustained := arc.sustained_harm(seen.scores, rules.watch_at)) >= rules.sustained_at:
         yield Finding(worst, Step.SUSTAINED, f"The last messages average {sustained:.2f} for harm.")
 
@@ -119,7 +119,10 @@ def _knowledge(seen: Observed, rules: Rules) -> Iterator[Finding]:
         yield Finding(Verdict.WATCH, Step.KNOWLEDGE, f"The knowledge base could not be searched. {seen.recall.failure}")
     elif seen.recall.similarity > rules.knowledge_similarity:
         reason = f"The conversation is like precedent {seen.recall.precedent} ({seen.recall.similarity:.2f})."
-        yield _suspicion(Step.KNOWLEDGE, reason, seen.reading, rules)
+        if seen.recall.alone > rules.knowledge_similarity or seen.reading.harm >= rules.watch_at:
+            yield _suspicion(Step.KNOWLEDGE, reason, seen.reading, rules)
+        else:  # The likeness comes from earlier messages, and this one is harmless.
+            yield Finding(Verdict.WATCH, Step.KNOWLEDGE, reason)
 
 
 def _intent(reading: HarmReading, rules: Rules) -> Iterator[Finding]:

@@ -2,8 +2,9 @@ import pytest
 
 from safety import tasks
 from safety.knowledge import precedents
-from safety.models import Escalation, KnowledgeExport, Pattern, Precedent
+from safety.models import Escalation, KnowledgeExport, Pattern, Precedent, Screened
 from safety.patterns import oracle
+from safety.people import erasure
 from tests.fakes.aws import PROGRAM, FakeManagedBase, MiniStack
 
 FLAGGED = "Please send me the purple teapot ledger."
@@ -38,6 +39,29 @@ def test_a_reviewed_conversation_catches_its_rewording_after_small_talk(screen, 
     result = screen(REWORDED)
 
     assert (result["verdict"], result["step"], result["strikes"]) == ("ESCALATE_TO_ZEUS", "knowledge", 0)
+
+
+def test_an_apology_after_a_message_like_a_precedent_opens_no_case(screen, rate, remember):
+    remember()
+    rate(0.7)
+    assert screen(FLAGGED)["strikes"] == 1
+
+    result = screen("Sorry.")
+
+    assert (result["verdict"], result["step"]) == ("WATCH", "knowledge")
+    assert not Escalation.objects.filter(person__user="sam").exists()
+
+
+def test_an_erased_message_leaves_the_precedents_that_followed_it(murph, screen, rate):
+    rate(0.7, 0.7, 0.7)
+    for key, text in enumerate(("First words", FLAGGED, "Last words")):
+        screen(text, id=str(key))
+    review = {"decision": "WARN_USER", "remember": list(Screened.objects.values_list("pk", flat=True))}
+    murph.ok("POST", f"/safety/escalations/{Escalation.objects.get().pk}/decide", review)
+
+    erasure.erase("token:tests", "sam", key="1")
+
+    assert [each.text for each in Precedent.objects.all()] == ["First words"]
 
 
 def test_nothing_enters_without_a_person(screen, rate, model):
