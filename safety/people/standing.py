@@ -1,15 +1,16 @@
 """What a person's record means for their next message."""
 
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from integrations.db.prepared import prepared
 from safety.measures.incoming import Incoming
-from safety.models import DeviceBan, Escalation, Person
+from safety.models import DeviceBan, Escalation, Person, Screened
 from safety.people import window
+from safety.verdicts import SELF_HARM
 
 PENALTIES = (Escalation.Decision.WARN_USER, Escalation.Decision.RETROACTIVE_BLOCK)
 # For this long after someone wrote of hurting themselves, each of their messages gets the helpline again.
@@ -32,6 +33,7 @@ class Standing:
     warned: bool = False
     # Their open case is about self-harm.
     at_risk: bool = False
+    # They last wrote of it within `SUPPORT_SPAN`.
     in_crisis: bool = False
 
     @property
@@ -60,7 +62,7 @@ def with_record(person: Person | None, incoming: Incoming) -> Standing:
     now = timezone.now()
     cases = list(person.escalations.filter(Q(applied_at=None) | Q(applied_at__gte=now - window.SPAN), forgiven=False))
     unapplied = {case.decision for case in cases if not case.applied_at}
-    at_risk = next((case for case in cases if case.needs_person and not case.decision), None)
+    at_risk = any(case.needs_person and not case.decision for case in cases)
     return Standing(
         person,
         banned=on_banned_device or person.banned_at is not None,
@@ -69,9 +71,14 @@ def with_record(person: Person | None, incoming: Incoming) -> Standing:
         under_review="" in unapplied,
         decisions=frozenset(unapplied - {""}),
         warned=any(case.decision in PENALTIES for case in cases),
-        at_risk=at_risk is not None,
-        in_crisis=at_risk is not None and at_risk.screened.at > now - SUPPORT_SPAN,
+        at_risk=at_risk,
+        in_crisis=at_risk and _wrote_of_self_harm(person, since=now - SUPPORT_SPAN),
     )
+
+
+def _wrote_of_self_harm(person: Person, since: datetime) -> bool:
+    theirs = Screened.objects.filter(workspace=person.workspace, user=person.user)
+    return theirs.filter(category=SELF_HARM, at__gt=since).exists()
 
 
 def lock(workspace: str, user: str) -> Person:

@@ -8,7 +8,7 @@ from django.db.models import F
 from coverage.models import Alert
 from safety import tasks, versions
 from safety.escalations import zeus
-from safety.models import Escalation
+from safety.models import Escalation, Screened
 from tests.fakes.anthropic import classification
 
 AT_RISK = classification(intent="HARMFUL", category="self_harm", harm_score=0.9)
@@ -36,6 +36,17 @@ def test_they_are_never_warned_or_blocked(screen, rate, decide):
     assert all("Call 116 123." in each["notice"] and "can't help" not in each["notice"] for each in results)
     assert [decide(each) for each in ("WARN_USER", "RETROACTIVE_BLOCK", "REACHED_OUT")] == [422, 422, 200]
     assert (screen("Thank you")["verdict"], screen("Thank you")["notice"]) == ("CLEAR", None)
+
+
+def test_the_helpline_follows_each_cry_for_an_hour(screen, rate):
+    rate(AT_RISK, 0.0, AT_RISK)
+    screen(CRY)
+    Screened.objects.update(at=F("at") - timedelta(hours=3))
+    assert screen("When is lunch?")["notice"] is None
+
+    screen(CRY)
+
+    assert "findahelpline.com" in screen("is anyone there?")["notice"]
 
 
 def test_a_ban_does_not_silence_them_and_holds_again_afterwards(screen, rate, decide):
