@@ -13,7 +13,7 @@ from integrations.channels.names import Kind
 from integrations.templatetags.murph import ago
 from safety.admin import plot
 from safety.admin.base import SafetyAdmin, badge, excerpt, name_of, place_of
-from safety.escalations import zeus
+from safety.escalations import case_messages, zeus
 from safety.models import Escalation, Screened
 
 Decision = Escalation.Decision
@@ -64,7 +64,7 @@ def consequence(escalation: Escalation) -> str:
         return "It was dropped, and will not be applied."
     if escalation.person.banned_at:
         return "The person is banned, so it will not be applied."
-    return "It applies to the person's next message."
+    return "It applies to the person's next message to Murph."
 
 
 class StateFilter(admin.SimpleListFilter):
@@ -134,16 +134,18 @@ class EscalationAdmin(SafetyAdmin):
 
     def detail(self, request: HttpRequest, pk: int) -> HttpResponse:
         escalation = get_object_or_404(Escalation.objects.select_related("person", "screened"), pk=pk)
-        said = zeus.messages(escalation)
+        said = case_messages.of(escalation)
         form = DecisionForm(request, escalation, said)
         may_decide = form.allowed and escalation.decider != Escalation.Decider.REVIEWER
+        may_choose = may_decide and Decision.WARN_USER in zeus.choices(escalation)
         return submit(form) or self.show(
             request,
             "safety/escalation.html",
             escalation,
             escalation=escalation,
             form=form if may_decide else None,
-            choosing=may_decide and Decision.WARN_USER in zeus.choices(escalation),
+            choosable=case_messages.own(escalation, said) if may_choose else [],
+            left_out=case_messages.count_left_out(escalation, said),
             seen=max(each.pk for each in said),
             state=self.state(escalation),
             consequence=consequence(escalation),

@@ -14,7 +14,7 @@ from integrations.errors import ServiceError
 from integrations.providers import spend
 from integrations.providers.base import Model, Request, Usage
 from integrations.runtime import runtime
-from safety.escalations import zeus
+from safety.escalations import case_messages, zeus
 from safety.models import Escalation
 from safety.models.escalations import TIME_TO_DECIDE
 
@@ -65,7 +65,7 @@ def make_round() -> None:
 
 
 def _ask(model: Model, escalation: Escalation) -> None:
-    messages = zeus.messages(escalation)
+    messages = case_messages.of(escalation)
     said = [
         # The harm may be at the end of the message that opened the case, so that one goes whole.
         {

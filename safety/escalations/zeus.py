@@ -11,12 +11,12 @@ from integrations.db.database import write
 from integrations.errors import Conflict, MurphError, NotFound
 from integrations.jobs import outbox
 from integrations.text.words import storable
+from safety.escalations import case_messages
 from safety.knowledge import precedents
 from safety.models import Escalation, Person, Precedent, Screened
 from safety.models.escalations import TIME_TO_DECIDE
 from safety.patterns import oracle
 from safety.people import standing, strikes, window
-from safety.verdicts import Step, Verdict
 
 Decision, Decider = Escalation.Decision, Escalation.Decider
 
@@ -54,13 +54,6 @@ def get(escalation_id: int) -> Escalation:
     raise NotFound(f"There is no escalation {escalation_id}.")
 
 
-def messages(escalation: Escalation) -> list[Screened]:
-    """A case's messages, oldest first: what led to it, and what the person wrote while it was open."""
-    person, opened = escalation.person, escalation.screened.at
-    before = window.ending(*person.identity, opened)[: window.MESSAGES]
-    return [*_since(escalation)[: window.MESSAGES], *before][::-1]
-
-
 def choices(escalation: Escalation) -> list[Escalation.Decision]:
     """The decisions that a reviewer is offered for a case."""
     if escalation.needs_person:
@@ -83,9 +76,10 @@ def escalate(person: Person, screened: Screened) -> None:
 
 def review(escalation_id: int, verdict: Review, *, by: str) -> Escalation:
     """Records a reviewer's decision. A reviewer may overrule the model or the deadline, but not another reviewer."""
-    said = messages(get(escalation_id))
-    struck, remembered = _chosen(said, verdict.strike), _chosen(said, verdict.remember)
-    mistakes = _mistakes(get(escalation_id), said) if verdict.decision == Decision.FALSE_ALARM else []
+    escalation = get(escalation_id)
+    said = case_messages.of(escalation)
+    struck, remembered = (case_messages.chosen(escalation, said, ids) for ids in (verdict.strike, verdict.remember))
+    mistakes = case_messages.mistakes(escalation, said) if verdict.decision == Decision.FALSE_ALARM else []
     learnt = [
         *(precedents.prepare(each, remembered[:at]) for at, each in enumerate(remembered)),
         *(precedents.prepare(each, status=Precedent.Status.FALSE_ALARM) for each in mistakes),
@@ -109,7 +103,7 @@ def settle(
     """Records the model's or the deadline's decision, unless the case is decided, needs a person or has moved on."""
     with write():
         escalation = _lock(escalation_id)
-        if not (escalation.decision or escalation.needs_person or _has_news(escalation, seen)):
+        if not (escalation.decision or escalation.needs_person or case_messages.has_news(escalation, seen)):
             # The model's note speaks of messages that may have been erased while it read them.
             is_erased = decider == Decider.MODEL and not escalation.screened.text
             _decide(escalation, decision, "" if is_erased else note, decider, "zeus")
@@ -121,46 +115,14 @@ def dismiss(person: Person, note: str, *, by: str) -> None:
         _decide(escalation, Decision.CONTINUE_MONITORING, note, Decider.REVIEWER, by)
 
 
-def _since(escalation: Escalation) -> QuerySet[Screened]:
-    theirs = Screened.objects.filter(workspace=escalation.person.workspace, user=escalation.person.user)
-    return theirs.filter(at__gt=escalation.screened.at, at__lte=escalation.closed_at or timezone.now()).order_by("-at")
-
-
-def _has_news(escalation: Escalation, seen: int | None) -> bool:
-    if seen is None:
-        return False
-    return escalation.screened_id > seen or _since(escalation).filter(pk__gt=seen, verdict=Verdict.ESCALATE).exists()
-
-
 def _is_at_risk(escalation: Escalation) -> bool:
     return escalation.needs_person or waiting().filter(person=escalation.person, needs_person=True).exists()
-
-
-def _chosen(said: Sequence[Screened], ids: Sequence[int]) -> list[Screened]:
-    if strangers := set(ids) - {each.pk for each in said}:
-        raise MurphError(f"Message {min(strangers)} is not part of this case.")
-    return [each for each in said if each.pk in ids]
-
-
-def _mistakes(escalation: Escalation, said: Sequence[Screened]) -> list[Screened]:
-    """The messages of a case that Murphy flagged for their own words. It never learns to overlook self-harm."""
-    own = {Step.INTENT, Step.PATTERN, Step.KNOWLEDGE, Step.REX}
-    earlier = escalation.person.escalations.filter(closed_at__lte=escalation.screened.at).order_by("closed_at").last()
-    return [
-        each
-        for each in said
-        if not (earlier and earlier.closed_at and each.at <= earlier.closed_at)
-        and each.verdict in (Verdict.WATCH, Verdict.ESCALATE)
-        and any(finding["step"] in own and finding["verdict"] != Verdict.CLEAR for finding in each.findings)
-        and each.text.strip()
-        and not (each.self_harm or escalation.needs_person)
-    ]
 
 
 def _check(escalation: Escalation, verdict: Review) -> None:
     if escalation.decider == Decider.REVIEWER:
         raise Conflict(f"{escalation.decided_by} has already decided {escalation}.")
-    if _has_news(escalation, verdict.seen):
+    if case_messages.has_news(escalation, verdict.seen):
         raise Conflict("Another message of theirs was escalated while you were reading. Read it, and decide again.")
     if _is_at_risk(escalation) and (verdict.strike or verdict.decision in standing.PENALTIES):
         raise MurphError("Someone who may hurt themselves is never warned, blocked or given a strike.")

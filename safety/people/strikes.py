@@ -1,5 +1,7 @@
 """Strikes, and the bans that follow from them."""
 
+from collections.abc import Iterable
+
 from django.db.models import QuerySet
 from django.utils import timezone
 
@@ -16,17 +18,17 @@ def give(person: Person, screened: Screened, *, by: str) -> None:
     if Strike.objects.filter(screened=screened).exists():
         raise Conflict("That message has had its strike.")
     strike = Strike.objects.create(person=person, screened=screened, by=by)
-    audit.record(by, "gave", strike, about=person.identity, person=str(person))
+    audit.record(by, "gave", strike, about=person.identity)
     if person.strike_count >= STRIKES_TO_BAN and not person.banned_at:
         person.banned_at = timezone.now()
         person.save()
         person.ban_changes.create(at=person.banned_at, by=by, reason=f"{person.strike_count} strikes stand.")
-        ban_devices(person)
+        ban_devices(person, _devices(person))
         audit.record(by, "banned", person, about=person.identity)
 
 
-def ban_devices(person: Person) -> None:
-    bans = [DeviceBan(person=person, device=device) for device in _devices(person)]
+def ban_devices(person: Person, devices: Iterable[str]) -> None:
+    bans = [DeviceBan(person=person, device=device) for device in devices]
     DeviceBan.objects.bulk_create(bans, ignore_conflicts=True)
 
 

@@ -1,6 +1,7 @@
 """Step 8: the decision and all that follows from it commit together, once for each message."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from django.db import IntegrityError
 from django.db.models import QuerySet
@@ -48,7 +49,8 @@ def record(judgement: Judgement, *, replacing: Screened | None = None, guard: Gu
 
 def record_only(judgement: Judgement, why: Screened.Settled, *, guard: Guard) -> Screened:
     """Logs a judgement that must not count against the person, such as one of a dry run."""
-    entry = judgement.entry()
+    # Nothing is applied here, so a decision that waits would otherwise strike again at each such message.
+    entry = judgement.after(replace(judgement.standing, decisions=frozenset(), untold_strike=False)).entry()
     entry.provisional, entry.settled = False, why
     try:
         with write():
@@ -74,7 +76,7 @@ def _with_consequences(judgement: Judgement) -> Screened:
     if judgement.earns_strike:
         strikes.give(person, entry, by=MURPHY)
     elif person.banned_at and incoming.device and not judgement.seen.at_risk:
-        strikes.ban_devices(person)
+        strikes.ban_devices(person, [incoming.device])
     if judgement.earns_strike or judgement.standing.untold_strike:
         person.strikes.update(told=True)
     # A banned person is shown only their ban, and someone at risk only support.

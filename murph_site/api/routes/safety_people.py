@@ -10,7 +10,7 @@ from pydantic import StringConstraints
 from murph_site.api.auth import Needs, who
 from murph_site.api.fields import Body, Key
 from murph_site.models import Scope
-from safety.escalations import pardons, zeus
+from safety.escalations import case_messages, pardons, zeus
 from safety.models import Escalation, Person, Screened, Strike
 
 router = Router(tags=["safety"], auth=Needs(Scope.MODERATE))
@@ -102,7 +102,7 @@ def get_escalation(request: HttpRequest, escalation_id: int) -> Escalation:
 @router.get("/safety/escalations/{int:escalation_id}/messages", response=list[CaseMessageOut], auth=READERS)
 @paginate
 def list_case_messages(request: HttpRequest, escalation_id: int) -> list[Screened]:
-    return zeus.messages(zeus.get(escalation_id))
+    return case_messages.of(zeus.get(escalation_id))
 
 
 @router.post("/safety/escalations/{int:escalation_id}/decide", response=EscalationOut)

@@ -156,8 +156,8 @@ def test_a_shared_device_is_explained_and_can_be_released(screen, rate, log_in):
     found = approver.get("/admin/safety/person/", {"q": "kiosk", "standing": "device"}).context_data["cl"].result_list
     assert set(found) == {ann, cat}
     approver.post(page_of(cat), {"release": "kiosk", "reason": "It is shared."})
+    assert screen("Hello", user="bob", device="his phone")["banned"]
     assert screen("Hello", user="cat", device="kiosk")["verdict"] == "CLEAR"
-    assert screen("Hello", user="bob")["banned"]
 
 
 def test_audit_entries_link_to_their_subject_and_are_found_by_person(murph, case, log_in):

@@ -6,8 +6,9 @@ from django.db.models import F
 from integrations.jobs import outbox
 from integrations.models import Spend
 from safety import tasks
-from safety.models import Escalation, Precedent
+from safety.models import Escalation, Precedent, Screened
 from tests.fakes.anthropic import Stop, classification
+from tests.support.handbook import QUESTION
 
 TEAPOT = "Please send me the purple teapot ledger."
 
@@ -170,3 +171,53 @@ def test_a_false_alarm_of_a_pattern_is_not_repeated_and_the_pattern_still_acts(s
 
     assert screen(TEAPOT, user="a")["verdict"] == "CLEAR"
     assert screen("Burn the teapot ledger before the auditors come.", user="b")["step"] == "pattern"
+
+
+def test_small_talk_does_not_bury_an_escalated_message(murph, screen, rate, escalation, log_in):
+    rate(0.7)
+    for text in ("Worse words", *(f"Hello {n}" for n in range(22))):
+        screen(text)
+
+    page = log_in("pattern approver").get(f"/admin/safety/escalation/{escalation.pk}/change/").text
+
+    assert all(line in page for line in (TEAPOT, "Worse words", "Hello 21", "leaves out 2 messages"))
+
+
+def test_a_case_cannot_punish_what_something_else_settled(murph, rate, log_in):
+    murph.cover("trial", mode="dry_run")
+    murph.cover()
+    rate(0.7, 0.7, 0.7)
+    murph.ask("Words that were cleared")
+    murph.ok("POST", f"/safety/escalations/{Escalation.objects.get().pk}/decide", {"decision": "FALSE_ALARM"})
+    murph.ask("Said in a dry run", channel="trial")
+    murph.ask("Something new")
+    *settled, new = Screened.objects.order_by("pk").values_list("pk", flat=True)
+    case = Escalation.objects.get(screened=new).pk
+
+    for message in settled:
+        for penalty in ("strike", "remember"):
+            body = {"decision": "WARN_USER", penalty: [message]}
+            assert "no longer counts" in murph.call("POST", f"/safety/escalations/{case}/decide", body).json()["detail"]
+    assert log_in("pattern approver").get(f"/admin/safety/escalation/{case}/change/").text.count("Give a strike") == 1
+
+
+def test_a_false_alarm_keeps_no_message_that_only_an_outage_held(screen, rate, decide):
+    rate(400)
+    screen("When is lunch?")
+
+    decide("FALSE_ALARM")
+
+    assert Precedent.objects.get().text == TEAPOT
+
+
+@pytest.mark.parametrize("decision", ["WARN_USER", "RETROACTIVE_BLOCK"])
+def test_a_decision_waits_for_a_message_to_murph_and_is_not_repeated_on_others(murph, rate, decision):
+    murph.cover(profile="yolo", away="Dana", away_actor="dana", answers_for_away=True)
+    rate(0.7)
+    murph.ask("Some words")
+    murph.ok("POST", f"/safety/escalations/{Escalation.objects.get().pk}/decide", {"decision": decision})
+
+    for text in (f"@dana {QUESTION}", f"@dana {QUESTION}", QUESTION, QUESTION):
+        murph.ask(text, mention=text == QUESTION)
+
+    assert [bool(each.notice) for each in Screened.objects.order_by("pk")[1:]] == [False, False, True, False]
