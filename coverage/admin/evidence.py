@@ -1,20 +1,16 @@
 """A thread and a draft's evidence, as the pages show them."""
 
 from dataclasses import dataclass
-from functools import reduce
-from operator import or_
 from typing import Any
 
 from django.db.models import Q
 
+from coverage.grounding.surroundings import around
 from coverage.models import Citation, Message, Run, Thread
 from coverage.models.chat import name_authors
-from integrations.models import Passage
-from integrations.text.secrets import mask
 
 THREAD_MESSAGES = 30
 CONTEXT_CHARACTERS = 140
-CONTEXTS = 20
 
 
 @dataclass(frozen=True)
@@ -48,22 +44,12 @@ def holding_gate(run: Run) -> str:
 
 def shown_quotes(citations: list[Citation]) -> list[ShownQuote]:
     """Each quote among the words around it, where the index has them."""
-    wanted = [
-        Q(document__source=each.source, document__key=each.document, text__contains=each.quote)
-        for each in citations[:CONTEXTS]
-    ]
-    holding = Passage.objects.filter(reduce(or_, wanted, Q(pk__in=[])))
-    passages = list(holding.values_list("document__source", "document__key", "text")[: 5 * CONTEXTS])
-    return [_shown_quote(citation, passages) for citation in citations]
+    return [_shown_quote(each, *context) for each, context in zip(citations, around(citations), strict=True)]
 
 
-def _shown_quote(citation: Citation, passages: list[tuple[str, str, str]]) -> ShownQuote:
-    for source, key, text in passages:
-        before, found, after = mask(text).partition(citation.quote)
-        if found and (source, key) == (citation.source, citation.document):
-            if len(before) > CONTEXT_CHARACTERS:
-                before = "\u2026" + before[-CONTEXT_CHARACTERS:].partition(" ")[2]
-            if len(after) > CONTEXT_CHARACTERS:
-                after = after[:CONTEXT_CHARACTERS].rpartition(" ")[0] + "\u2026"
-            return ShownQuote(citation, before, after)
-    return ShownQuote(citation, "", "")
+def _shown_quote(citation: Citation, before: str, after: str) -> ShownQuote:
+    if len(before) > CONTEXT_CHARACTERS:
+        before = "\u2026" + before[-CONTEXT_CHARACTERS:].partition(" ")[2]
+    if len(after) > CONTEXT_CHARACTERS:
+        after = after[:CONTEXT_CHARACTERS].rpartition(" ")[0] + "\u2026"
+    return ShownQuote(citation, before, after)

@@ -10,7 +10,7 @@ from coverage.grounding import rereading
 from coverage.intake import addressing, platform_state
 from coverage.models import Action, Gate, Outcome, Run, Session
 from coverage.policy.case import Case
-from coverage.policy.gates import Ruling, decide
+from coverage.policy.gates import DISPUTED, Ruling, decide
 from coverage.policy.profiles import policy_for
 from coverage.runs.outcomes import GONE, SUPERSEDED
 from coverage.sessions import sessions
@@ -57,6 +57,8 @@ def _policy_objection(action: Action, platform: Platform) -> Ruling | None:
         return Ruling(Outcome.QUEUED, "The session ended before the reply went out.", Gate.SESSION)
     if lost := _lost_source(action, covering, platform_state.place(channel, platform)):
         return Ruling(Outcome.QUEUED, f"The reply cites {lost}, which this channel may no longer use.", Gate.SOURCE)
+    if needs_reread(action) and rereading.disputing(action):
+        return Ruling(Outcome.QUEUED, DISPUTED, Gate.CORRECTED_PASSAGE)
     ruling = decide(Case.model_validate(action.run.case), policy_for(covering))
     return None if ruling.sends else ruling
 

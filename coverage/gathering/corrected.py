@@ -1,15 +1,23 @@
-"""Sentences of a document that a person has put right are kept out of the evidence. The rest of it stays."""
+"""Sentences of a document that a person has put right are kept out of the evidence. The rest of it stays.
+
+While a sentence may be wrong, its passage is marked as disputed, and a draft that cites it waits for review.
+"""
 
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Protocol, runtime_checkable
 
 from integrations.sources.base import ConnectedSource, Evidence, Place
-from integrations.text.words import holds, sentences, terms
+from integrations.text.words import sentences, terms, words
+
+# Fewer words than this, with no figure among them, also stand in sentences that say something else.
+TELLING_WORDS = 4
 
 # Before a list item, a table row or a heading, and after the last two.
 _LINE_BREAK = re.compile(r"\n(?=[ \t>]*(?:[-*+] |\d+[.)] |[|#]))|(?<=\|)[ \t]*\n")
+_LIST_NUMBER = re.compile(r"[\s>]*\d+\.\s+")
 
 
 @dataclass(frozen=True)
@@ -19,10 +27,15 @@ class Correction:
     # The document's words, and what a person says in their place.
     quote: str
     instead: str
+    # The key of the saved answer that says so.
+    answer: str
+    # The words are left out. Otherwise they are only in doubt.
+    replaces: bool
 
     def overlaps(self, source: str, document: str, text: str) -> bool:
-        same_document = (source, document) == (self.source, self.document)
-        return same_document and (holds(text, self.quote) or holds(self.quote, text))
+        if (source, document) != (self.source, self.document):
+            return False
+        return any(_are_one(mine, theirs) for mine in _spelt(self.quote) for theirs in _spelt(text))
 
 
 @runtime_checkable
@@ -34,7 +47,12 @@ class Correcting(Protocol):
 
 def statements(text: str) -> list[str]:
     """The sentences, list items and table rows of a text, as it spells them."""
-    return [sentence for part in _LINE_BREAK.split(text) for sentence in sentences(part) if terms(sentence)]
+    found = []
+    for part in _LINE_BREAK.split(text):
+        number = marker[0] if (marker := _LIST_NUMBER.match(part)) else ""
+        first, *others = sentences(part.removeprefix(number)) or [""]
+        found += [f"{number}{first}".strip(), *others]
+    return [sentence for sentence in found if terms(sentence)]
 
 
 def corrections_of(
@@ -49,7 +67,13 @@ def uncorrected(evidence: Sequence[Evidence], sources: Mapping[str, ConnectedSou
     documents = {(each.source, each.document) for each in evidence}
     if not (documents and (corrections := corrections_of(documents, sources, place))):
         return list(evidence)
-    return [replace(each, text=part) for each in evidence for part in _standing_parts(each, corrections) if terms(part)]
+    replacing = [each for each in corrections if each.replaces]
+    standing = []
+    for passage in evidence:
+        parts = [part for part in _standing_parts(passage, replacing) if terms(part)]
+        disputed = any(each.overlaps(passage.source, passage.document, part) for each in corrections for part in parts)
+        standing += [replace(passage, text=part, disputed=disputed) for part in parts]
+    return standing
 
 
 def _standing_parts(passage: Evidence, corrections: list[Correction]) -> Iterator[str]:
@@ -62,3 +86,15 @@ def _standing_parts(passage: Evidence, corrections: list[Correction]) -> Iterato
             yield passage.text[start:at].strip()
             start = end
     yield passage.text[start:].strip() if start else passage.text
+
+
+@lru_cache(maxsize=1024)
+def _spelt(text: str) -> list[str]:
+    return [" ".join(words(each)) for each in statements(text)]
+
+
+def _are_one(first: str, second: str) -> bool:
+    """Whether two sentences are the same, or one is a quote from the other."""
+    short, long = sorted((first, second), key=len)
+    telling = len(short.split()) >= TELLING_WORDS or any(map(str.isdecimal, short))
+    return f" {short} " in f" {long} " if telling else short == long

@@ -5,6 +5,7 @@ is one that has seen the reason, and the reply then goes out without that citati
 """
 
 from dataclasses import replace
+from itertools import starmap
 
 from django.db.models import F
 
@@ -28,7 +29,10 @@ def reread(action: Action, *, strict: bool) -> str:
         return ""
     channel = action.run.thread.channel
     place = platform_state.place(channel, runtime.current().platform(channel.workspace))
-    corrections = _corrections(action, place)
+    # A draft that already gives the correction is not stale.
+    corrections = [
+        each for each in _corrections(action, place) if each.replaces and not holds(action.text, each.instead)
+    ]
     marked = [_marked(action, place, citation, corrections, strict) for citation in action.citations]
     if marked != action.citations:
         with database.write():
@@ -36,6 +40,14 @@ def reread(action: Action, *, strict: bool) -> str:
             unchanged.update(citations=marked, revision=F("revision") + 1)
             live.announce()
     return stale_reason(marked)
+
+
+def disputing(action: Action) -> list[str]:
+    """The keys of the saved answers that put one of a draft's quotes in doubt."""
+    found = _corrections(action, platform_state.known_place(action.run.thread.channel)) if action.citations else []
+    doubts = (each for each in found if not each.replaces)
+    cited = [(each.source, each.document, each.quote) for each in action.citations]
+    return list(dict.fromkeys(each.answer for each in doubts if any(starmap(each.overlaps, cited))))
 
 
 def stale_reason(citations: list[Citation]) -> str:
@@ -53,10 +65,8 @@ def _marked(action: Action, place: Place, citation: Citation, corrections: list[
 
 
 def _corrections(action: Action, place: Place) -> list[Correction]:
-    """What a new run would now be told to leave out, unless the draft already gives the correction."""
     cited = {(each.source, each.document) for each in action.citations}
-    found = corrections_of(cited, runtime.current().sources_for(place), place)
-    return [each for each in found if not holds(action.text, each.instead)]
+    return corrections_of(cited, runtime.current().sources_for(place), place)
 
 
 def _why_stale(action: Action, place: Place, citation: Citation) -> str:

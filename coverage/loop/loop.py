@@ -198,6 +198,7 @@ def _case(
         rests_on_chat=any(evidence.from_chat for evidence in grounding.cited),
         rests_on_outsiders=any(evidence.untrusted for evidence in grounding.cited),
         rests_on_outdated=any(evidence.outdated for evidence in grounding.cited),
+        rests_on_disputed=any(evidence.disputed for evidence in grounding.cited),
         rests_on_gap=any(GAP in evidence.text for evidence in grounding.cited),
         unread_sources=tuple(gathered.failures),
         unread_files=inquiry.extras.unread,

@@ -23,6 +23,7 @@ class Gate(StrEnum):
     CHAT_EVIDENCE = auto()
     OUTSIDE_EVIDENCE = auto()
     OUTDATED_PAGE = auto()
+    CORRECTED_PASSAGE = auto()
     INCOMPLETE_PAGE = auto()
     MISSED_EVIDENCE = auto()
     OTHER_TICKET = auto()

@@ -60,6 +60,7 @@ class Case(Frozen):
     rests_on_chat: bool = False
     rests_on_outsiders: bool = False
     rests_on_outdated: bool = False
+    rests_on_disputed: bool = False
     # A cited passage lacks something that its page includes.
     rests_on_gap: bool = False
     live_evidence: bool = False

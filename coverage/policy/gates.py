@@ -10,6 +10,8 @@ from coverage.policy.person_requests import asks_for_a_person
 from coverage.policy.profiles import Policy
 from coverage.policy.terms import Effect, Rule
 
+DISPUTED = "A reviewer corrected the passage that the draft cites, and it may still hold a wrong sentence."
+
 
 @dataclass(frozen=True)
 class Ruling:
@@ -106,6 +108,10 @@ def outdated_page(case: Case, policy: Policy) -> Ruling | None:
     return hold("The draft rests on a page marked deprecated, archived or draft.") if case.rests_on_outdated else None
 
 
+def corrected_passage(case: Case, policy: Policy) -> Ruling | None:
+    return hold(DISPUTED) if case.rests_on_disputed else None
+
+
 def incomplete_page(case: Case, policy: Policy) -> Ruling | None:
     return hold("The cited passage includes something that Murph could not get.") if case.rests_on_gap else None
 
@@ -171,6 +177,7 @@ GATES: dict[Gate, Callable[[Case, Policy], Ruling | None]] = {
     Gate.CHAT_EVIDENCE: chat_evidence,
     Gate.OUTSIDE_EVIDENCE: outside_evidence,
     Gate.OUTDATED_PAGE: outdated_page,
+    Gate.CORRECTED_PASSAGE: corrected_passage,
     Gate.INCOMPLETE_PAGE: incomplete_page,
     Gate.MISSED_EVIDENCE: missed_evidence,
     Gate.OTHER_TICKET: other_ticket,

@@ -89,6 +89,8 @@ class Evidence:
     ticket: bool = False
     # Its document is marked deprecated, archived or draft.
     outdated: bool = False
+    # A person corrected it, and it may still hold a sentence that is wrong.
+    disputed: bool = False
     # Whether it holds the start, and the end, of its section.
     opens: bool = True
     closes: bool = True

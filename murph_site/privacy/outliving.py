@@ -38,8 +38,11 @@ def asked_by(workspace: str, actor: str) -> QuerySet[Run]:
 
 def answers_quoting() -> Callable[[Said], list[int]]:
     """Finds the answers that were saved for other people, from a draft that cited or repeated someone."""
-    stored = SavedAnswer.objects.values_list("pk", "text", "rests_on", "origin__citations", "origin__run__thread")
-    rows = [(pk, text, as_json([*rests_on, *(cited or [])]), thread) for pk, text, rests_on, cited, thread in stored]
+    fields = ("pk", "text", "rests_on", "corrects", "unchecked", "origin__citations", "origin__run__thread")
+    rows = [
+        (pk, text, [*as_json([*rests_on, *(cited or [])]), *corrects, *unchecked], thread)
+        for pk, text, rests_on, corrects, unchecked, cited, thread in SavedAnswer.objects.values_list(*fields)
+    ]
     return lambda said: [
         pk
         for pk, text, cited, thread in rows

@@ -22,7 +22,7 @@ UNFINISHED = "Saved, but it does not work yet."
 
 
 class StepForm(MergesEdits, forms.Form):
-    template_name = "setup/fields.html"
+    template_name = "murph/fields.html"
     heading = link = link_text = ""
     button = "Test and save"
 
@@ -133,7 +133,11 @@ class WatchForm(StepForm):
             (each.key, f"#{each.name}" + (each.problem and f" ({each.problem})")) for each in self.workspace.channels
         ]
         self.fields["channels"] = forms.MultipleChoiceField(
-            choices=choices, initial=watched, required=False, widget=forms.CheckboxSelectMultiple
+            choices=choices,
+            initial=watched,
+            required=False,
+            widget=forms.CheckboxSelectMultiple,
+            help_text="" if choices else "Murph sees no channel yet. Invite it to one, then reload.",
         )
         if self.workspace.key.startswith("discord:"):
             self.fields["internal"] = forms.BooleanField(

@@ -9,13 +9,16 @@ from django.urls import URLPattern
 from django.utils.http import url_has_allowed_host_and_scheme
 
 from coverage.admin.evidence import conversation, holding_gate, screening_of, shown_quotes
+from coverage.grounding import rereading
 from coverage.models import Action, Post, Run
 from coverage.sessions import reviewers
 from integrations.admin.base import Menu, who
 from integrations.admin.pages import as_id, reporting, require
 from integrations.errors import MurphError
+from review.admin import replacing
 from review.admin.unanswered import UnansweredPages
-from review.models import DeskItem, QueuedReply
+from review.learning import answers
+from review.models import DeskItem, QueuedReply, SavedAnswer
 from review.queue import corrections, decisions, desk, freshness
 from review.replies import unanswered, undelivered
 
@@ -28,6 +31,7 @@ class DeskAdmin(UnansweredPages):
         return [
             self.route("<str:pk>/correct/", self.correct, "review_correct"),
             self.route("<str:pk>/close/", self.close, "review_close"),
+            self.route("<str:pk>/proposal/", self.proposal, "review_proposal"),
             *super().get_urls(),
         ]
 
@@ -66,9 +70,14 @@ class DeskAdmin(UnansweredPages):
             title="Correct a reply",
             text=request.POST.get("text") or corrections.refused_amendment(action) or action.text,
             remember="remember" in request.POST,
+            saved=action.saved_answers.exists(),
+            replacing=replacing.for_reply(request, action),
             undelivered=undelivered.newest(Run.objects.filter(pk=action.run_id)),
             **context,
         )
+
+    def proposal(self, request: HttpRequest, pk: int) -> HttpResponse:
+        return replacing.proposal(request, answers.basis_of(_action(pk)))
 
     def close(self, request: HttpRequest, pk: int) -> HttpResponse:
         if request.method == "POST":
@@ -119,13 +128,14 @@ def _item(request: HttpRequest, action: Action) -> dict[str, Any]:
     # After a refusal or an undo, the reviewer's edit stays. A draft that they left alone gives way to the newest.
     typed = request.POST.get("text", "") if request.POST.get("text") != request.POST.get("drafted") else ""
     edit = typed or (item.text if is_mine and waits else "")
+    may_decide = waits and not (holder or item.order) and request.user.has_perm(reviewers.PERMISSION)
     return {
         "action": action,
         "run": action.run,
         "desk_item": item,
         "waits": waits,
         "holder": holder,
-        "may_decide": waits and not (holder or item.order) and request.user.has_perm(reviewers.PERMISSION),
+        "may_decide": may_decide,
         "stale": freshness.staleness(action) if waits else "",
         "barred": waits and freshness.barred(action),
         "thread": conversation(action.run.thread, action.run.message_id),
@@ -135,6 +145,8 @@ def _item(request: HttpRequest, action: Action) -> dict[str, Any]:
         "text": edit or action.text,
         "edited": bool(edit),
         "remember": "remember" in request.POST or (is_mine and item.remember),
+        "replacing": may_decide and replacing.for_reply(request, action, within="desk-form"),
+        "disputing": SavedAnswer.objects.filter(pk__in=rereading.disputing(action) if waits else []).only("text"),
         "reviewers": reviewers.eligible(),
     }
 
@@ -150,7 +162,7 @@ def _obey(request: HttpRequest, action: Action) -> HttpResponse:
             desk.assign(action.pk, reviewers.eligible().filter(pk=as_id(form.get("assignee"))).first(), by=by)
         case _ if verb in DeskItem.Order.values:
             version, text = as_id(form.get("version")), form.get("text", "")
-            desk.place(action.pk, desk.Order(verb), by=by, seen_version=version, text=text, remember="remember" in form)
+            desk.place(action.pk, desk.Order(verb), by=by, seen_version=version, text=text, **_saving(request, action))
         case _:
             raise MurphError("Choose what to do with the draft.")
     if verb in ("undo", "take_over", DeskItem.Order.REDRAFT):
@@ -159,13 +171,17 @@ def _obey(request: HttpRequest, action: Action) -> HttpResponse:
     return _open(request, desk.following(_queue(request), action.pk, by))
 
 
+def _saving(request: HttpRequest, action: Action) -> dict[str, Any]:
+    return {"remember": "remember" in request.POST, "replaces": replacing.for_reply(request, action).choice}
+
+
 def _correct(request: HttpRequest, pk: int) -> str:
     form, by = request.POST, who(request)
     revision = as_id(form.get("revision"))
     if form.get("verb") == "retract":
         corrections.retract(pk, by=by, seen_revision=revision)
         return "Murph is taking the reply out of the channel."
-    corrections.amend(pk, form.get("text", ""), by=by, seen_revision=revision, remember="remember" in form)
-    if not Post.objects.filter(amends__action=pk, due_at__isnull=False).exists() and "remember" in form:
+    corrections.amend(pk, form.get("text", ""), by=by, seen_revision=revision, **_saving(request, _action(pk)))
+    if not Post.objects.filter(amends__action=pk, due_at__isnull=False).exists():
         return "The answer is saved for the next asker."
     return "Murph is amending the reply."

@@ -12,6 +12,7 @@ from coverage.admin.evidence import conversation
 from coverage.models import Run
 from coverage.sessions import reviewers
 from integrations.admin.pages import PageAdmin, PageForm, submit
+from review.admin import replacing
 from review.queue import answering
 from review.replies import unanswered
 
@@ -27,11 +28,13 @@ class AnswerForm(PageForm):
 
     def __init__(self, request: HttpRequest, run: Run, **options: Any) -> None:
         super().__init__(request, **options)
-        self.run = run
+        self.run, self.replacing = run, replacing.for_reply(request, getattr(run, "action", None))
 
     def save(self) -> str:
         text, version, remember = (self.cleaned_data[name] for name in ("text", "version", "remember"))
-        answering.answer(self.run.pk, text, by=self.by, seen_version=version, remember=remember)
+        answering.answer(
+            self.run.pk, text, by=self.by, seen_version=version, remember=remember, replaces=self.replacing.choice
+        )
         return f"Murph is posting your answer in {self.run.thread.channel}."
 
 

@@ -1,7 +1,8 @@
 """Saving an answer for the next asker, with what it rests on, what it corrects and where it may be used."""
 
 import re
-from dataclasses import asdict
+from collections.abc import Iterable
+from dataclasses import replace
 
 from django.contrib.auth.models import User
 
@@ -15,8 +16,8 @@ from integrations.db import database
 from integrations.encoders.embedding import embed
 from integrations.jobs import outbox
 from integrations.text.secrets import mask
-from integrations.text.words import holds
 from review.learning import passed_on, superseding
+from review.learning.superseding import Basis, Choice
 from review.models import SavedAnswer
 
 SOURCE = "saved_answers"
@@ -40,22 +41,23 @@ def remember_if_asked(action_id: int) -> None:
         action = Action.objects.select_for_update(no_key=True).filter(pk=action_id, state=Action.State.SENT).first()
         decision = action.decisions.order_by("pk").last() if action else None
         if action and action.text and decision and decision.remember and not action.saved_answers.exists():
-            remember(action, by=decision.by)
+            remember(action, decision.replaces, by=decision.by)
 
 
-def remember(action: Action, *, by: str) -> SavedAnswer:
+def remember(action: Action, choice: Choice, *, by: str) -> SavedAnswer:
     """Keep a reply that went out. It stays in its channel unless that is open to the whole team."""
     channel = action.run.thread.channel
     answer = SavedAnswer(
-        question=(action.run.case or {}).get("question") or action.run.message.text,
-        text=_without_framing(action.text),
+        question=_question(action),
+        text=without_framing(action.text),
         owner=User.objects.filter(username=by).first(),
         audience=reach_from(channel),
         channel=channel,
         internal=action.internal or not has_outsiders(channel),
         origin=action,
     )
-    derive(answer, action)
+    basis_of(action).settle(answer, choice)
+    _derive(answer, action)
     with database.write():
         if earlier := action.saved_answers.first():
             _inherit(answer, earlier)
@@ -67,38 +69,22 @@ def remember(action: Action, *, by: str) -> SavedAnswer:
     return answer
 
 
-def derive(answer: SavedAnswer, action: Action) -> None:
-    """Tie an answer to the evidence of the draft that it was made from, or that it replaces."""
+def basis_of(action: Action) -> Basis:
+    """For an answer that is made from this reply, or in place of this draft."""
     cited = _drafted_from(action)
-    # A quote holds nothing but what it cites. A model may have used all that it read.
-    read = Provenance.of_action(action).documents if (action.run.case or {}).get("by_model") else ()
-    documents = [*((each.source, each.document) for each in cited), *read]
-    saved = list(SavedAnswer.objects.filter(pk__in=[key for source, key in documents if source == SOURCE]))
-    quoted = [each for each in saved if any((one.source, one.document) == (SOURCE, str(each.pk)) for one in cited)]
-    # A correction of a correction still outranks the first document, and rests on it.
-    cited += [citation for each in quoted for citation in each.rests_on]
-    corrected = superseding.corrected_by(answer.text, answer.question, cited, _first_draft(action))
-    inherited = [superseding.Statement(**statement) for each in quoted for statement in each.corrects]
-    answer.corrects = [asdict(each) for each in dict.fromkeys([*corrected, *inherited])]
-    answer.rests_on = [each for each in dict.fromkeys(cited) if each.source != SOURCE]
-    documents += [(source, key) for each in saved for source, key in each.drawn_from]
-    answer.drawn_from = [[source, key] for source, key in dict.fromkeys(documents) if source != SOURCE]
-    if any(each.audience == Reach.CHANNEL for each in saved):
-        answer.audience = Reach.CHANNEL
+    quoted = _saved((each.source, each.document) for each in cited)
+    # A correction of a correction still outranks the first document.
+    sentences = superseding.sentences_around([*cited, *(citation for each in quoted for citation in each.rests_on)])
+    if earlier := action.saved_answers.first():
+        return replace(Basis.of(earlier), cited=sentences)
+    inherited = superseding.stored(statement for each in quoted for statement in each.corrects)
+    return Basis(_question(action), _first_draft(action), sentences, inherited)
 
 
 def tie_to_rejected(answer: SavedAnswer, action: Action) -> None:
-    """An answer written in place of a rejected draft rests on that draft's evidence only where it corrects it."""
-    cited = _drafted_from(action)
-    if superseding.corrected_by(answer.text, answer.question, cited, _first_draft(action)):
-        derive(answer, action)
-
-
-def correct_anew(answer: SavedAnswer) -> None:
-    """After an edit of its text, an answer also replaces what its new words correct, but not what they restore."""
-    kept = [each for each in answer.corrects if not holds(answer.text, each["quote"])]
-    found = map(asdict, superseding.corrected_by(answer.text, answer.question, answer.rests_on))
-    answer.corrects = [*kept, *(each for each in found if each not in kept)]
+    """An answer written in place of a rejected draft rests on that draft's evidence only if it corrects it."""
+    if answer.corrects:
+        _derive(answer, action)
 
 
 def reach_from(channel: Channel) -> Reach:
@@ -109,6 +95,37 @@ def reach_from(channel: Channel) -> Reach:
 
 def has_outsiders(channel: Channel | None) -> bool:
     return channel is not None and channel.audience == Audience.EXTERNAL
+
+
+def without_framing(text: str) -> str:
+    """A reply without the local provider's lead-in, heading and quote marks, which it adds again when it quotes."""
+    if not text.startswith(LEAD_IN):
+        return text
+    lines = (line.removeprefix(">").removeprefix(" ") for line in text.removeprefix(LEAD_IN).splitlines())
+    return re.sub(r"\A\*\*[^\n*]+\*\*\n\n", "", "\n".join(line for line in lines if line != ELLIPSIS).strip()).strip()
+
+
+def _derive(answer: SavedAnswer, action: Action) -> None:
+    """Tie an answer to the evidence of the draft that it was made from, or that it replaces."""
+    cited = _drafted_from(action)
+    quoted = [(each.source, each.document) for each in cited]
+    # A quote holds nothing but what it cites. A model may have used all that it read.
+    read = Provenance.of_action(action).documents if (action.run.case or {}).get("by_model") else ()
+    saved = _saved([*quoted, *read])
+    cited += [citation for each in saved if (SOURCE, str(each.pk)) in quoted for citation in each.rests_on]
+    answer.rests_on = [each for each in dict.fromkeys(cited) if each.source != SOURCE]
+    documents = [*quoted, *read, *((source, key) for each in saved for source, key in each.drawn_from)]
+    answer.drawn_from = [[source, key] for source, key in dict.fromkeys(documents) if source != SOURCE]
+    if any(each.audience == Reach.CHANNEL for each in saved):
+        answer.audience = Reach.CHANNEL
+
+
+def _saved(documents: Iterable[tuple[str, str]]) -> list[SavedAnswer]:
+    return list(SavedAnswer.objects.filter(pk__in=[key for source, key in documents if source == SOURCE]))
+
+
+def _question(action: Action) -> str:
+    return (action.run.case or {}).get("question") or action.run.message.text
 
 
 def _follow_in_notes(answer: SavedAnswer) -> None:
@@ -127,7 +144,7 @@ def _drafted_from(action: Action) -> list[Citation]:
 def _first_draft(action: Action) -> str:
     """The reply as Murph wrote it from its evidence, before any edit."""
     drafts = (each.draft for each in action.decisions.order_by("pk") if each.citations)
-    return _without_framing(next(drafts, action.text))
+    return without_framing(next(drafts, action.text))
 
 
 def _inherit(answer: SavedAnswer, earlier: SavedAnswer) -> None:
@@ -136,11 +153,3 @@ def _inherit(answer: SavedAnswer, earlier: SavedAnswer) -> None:
     if earlier.audience == Reach.CHANNEL and (answer.audience == Reach.TEAM or earlier.channel == answer.channel):
         answer.audience, answer.channel = earlier.audience, earlier.channel
         answer.internal |= earlier.internal
-
-
-def _without_framing(text: str) -> str:
-    """A reply without the local provider's lead-in, heading and quote marks, which it adds again when it quotes."""
-    if not text.startswith(LEAD_IN):
-        return text
-    lines = (line.removeprefix(">").removeprefix(" ") for line in text.removeprefix(LEAD_IN).splitlines())
-    return re.sub(r"\A\*\*[^\n*]+\*\*\n\n", "", "\n".join(line for line in lines if line != ELLIPSIS).strip()).strip()

@@ -3,7 +3,7 @@
 from django.db.models import F, QuerySet
 
 from coverage.evaluation import playground
-from coverage.models import Run
+from coverage.models import Action, Run
 from integrations.audit import audit
 from integrations.db.database import write
 from integrations.jobs import live
@@ -17,6 +17,10 @@ COMPARED = 1000
 def most_asked() -> QuerySet[Gap]:
     gaps = Gap.objects.select_related("latest__message", "latest__thread__channel").defer("vector", "latest__case")
     return gaps.order_by("-asked", "-latest_id")
+
+
+def last_rejected(gap: Gap) -> Action | None:
+    return Action.objects.filter(run__in=gap.questions.values("run"), state=Action.State.REJECTED).order_by("pk").last()
 
 
 def add(run: Run) -> None:

@@ -62,11 +62,15 @@ class SavedAnswers:
         return not answer or _reaches(answer, place)
 
     def corrections(self, documents: Collection[tuple[str, str]], place: Place) -> list[Correction]:
+        """Where an answer may not be used, or has expired, what it replaces is still no sentence to send unread."""
         return [
-            Correction(**statement, instead=answer.text)
+            Correction(
+                **each, instead=answer.text, answer=str(answer.pk), replaces=replaces and _in_force(answer, place)
+            )
             for answer in self._current()[0]
-            for statement in answer.corrects
-            if (statement["source"], statement["document"]) in documents and _in_force(answer, place)
+            for statements, replaces in ((answer.corrects, True), (answer.unchecked, False))
+            for each in statements
+            if (each["source"], each["document"]) in documents
         ]
 
     def _current(self) -> tuple[list[SavedAnswer], Floats]:

@@ -32,6 +32,9 @@ class Decision(models.Model):
     draft = models.TextField(blank=True, help_text="The text before any edit.")
     citations = CitationsField(default=list, blank=True, help_text="The citations before any edit.")
     remember = models.BooleanField(default=False, help_text="Save the reply as an answer once it has gone out.")
+    replaces = models.JSONField(
+        default=dict, blank=True, help_text="What its reviewer chose for that answer to replace."
+    )
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["action", "version"], name="one_decision_per_version")]

@@ -37,6 +37,7 @@ class DeskItem(Job):
     version = models.PositiveIntegerField(default=0)
     text = models.TextField(blank=True, help_text="The reviewer's edit. It outlives an undo and a refusal.")
     remember = models.BooleanField(default=False)
+    replaces = models.JSONField(default=dict, blank=True)
     refusal = models.TextField(blank=True, help_text="Why the last order was not carried out.")
 
     class Meta(Job.Meta):

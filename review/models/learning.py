@@ -35,6 +35,9 @@ class SavedAnswer(models.Model):
     # Its channel had no outsiders when it was saved. If they join, the answer is not for them.
     internal = models.BooleanField(default=True, editable=False)
     corrects = models.JSONField(default=list, editable=False, help_text="The sentences that it replaces.")
+    unchecked = models.JSONField(
+        default=list, editable=False, help_text="The sentences of its passages that nobody has called true or replaced."
+    )
     rests_on = CitationsField(default=list, editable=False, help_text="The quotes that it was made from.")
     drawn_from = models.JSONField(default=list, editable=False, help_text="The documents whose limits it keeps.")
     stale = models.TextField(blank=True, editable=False, help_text="Why one of its quotes no longer stands.")

@@ -15,12 +15,21 @@ from integrations.runtime import runtime
 from review.learning import gaps, passed_on
 from review.learning.answers import SOURCE
 from review.learning.source import is_public
+from review.learning.superseding import NO_CHOICE, Choice
 from review.models import Closure, Decision, GapQuestion, SavedAnswer
 from review.queue import decisions
 from review.replies import unanswered
 
 
-def answer(run_id: int, text: str, *, by: str, seen_version: int | None = None, remember: bool = False) -> Decision:
+def answer(
+    run_id: int,
+    text: str,
+    *,
+    by: str,
+    seen_version: int | None = None,
+    remember: bool = False,
+    replaces: Choice = NO_CHOICE,
+) -> Decision:
     """The reply goes out as an approved one does. `seen_version` is the thread's revision as its writer read it."""
     with write(durable=True):
         if not (run := Run.objects.select_for_update(no_key=True).filter(pk=run_id).first()):
@@ -35,7 +44,9 @@ def answer(run_id: int, text: str, *, by: str, seen_version: int | None = None, 
         # A rejection has used up the version that it had.
         action.revision += 1
         action.save()
-        return decisions.approve(action.pk, by=by, seen_version=action.version, text=text, remember=remember)
+        return decisions.approve(
+            action.pk, by=by, seen_version=action.version, text=text, remember=remember, replaces=replaces
+        )
 
 
 def fill_gap(gap_id: int, saved: SavedAnswer, *, by: str) -> None:

@@ -8,29 +8,32 @@ from integrations.db.database import write
 from integrations.errors import Conflict, MurphError, NotFound
 from integrations.jobs import live
 from review.learning import answers, passed_on
+from review.learning.superseding import NO_CHOICE, Choice
 from review.models import Decision
 from review.queue import decisions
 from review.replies import reword, sendable
 
 
-def amend(action_id: int, text: str, *, by: str, seen_revision: int, remember: bool = False) -> None:
+def amend(
+    action_id: int, text: str, *, by: str, seen_revision: int, remember: bool = False, replaces: Choice = NO_CHOICE
+) -> None:
     """Change a reply where it stands. With `remember` and the same text, this only saves it as an answer."""
     with write(durable=True):
         action = _lock(action_id, seen_revision)
         text = sendable(text)
         changed = text != action.text.strip()
         posts = changed or bool(failed_correction(action))
-        if not (posts or remember):
+        if not (posts or remember or (replaces and action.saved_answers.exists())):
             raise MurphError("The text is the same as before.")
         if posts:
-            _record(action, Decision.Verb.AMENDED, by, remember=remember)
+            _record(action, Decision.Verb.AMENDED, by, remember=remember, replaces=replaces)
             reword(action, text)
             action.save()
             links = dict.fromkeys(Link(each.label, each.url) for each in action.citations)
             delivery.amend(action.post, text, links=list(links))
         # New words are saved once they have gone out, but an answer that is known to be wrong cannot wait for that.
         if not posts or action.saved_answers.exists():
-            answers.remember(action, by=by)
+            answers.remember(action, replaces, by=by)
 
 
 def retract(action_id: int, *, by: str, seen_revision: int) -> None:
@@ -82,8 +85,10 @@ def _lock(action_id: int, seen_revision: int) -> Action:
     return action
 
 
-def _record(action: Action, verb: Decision.Verb, by: str, *, remember: bool = False) -> None:
+def _record(
+    action: Action, verb: Decision.Verb, by: str, *, remember: bool = False, replaces: Choice = NO_CHOICE
+) -> None:
     # Each decision has a version of its own.
     action.revision += 1
     action.state, action.reason = Action.State.SENT, f"{verb.label} by {by}."
-    decisions.record(action, verb, by, remember=remember)
+    decisions.record(action, verb, by, remember=remember, replaces=replaces)

@@ -9,6 +9,7 @@ from integrations.audit import audit
 from integrations.db.database import write
 from integrations.errors import Conflict, NotFound
 from integrations.jobs import outbox
+from review.learning.superseding import NO_CHOICE, Choice
 from review.models import Closure, Decision, DeskItem
 from review.replies import reword, sendable
 
@@ -19,12 +20,21 @@ def waiting() -> QuerySet[Action]:
     return queued.select_related("run__message", "run__thread__channel").order_by("pk")
 
 
-def approve(action_id: int, *, by: str, seen_version: int, text: str | None = None, remember: bool = False) -> Decision:
+def approve(
+    action_id: int,
+    *,
+    by: str,
+    seen_version: int,
+    text: str | None = None,
+    remember: bool = False,
+    replaces: Choice = NO_CHOICE,
+) -> Decision:
     with write(durable=True):
         action = lock(action_id, seen_version, by=by)
         text = sendable(action.text if text is None else text)
         edited = text != action.text.strip()
-        decision = record(action, Decision.Verb.EDITED if edited else Decision.Verb.APPROVED, by, remember=remember)
+        verb = Decision.Verb.EDITED if edited else Decision.Verb.APPROVED
+        decision = record(action, verb, by, remember=remember, replaces=replaces)
         action.citations = [citation for citation in action.citations if not citation.stale]
         if edited:
             reword(action, text)
@@ -59,7 +69,9 @@ def lock(action_id: int, seen_version: int, *, by: str) -> Action:
     return action
 
 
-def record(action: Action, verb: Decision.Verb, by: str, *, remember: bool = False) -> Decision:
+def record(
+    action: Action, verb: Decision.Verb, by: str, *, remember: bool = False, replaces: Choice = NO_CHOICE
+) -> Decision:
     decision = Decision.objects.create(
         action=action,
         version=action.version,
@@ -68,6 +80,7 @@ def record(action: Action, verb: Decision.Verb, by: str, *, remember: bool = Fal
         draft=action.text,
         citations=action.citations,
         remember=remember,
+        replaces=dict(replaces),
     )
     Closure.objects.filter(run=action.run_id).delete()
     timeline.note(action.run_id, "reviewed", verb=verb, by=by)

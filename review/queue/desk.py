@@ -19,6 +19,7 @@ from integrations.db.database import write
 from integrations.errors import Conflict, MurphError
 from integrations.jobs import jobs, live
 from integrations.text.secrets import mask
+from review.learning.superseding import NO_CHOICE, Choice
 from review.models import Decision, DeskItem
 from review.models.desk import UNDO
 from review.queue import decisions
@@ -131,7 +132,16 @@ def assign(action_id: int, assignee: User | None, *, by: str) -> None:
         live.announce()
 
 
-def place(action_id: int, order: Order, *, by: str, seen_version: int, text: str = "", remember: bool = False) -> None:
+def place(
+    action_id: int,
+    order: Order,
+    *,
+    by: str,
+    seen_version: int,
+    text: str = "",
+    remember: bool = False,
+    replaces: Choice = NO_CHOICE,
+) -> None:
     """Take a decision now, and carry it out once the time for an undo has passed."""
     with write(durable=True):
         action = decisions.lock(action_id, seen_version, by=by)
@@ -144,6 +154,7 @@ def place(action_id: int, order: Order, *, by: str, seen_version: int, text: str
             version=seen_version,
             text="" if (edit := _edit(order, text)) == action.text.strip() else edit,
             remember=remember,
+            replaces=dict(replaces),
             refusal="",
             attempts=0,
             due_at=now if order == Order.REDRAFT else now + UNDO,
@@ -193,7 +204,7 @@ def _attempt(lease: jobs.Lease[DeskItem]) -> None:
             # Whoever opened the draft after it was decided has no say in it.
             DeskItem.objects.filter(pk=item.pk, fence=item.fence).update(order="", held_by="")
             _decide(item, action)
-            lease.finish(text="", remember=False)
+            lease.finish(text="", remember=False, replaces={})
             live.announce()
     except MurphError as error:
         _refuse(lease, str(error))
@@ -205,7 +216,9 @@ def _decide(item: DeskItem, action: Action) -> None:
     match item.order:
         case Order.APPROVE:
             edit = item.text or None
-            decisions.approve(item.pk, by=by, seen_version=version, text=edit, remember=item.remember)
+            decisions.approve(
+                item.pk, by=by, seen_version=version, text=edit, remember=item.remember, replaces=item.replaces
+            )
         case Order.REJECT:
             decisions.reject(item.pk, by=by, seen_version=version)
         case Order.RETIRE:

@@ -44,11 +44,13 @@ document.addEventListener("keydown", (event) => {
   sends ? send() : control.click();
 });
 
+const edited = () => draftBox().dispatchEvent(new Event("input", { bubbles: true }));
+
 function type(box, key) {
   if (key === "Escape") return box.blur();
   const start = key === "Backspace" ? Math.max(box.selectionStart - 1, 0) : box.selectionStart;
   box.setRangeText({ Enter: "\n", Backspace: "" }[key] ?? key, start, box.selectionEnd, "end");
-  keepEdit();
+  edited();
 }
 
 // Every early key takes effect, but for one that would decide a draft which its reviewer had not seen.
@@ -66,11 +68,12 @@ function replayEarlyKeys() {
 
 // An edit stays with its draft for as long as the tab is open, wherever the reviewer goes meanwhile.
 const drafted = () => byId("desk-form").elements.drafted.value;
-const saveBox = () => document.querySelector("[name=remember]");
+const tickBoxes = () => [...document.querySelectorAll(".desk-draft [type=checkbox]")];
+const nameOf = (box) => `${box.name} ${box.value}`;
 
 function keepEdit() {
   const box = draftBox(), text = box.value === drafted() ? null : box.value;
-  sessionStorage.setItem(box.dataset.draft, JSON.stringify({ text, remember: saveBox()?.checked }));
+  sessionStorage.setItem(box.dataset.draft, JSON.stringify({ text, ticked: tickBoxes().filter((each) => each.checked).map(nameOf) }));
   byId("desk-discard").hidden = text === null;
 }
 
@@ -79,19 +82,23 @@ function restoreEdit() {
   if (!box || !byId("desk-discard")) return;
   const kept = JSON.parse(sessionStorage.getItem(box.dataset.draft));
   if (kept && box.value !== (kept.text ?? drafted())) box.value = kept.text ?? drafted();
-  if (kept) saveBox().checked = kept.remember;
+  for (const each of kept?.ticked ? tickBoxes() : []) each.checked = kept.ticked.includes(nameOf(each));
   byId("desk-discard").hidden = box.value === drafted();
+  document.dispatchEvent(new Event("murph:edit-restored"));
 }
 
 document.addEventListener("input", ({ target }) => {
-  if (target === draftBox() || target === saveBox()) keepEdit();
+  if (target.closest(".desk-draft")) keepEdit();
 });
+
+document.addEventListener("murph:proposed", keepEdit);
 
 document.addEventListener("click", (event) => {
   if (event.target.matches("dialog")) return event.target.close();
   if (event.target.closest("#desk-discard")) {
     draftBox().value = drafted();
-    return keepEdit();
+    for (const each of tickBoxes()) if (each.name !== "remember") each.checked = each.defaultChecked;
+    return edited();
   }
   const control = event.target.closest("a[data-visit], [data-open], [data-focus]");
   if (!control || event.ctrlKey || event.metaKey) return;

@@ -227,11 +227,25 @@ def test_correcting_one_figure_leaves_the_rest_of_its_paragraph(served, admin):
 
     admin.keyboard.press("v")
     admin.fill("textarea", "You get 30 vacation days a year.")
-    admin.keyboard.press("Control+Enter")
+    expect(admin.get_by_label("You get 25 vacation days a year.")).to_be_checked()
+    admin.get_by_label("Up to 5 carry over.").check()
+    admin.reload()
+    expect(admin.locator("[name=replaces]:checked")).to_have_count(2)
+    admin.keyboard.press("a")
 
     eventually(lambda: "30 vacation" in action(served, say(served, question))["text"])
-    other = action(served, say(served, "Where do vacation requests go?"))["text"]
-    assert "manager" in other and "25" not in other
+    held = say(served, "Where do vacation requests go?")
+    assert "manager" in (other := action(served, held)["text"]) and "5" not in other
+    [item] = served.ok("GET", f"/reviews?run={held['run']}")["items"]
+    admin.goto(f"{served.url}/admin/review/queuedreply/{item['id']}/change/")
+    admin.get_by_role("link", name="Check it").click()
+    admin.get_by_label("Up to 5 carry over.").uncheck()
+    admin.get_by_label("The others are still true").check()
+    admin.get_by_role("button", name="Save", exact=True).click()
+
+    expect(admin.locator("li", has_text="30 vacation")).to_contain_text("In use")
+    freed = served.ok("GET", f"/runs/{say(served, held['text'])['run']}")
+    assert "5 carry over" in freed["action"]["text"] and "corrected" not in freed["reason"]
 
 
 def test_an_edit_outlives_a_skip_a_rejection_and_the_undo_of_another_draft(served, admin):

@@ -5,10 +5,10 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from coverage.models import Action, Run
+from coverage.models import Action, Gate, Run
 from review.learning import staleness
-from review.models import Gap, SavedAnswer
-from review.queue import corrections
+from review.models import DeskItem, Gap, SavedAnswer
+from review.queue import corrections, desk
 from tests.fakes.slack import CHANNEL, WORKSPACE
 from tests.support.handbook import FACT, QUESTION
 
@@ -16,6 +16,8 @@ LEAVE = (
     "You get 25 vacation days a year. Up to 5 unused days carry over. Requests go to your manager in the leave tool."
 )
 HOW_MANY, THIRTY = "How many vacation days do we get a year?", "You get 30 vacation days a year."
+DAYS, REWORDED = "You get 25 vacation days a year.", "Take as much time off as you need."
+WHO_TAKES = "Who takes requests in the leave tool?"
 FORM = {"question": HOW_MANY, "text": THIRTY, "audience": "team", "expires_at_0": "2099-01-01", "expires_at_1": "09:00"}
 
 
@@ -69,6 +71,117 @@ def test_a_correction_replaces_its_sentence_and_leaves_the_paragraph(murph, ann,
     murph.decide(murph.review(other))
     murph.settle()
     assert "manager" in murph.replies(other)[0]
+
+
+def boxes(reviewer):
+    """The value of each sentence's tick box, by the sentence."""
+    return {each.parent.text.strip(): each["value"] for each in reviewer.page.select("[name=replaces]")}
+
+
+def ticking(reviewer, *sentences, others_true="on"):
+    opened = [each["value"] for each in reviewer.page.select("[name=opened]")]
+    ticked = [boxes(reviewer)[each] for each in sentences]
+    return {"chosen": "on", "replaces": ticked, "opened": opened, "others_true": others_true}
+
+
+def ticked_at_the_desk(murph, ann):
+    ann.open(murph.ask(HOW_MANY))
+    ann.press("approve", text=REWORDED, remember="on", **ticking(ann, DAYS))
+    DeskItem.objects.update(due_at=timezone.now())
+    desk.carry_out(DeskItem.objects.get().pk)
+
+
+def ticked_on_an_amendment(murph, ann):
+    action = approve(murph, HOW_MANY)
+    ann.get(f"/admin/review/queuedreply/{action.pk}/correct/")
+    ann.post(ann.url, revision=action.revision, text=REWORDED, remember="on", **ticking(ann, DAYS))
+
+
+def ticked_from_a_gap(murph, ann):
+    murph.decide(murph.review(murph.ask(HOW_MANY)), "reject")
+    murph.settle()
+    ann.get(f"/admin/review/savedanswer/add/?gap={Gap.objects.get().pk}")
+    ann.post(ann.url, **FORM | {"text": REWORDED}, **ticking(ann, DAYS))
+
+
+def ticked_after_a_rejection(murph, ann):
+    murph.decide(murph.review(run := murph.ask(HOW_MANY)), "reject")
+    ann.get(f"/admin/review/queuedreply/unanswered/{run.pk}/")
+    version = ann.page.select_one("[name=version]")["value"]
+    ann.post(ann.url, version=version, text=REWORDED, remember="on", **ticking(ann, DAYS))
+
+
+def ticked_on_its_page(murph, ann):
+    approve(murph, HOW_MANY, text=REWORDED, remember=True)
+    ann.get(f"/admin/review/savedanswer/{SavedAnswer.objects.get().pk}/change/")
+    change(ann, **ticking(ann, DAYS))
+
+
+@pytest.mark.parametrize(
+    "correct",
+    [ticked_at_the_desk, ticked_on_an_amendment, ticked_from_a_gap, ticked_after_a_rejection, ticked_on_its_page],
+)
+def test_a_reviewer_says_what_a_correction_in_other_words_replaces(murph, ann, correct):
+    correct(murph, ann)
+    murph.settle()
+
+    other = murph.ask(WHO_TAKES)
+    assert "manager" in other.action.text and "25" not in other.action.text
+    assert other.gate == Gate.MANUAL_REVIEW and "To check" not in ann.get("/admin/review/savedanswer/")
+
+
+@pytest.mark.parametrize("text", [REWORDED, f"{LEAVE} That is out of date: ask HR.", LEAVE.replace(DAYS, "")])
+def test_a_corrected_passage_waits_for_review_until_someone_has_checked_it(murph, ann, text):
+    murph.cover("alone", profile="yolo")
+    assert murph.ask(WHO_TAKES, channel="alone").outcome == "sent"
+    approve(murph, HOW_MANY, text=text, remember=True)
+    # Otherwise the answer itself may be quoted, which is in no doubt.
+    SavedAnswer.objects.update(vectors=bytes(len(SavedAnswer.objects.get().vectors)), changed_at=timezone.now())
+
+    held = murph.ask(WHO_TAKES, channel="alone")
+
+    assert held.gate == Gate.CORRECTED_PASSAGE and "manager" in held.action.text
+    assert "A quoted sentence may be wrong" in ann.open(held)
+    assert murph.ask(QUESTION, channel="alone").outcome == "sent"
+    assert "To check" in ann.get("/admin/review/savedanswer/")
+
+
+def test_a_wrong_guess_is_unticked(murph, ann):
+    at_once(murph, ann)
+    ann.get(f"/admin/review/savedanswer/{SavedAnswer.objects.get().pk}/change/")
+
+    change(ann, **ticking(ann))
+
+    assert DAYS in draft(murph, WHO_TAKES)
+
+
+def test_new_words_in_a_checked_answer_need_a_new_check(murph, ann):
+    ticked_on_its_page(murph, ann)
+    change(ann, owner=ann.user.pk)
+    assert murph.ask(WHO_TAKES).gate == Gate.MANUAL_REVIEW
+
+    change(ann, text=f"{REWORDED} Nothing is left for January.")
+
+    held = murph.ask(WHO_TAKES)
+    assert held.gate == Gate.CORRECTED_PASSAGE and "25" not in held.action.text
+
+
+def test_a_stale_tab_keeps_a_colleagues_tick(murph, ann, bob):
+    approve(murph, HOW_MANY, text=REWORDED, remember=True)
+    for each in (ann, bob):
+        each.get(f"/admin/review/savedanswer/{SavedAnswer.objects.get().pk}/change/")
+
+    change(ann, **ticking(ann, DAYS))
+    change(bob, **ticking(bob, "Up to 5 unused days carry over."))
+
+    assert len(SavedAnswer.objects.get().corrects) == 2
+
+
+def test_a_replaced_sentence_is_not_sent_unreviewed_once_its_answer_has_expired(murph, ann):
+    ticked_on_its_page(murph, ann)
+    change(ann, expires_at_0="2020-01-01")
+
+    assert murph.ask(HOW_MANY).gate == Gate.CORRECTED_PASSAGE
 
 
 def test_a_reply_that_is_held_back_is_not_saved(murph):

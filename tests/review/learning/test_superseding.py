@@ -1,6 +1,6 @@
 import pytest
 
-from coverage.models import Citation
+from coverage.gathering.corrected import Correction, statements
 from review.learning.superseding import corrected_by
 
 DAYS, CARRY, REQUESTS = "You get 25 vacation days a year.", "Up to 5 unused days carry over.", "Requests go to HR."
@@ -61,6 +61,21 @@ BACKUPS, RESTORES = "Backups run every 6 hours.", "A restore takes about 20 minu
     ],
 )
 def test_a_text_corrects_the_sentences_that_it_changes_and_no_others(question, quote, text, corrected):
-    found = corrected_by(text, question, [Citation("handbook", "a.md", "", None, quote, quote)])
+    assert corrected_by(text, question, statements(quote)) == corrected
 
-    assert [each.quote for each in found] == corrected
+
+def test_a_list_item_keeps_its_number():
+    assert statements("1. Ask HR. Wait.\n2. Book it.") == ["1. Ask HR.", "Wait.", "2. Book it."]
+
+
+@pytest.mark.parametrize(
+    ("quote", "text", "overlaps"),
+    [
+        ("- A laptop", "- A phone\n- A laptop", True),
+        ("- A laptop", "Ask IT for a laptop.", False),
+        ("25 vacation days", DAYS, True),
+        (LEAVE, REQUESTS, True),
+    ],
+)
+def test_a_few_words_do_not_stand_for_every_sentence_that_holds_them(quote, text, overlaps):
+    assert Correction("docs", "a.md", quote, "", "1", True).overlaps("docs", "a.md", text) is overlaps
