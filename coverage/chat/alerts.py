@@ -1,6 +1,7 @@
 """Alerts for the operators."""
 
 import logging
+from collections.abc import Iterable
 from datetime import timedelta
 from smtplib import SMTPException
 
@@ -25,6 +26,7 @@ MODEL_BACKEND = "django.contrib.auth.backends.ModelBackend"
 # After this long without the chat message, the email goes.
 CHAT_PATIENCE = timedelta(minutes=2)
 SMTP_TIMEOUT = 15
+CRISIS = "crisis:"
 
 
 def tell_operators(key: str, text: str, *, quiet: timedelta = timedelta(hours=1)) -> None:
@@ -33,8 +35,7 @@ def tell_operators(key: str, text: str, *, quiet: timedelta = timedelta(hours=1)
         if Alert.objects.filter(key=key, at__gt=timezone.now() - quiet).exists():
             return
         logger.error("%s", text)
-        for user in User.objects.with_perm("coverage.change_session", backend=MODEL_BACKEND):
-            Alert.wake(Alert.objects.create(key=key, user=user, text=mask(text)).pk)
+        _alert(User.objects.with_perm("coverage.change_session", backend=MODEL_BACKEND), key, mask(text))
 
 
 def tell_crisis_contact(escalation_id: int) -> None:
@@ -42,15 +43,26 @@ def tell_crisis_contact(escalation_id: int) -> None:
     page = admin_link("", "admin:safety_escalation_change", escalation_id).url
     text = f"Someone who wrote to Murph may be at risk of hurting themselves. Please reach out to them now: {page}"
     with database.write():
-        if not Alert.objects.filter(key=(key := f"crisis:{escalation_id}")).exists():
-            for user in contacts.for_crisis():
-                Alert.wake(Alert.objects.create(key=key, user=user, text=text).pk)
+        if not Alert.objects.filter(key=(key := f"{CRISIS}{escalation_id}")).exists():
+            _alert(contacts.for_crisis(), key, text)
 
 
 def send(alert_id: int) -> None:
-    jobs.work(
-        Alert.objects.all, alert_id, _attempt, lambda lease, error: lease.finish(result=f"Not delivered. {mask(error)}")
-    )
+    jobs.work(Alert.objects.all, alert_id, _attempt, _give_up)
+
+
+def _alert(users: Iterable[User], key: str, text: str) -> None:
+    for user in users:
+        Alert.wake(Alert.objects.create(key=key, user=user, text=text).pk)
+
+
+def _give_up(lease: jobs.Lease[Alert], error: str) -> None:
+    alert = lease.job
+    with database.write():
+        lease.finish(result=f"Not delivered. {mask(error)}")
+        if alert.key.startswith(CRISIS):  # It must not rest on one person who cannot be reached.
+            tried = Alert.objects.filter(key=alert.key).values("user")
+            _alert(contacts.deciders().exclude(pk__in=tried), alert.key, alert.text)
 
 
 def _attempt(lease: jobs.Lease[Alert]) -> None:
