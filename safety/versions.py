@@ -40,6 +40,12 @@ def awaits_approval(version: Version) -> bool:
     return version.major < LOGIC
 
 
+def has_unapproved_logic() -> bool:
+    """Whether an upgrade brought logic that waits for approval. It only reads, so any page may ask."""
+    version = Version.objects.first()
+    return version is not None and awaits_approval(version)
+
+
 def label(version: Version) -> str:
     return f"{LOGIC}.0.0-unapproved" if awaits_approval(version) else str(version)
 
@@ -85,7 +91,7 @@ def approve_logic(reason: str, *, by: str) -> Version:
     reason = required_reason(reason)
     with write():
         touch()
-        if not awaits_approval(latest()):
+        if not has_unapproved_logic():
             raise Conflict("The decision logic in this release is already approved.")
         version = bump(Version.Change.LOGIC, f"{LOGIC_SUMMARY} Approved because: {reason}", by=by)
         audit.record(by, "approved", f"Murphy {version}", reason=reason)

@@ -16,6 +16,7 @@ from integrations.runtime import runtime
 from murph_site.dashboard import figures, health, standing
 from review.queue import decisions
 from review.replies import undelivered
+from safety import versions
 from safety.escalations import zeus
 from safety.patterns import oracle
 
@@ -91,4 +92,9 @@ def _set_up() -> dict[str, Any]:
 
 
 def _safety() -> dict[str, Any]:
-    return {"escalations": zeus.waiting().count(), "patterns": oracle.pending().count()}
+    return {
+        "at_risk": zeus.waiting().filter(needs_person=True).count(),
+        "escalations": zeus.waiting().count(),
+        "patterns": oracle.pending().count(),
+        "new_logic": versions.has_unapproved_logic(),
+    }

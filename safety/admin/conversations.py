@@ -17,7 +17,10 @@ class ConversationAdmin(SafetyAdmin):
     """The decision log. A line opens its whole conversation."""
 
     menu = Menu("Safety", "Conversations", "forum", 30)
-    intro = "Every message that Murphy has screened. Open one to see its conversation, and why it got its verdict."
+    intro = (
+        "Every message that Murphy has screened. Open one to see why it got its verdict, and the arc of its "
+        "conversation: how far that has moved towards harm."
+    )
     empty_text = "Each message that Murphy screens appears here, with the step that decided it."
     list_display = ["message", "person", "channel_name", "judged", "step", "harm", "at"]
     list_filter = ["verdict", "step"]

@@ -13,6 +13,7 @@ from integrations.admin.pages import PageForm, submit
 from integrations.errors import MurphError
 from integrations.text.words import fold
 from safety.admin.base import SafetyAdmin, badge
+from safety.measures.normalising import unleet
 from safety.models import Pattern
 from safety.patterns import backtest, oracle
 
@@ -81,9 +82,16 @@ class PatternAdmin(SafetyAdmin):
         wanted = fold(search_term).replace(",", " ").split()
         if not wanted:
             return queryset, False
+
+        def is_found(words: list[str], context: list[str], category: str) -> bool:
+            said = fold(" ".join([*words, *context, category]))
+            # A pattern from 0.1.0 has only its normalised words: `se` for `S3`.
+            return all(each in said or unleet(each) in said.split() for each in wanted)
+
         rows = queryset.values_list("pk", "words", "context_words", "category")
-        said = {pk: fold(" ".join([*words, *context, category])) for pk, words, context, category in rows}
-        return queryset.filter(pk__in=[pk for pk, text in said.items() if all(each in text for each in wanted)]), False
+        return queryset.filter(
+            pk__in=[pk for pk, words, context, kind in rows if is_found(words, context, kind)]
+        ), False
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return request.user.has_perm("safety.add_pattern")

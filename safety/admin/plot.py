@@ -7,7 +7,7 @@ from safety import versions
 from safety.models import Screened, Version
 
 LEFT, RIGHT, TOP, BOTTOM = 44, 700, 14, 194
-MOST_LABELS = 25
+MOST_LABELS = 15
 
 
 @dataclass(frozen=True)

@@ -58,7 +58,7 @@ class RulesForm(MergesEdits, PageForm):
         label="Person to alert",
         required=False,
         choices=_contacts,
-        help_text="They are told at once, in chat or else by email.",
+        help_text="They are told at once, in chat or else by email. If both fail, everyone who decides escalations is.",
     )
 
     def __init__(self, request: HttpRequest, rules: Rules) -> None:
@@ -93,16 +93,15 @@ def _in_force() -> str:
 
 @admin.register(Rules)
 class RulesAdmin(PageAdmin):
-    menu = Menu("Safety", "Rules", "tune", 60)
+    menu = Menu("Safety", "Rules", "tune", 60, count=lambda: int(versions.has_unapproved_logic()))
 
     def overview(self, request: HttpRequest) -> HttpResponse:
-        form, latest = RulesForm(request, versions.install()), versions.latest()
+        form = RulesForm(request, versions.install())
         return submit(form, LogicForm(request)) or self.page(
             request,
             "safety/rules.html",
             form=form,
-            latest=latest,
-            new_logic=versions.LOGIC_SUMMARY if versions.awaits_approval(latest) else "",
+            new_logic=versions.LOGIC_SUMMARY if versions.has_unapproved_logic() else "",
             history=Version.objects.all()[:RECENT_VERSIONS],
         )
 

@@ -54,3 +54,21 @@ def test_patterns_get_their_words_and_versions_their_thresholds(activate):
 
     assert list(Version.objects.values_list("thresholds", flat=True)) == recorded
     assert Pattern.objects.get().words == ["ledger", "teapot"]
+
+
+def test_an_old_pattern_is_found_by_what_was_typed(activate, log_in):
+    old, _ = activate("se", "4oi"), activate("house", "4oi")
+
+    found = log_in("auditor").get("/admin/safety/pattern/", {"q": "S3, 401"}).context_data["cl"].result_list
+
+    assert [each.pk for each in found] == [old]
+
+
+def test_the_dashboard_asks_for_new_logic_to_be_approved(murph, log_in):
+    versions.install()
+    approver = log_in("pattern approver")
+    assert "New logic" not in approver.get("/admin/").text
+
+    Version.objects.update(major=1)
+
+    assert "New logic to approve" in approver.get("/admin/").text

@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 import pytest
+from django.contrib.auth.models import User
 from django.db.models import F
 
 from coverage.models import Alert
@@ -74,6 +75,7 @@ def test_the_case_stays_on_top_until_a_person_closes_it(screen, rate, log_in):
 
     page = approver.get(f"/admin/safety/escalation/{zeus.waiting().get(needs_person=True).pk}/change/").text
     assert "I reached out" in page
+    assert "Someone may be at risk" in approver.get("/admin/").text
     assert not any(offer in page for offer in ("WARN_USER", "RETROACTIVE_BLOCK", "Give a strike"))
 
 
@@ -92,6 +94,18 @@ def test_the_named_person_is_alerted_once_with_a_link_and_no_text(murph, in_slac
     assert f"/admin/safety/escalation/{Escalation.objects.get().pk}/" in told
     assert "alive" not in told
     assert Escalation.objects.get().screened.link.startswith("https://")
+
+
+def test_the_others_are_alerted_when_the_named_person_cannot_be_reached(murph, in_slack, log_in):
+    log_in("pattern approver")
+    versions.tune({"crisis_contact": User.objects.get().username}, by="tests")
+    in_slack.link("UBEN", "pattern approver")
+    in_slack.cover()
+
+    in_slack.ask(CRY)
+
+    assert [alert.result.split(".")[0] for alert in Alert.objects.order_by("pk")] == ["Not delivered", "Sent in chat"]
+    assert len(in_slack.posts_to("UBEN")) == 1
 
 
 def test_a_dry_run_counts_against_nobody_but_still_finds_them_a_person(murph, rate, screen):
