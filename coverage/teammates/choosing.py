@@ -107,7 +107,7 @@ def _candidates(handoff: Handoff, now: datetime) -> list[Teammate]:
     team = team.exclude(actor__in=[run.message.actor, *away]).exclude(pk__in=asked)
     recent = Q(offers__at__gt=now - LOAD_SINCE, offers__declined=False)
     loaded = team.annotate(load=Count("offers", filter=recent), last_asked=Max("offers")).order_by("pk")
-    return [each for each in loaded.prefetch_related("calendars") if is_named_for(each, handoff.topics)]
+    return [each for each in loaded if is_named_for(each, handoff.topics)]
 
 
 def _fit(teammate: Teammate, case: Case) -> int:

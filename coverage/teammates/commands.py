@@ -64,7 +64,7 @@ def _leave(command: Interaction, typed: str) -> str:
 def _team(command: Interaction, typed: str) -> str:
     if not _find(command):
         _require_insider(command)
-    team = Teammate.objects.filter(workspace=command.workspace, enabled=True).prefetch_related("calendars")
+    team = Teammate.objects.filter(workspace=command.workspace, enabled=True)
     shifts = [(shift, each) for each in team if (shift := hours.next_shift(each))]
     now, lines = timezone.now(), []
     for (start, end), teammate in sorted(shifts, key=lambda each: each[0])[:LISTED]:

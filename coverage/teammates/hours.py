@@ -13,7 +13,7 @@ from coverage.sessions.scheduling import zones
 from coverage.sessions.scheduling.times import Window
 from coverage.sessions.scheduling.timetable import Timetable, dates_in
 from coverage.sessions.scheduling.weekly import parse_week
-from integrations.channels import names
+from coverage.teammates import calendar_names
 
 LOOKAHEAD = timedelta(days=14)
 
@@ -34,11 +34,14 @@ def next_shift(teammate: Teammate) -> Window | None:
 
 def on_call(rota: Calendar, workspace: str, span: Window) -> list[tuple[Window, Teammate | None]]:
     """The rota's shifts that touch the span. None stands for someone whom no teammate's name fits."""
-    known, zone = _names(Teammate.objects.filter(workspace=workspace)), zones.named()
+    known, zone = calendar_names.known_in(workspace), zones.named()
     timed = ((Window(*event.times(zone)), event) for event in events.of(rota))
-    touching = ((at, _named_in(event, known)) for at, event in timed if at.start <= span.end and span.start < at.end)
-    nobody: list[Teammate | None] = [None]
-    return [(at, teammate) for at, named in touching for teammate in named or nobody]
+    touching = ((at, event) for at, event in timed if at.start <= span.end and span.start < at.end)
+    team = Teammate.objects.filter(workspace=workspace).in_bulk()
+    found: list[tuple[Window, Teammate | None]] = []
+    for at, event in touching:
+        found += [(at, team.get(pk)) for pk in calendar_names.named_in(event, known)] or [(at, None)]
+    return found
 
 
 def on_call_at(rota: Calendar, workspace: str, moment: datetime) -> list[Teammate]:
@@ -63,32 +66,6 @@ def without(window: Window, others: Iterable[Window]) -> Iterator[Window]:
 
 
 def _time_off(teammate: Teammate) -> Iterator[Event]:
-    for calendar in teammate.calendars.all():
-        found = events.of(calendar)
-        if calendar.kind == Calendar.Kind.TEAM_TIME_OFF:
-            own = _names([teammate])
-            if found := [event for event in found if any(name in event.about for name, _ in own)]:
-                others = Teammate.objects.filter(workspace=teammate.workspace).exclude(pk=teammate.pk)
-                known = own + _names(others)
-                found = [event for event in found if teammate in _named_in(event, known)]
-        yield from found
-
-
-def _named_in(event: Event, known: list[tuple[str, Teammate]]) -> list[Teammate]:
-    """A name does not count inside a longer one, so that "Ann" takes neither the shift nor the leave of "Ann Lee"."""
-    rest, found = event.about, []
-    for name in sorted({name for name, _ in known if name in rest}, key=lambda name: (-len(name), name)):
-        if name in rest:
-            found += [teammate for theirs, teammate in known if theirs == name and teammate not in found]
-            rest = rest.replace(name, " ")
-    return found
-
-
-def _names(team: Iterable[Teammate]) -> list[tuple[str, Teammate]]:
-    """Digests of the teammates' names. A calendar seldom has the nickname that chat shows, so each name counts."""
-    return [
-        (digests, each)
-        for each in team
-        for name in each.calendar_names or names.spellings(each.workspace, each.actor) or [each.actor]
-        if (digests := events.digests(name))
-    ]
+    for calendar in teammate.calendars.defer("events"):
+        is_shared = calendar.kind == Calendar.Kind.TEAM_TIME_OFF
+        yield from calendar_names.about(teammate, calendar) if is_shared else events.of(calendar)

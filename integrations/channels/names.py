@@ -106,10 +106,10 @@ def is_erased(workspace: str, actor: str) -> bool:
     return bool((row := _row.first(workspace, Kind.PERSON, actor)) and row.erased)
 
 
-def spellings(workspace: str, actor: str) -> list[str]:
-    """Each of a person's names, as `fold` gives it."""
-    row = _row.first(workspace, Kind.PERSON, actor)
-    return row.spellings.split("\n")[1:-1] if row else []
+def spellings(workspace: str, actors: Collection[str]) -> dict[str, list[str]]:
+    """By id, each of these people's names, as `fold` gives it."""
+    rows = ChatName.objects.filter(workspace=workspace, kind=Kind.PERSON, key__in=actors)
+    return {key: stored.split("\n")[1:-1] for key, stored in rows.values_list("key", "spellings")}
 
 
 def spell(workspace: str, text: str) -> str:

@@ -85,7 +85,7 @@ class TeammateOut(Schema):
 
     @staticmethod
     def resolve_calendars(teammate: Teammate) -> list[str]:
-        return [calendar.name for calendar in teammate.calendars.all()]
+        return list(teammate.calendars.values_list("name", flat=True))
 
     @staticmethod
     def resolve_at_work(teammate: Teammate) -> bool:

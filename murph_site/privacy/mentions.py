@@ -15,7 +15,7 @@ _WORD_END = re.compile(r"(?<=\S)(?!\w)")
 
 def forget(workspace: str, actor: str) -> bool:
     """Call this before the names go. Returns whether any message mentioned them."""
-    if not (spellings := names.spellings(workspace, actor)):
+    if not (spellings := names.spellings(workspace, [actor]).get(actor)):
         return False
     changed = 0
     for rows in (Message.objects.filter(channel__workspace=workspace), Screened.objects.filter(workspace=workspace)):

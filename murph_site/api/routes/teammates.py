@@ -75,7 +75,7 @@ def add_teammate(request: HttpRequest, body: TeammateIn) -> Status[Teammate]:
 @router.get("/teammates", response=list[TeammateOut], auth=readers)
 @paginate
 def list_teammates(request: HttpRequest, workspace: Key | None = None) -> QuerySet[Teammate]:
-    team = Teammate.objects.prefetch_related("calendars")
+    team = Teammate.objects.all()
     return team.filter(workspace=workspace) if workspace else team
 
 
