@@ -59,7 +59,8 @@ def compile_for(session: Session, limit: int) -> Contents:
     runs = _up_to_end_of(session)
     # A message that was caught up on gets its run late.
     last = session.runs.values_list("created_at", flat=True).first() or session.starts_at
-    during = runs.filter(created_at__range=(session.starts_at, max(last, session.end)))
+    until_then = runs.filter(created_at__lte=max(last, session.end))
+    during = until_then.filter(created_at__gte=session.starts_at)
     sent = Action.objects.filter(run=OuterRef("pk"), state=Action.State.SENT)
     waiting = Action.objects.filter(state=Action.State.QUEUED).values("run")
     failed = having_result(Run.objects.filter(closure=None), Result.FAILED).values("pk")
@@ -69,7 +70,7 @@ def compile_for(session: Session, limit: int) -> Contents:
         session,
         needs_you=_section(runs.filter(Q(pk__in=waiting) | Q(pk__in=failed) | Q(pk__in=stuck)), limit),
         sent=_section(during.filter(Exists(sent)).order_by("-created_at"), limit),
-        unanswered=_section(unanswered.among(runs), limit),
+        unanswered=_section(unanswered.among(until_then).order_by("-created_at"), limit),
         handed_over=_section(during.filter(Exists(handed)), limit),
         blocked=during.filter(outcome=Outcome.BLOCKED).count(),
         blind_periods=list(BlindPeriod.objects.during(session)),

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from coverage.models import ActionKind
 from review.learning.approval_rates import NEWEST, Share, first_decisions
+from review.models import Decision
 
 FLOORS = [percent / 100 for percent in range(50, 100, 5)]
 FEWEST_REVIEWS = 30
@@ -29,8 +30,9 @@ class ProposedFloor:
 def from_the_record(*, by_model: bool) -> ProposedFloor:
     """A model's confidence and a quote's mean different things, so only drafts of the kind now in use count."""
     case = "action__run__case__"
-    replies = first_decisions().filter(**{f"{case}by_model": by_model, f"{case}kind": ActionKind.REPLY.value})
-    return propose(list(replies.values_list(f"{case}confidence", "verb")[:NEWEST]))
+    newest = Decision.objects.filter(pk__in=first_decisions().values("pk")[:NEWEST])
+    replies = newest.filter(**{f"{case}by_model": by_model, f"{case}kind": ActionKind.REPLY.value})
+    return propose(list(replies.values_list(f"{case}confidence", "verb")))
 
 
 def propose(reviews: Sequence[tuple[float, str]]) -> ProposedFloor:

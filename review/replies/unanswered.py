@@ -16,19 +16,22 @@ STILL_WANTED = timedelta(days=30)
 
 def among(runs: QuerySet[Run]) -> QuerySet[Run]:
     """The open questions that neither Murph nor a teammate later in the thread answered."""
-    later = addressing.possible_answers().filter(thread=OuterRef("thread"), pk__gt=OuterRef("message"))
-    teammates = later.exclude(actor=OuterRef("message__actor"))
-    # A reviewer retires a draft that is no longer needed. Delivery retires one that Murph may no longer send.
-    stopped = Q(state=Action.State.RETIRED, run__outcome=Outcome.ABSTAINED)
-    dropped = Action.objects.filter(Q(state__in=[Action.State.WITHHELD, Action.State.REJECTED]) | stopped).values("run")
-    open_items = runs.filter(pk__in=dropped, closure=None).exclude(outcome=Outcome.BLOCKED).exclude(gate__in=SETTLED)
-    return open_items.filter(Q(thread__revision=0) | ~Exists(teammates))
+    return runs.filter(_left(), closure=None)
 
 
 def answerable() -> QuerySet[Run]:
     """The runs that a person can answer, with those that failed before they had a draft."""
-    failed = Run.objects.filter(outcome=Outcome.FAILED, action=None, closure=None).values("pk")
-    found = Run.objects.filter(
-        Q(pk__in=among(Run.objects.all()).values("pk")) | Q(pk__in=failed), message__deleted=False
-    )
+    found = Run.objects.filter(_left() | Q(outcome=Outcome.FAILED, action=None), closure=None, message__deleted=False)
     return playground.real_runs(found).select_related("message", "thread__channel", "action").defer("case")
+
+
+def _left() -> Q:
+    """It asks each run in turn, so that a list of the newest stops early. A third of all runs may match."""
+    later = addressing.possible_answers().filter(thread=OuterRef("thread"), pk__gt=OuterRef("message"))
+    teammates = later.exclude(actor=OuterRef("message__actor"))
+    # A reviewer retires a draft that is no longer needed. Delivery retires one that Murph may no longer send.
+    action = Action.objects.filter(run=OuterRef("pk"))
+    stopped = Q(Exists(action.filter(state=Action.State.RETIRED)), outcome=Outcome.ABSTAINED)
+    dropped = Exists(action.filter(state__in=[Action.State.WITHHELD, Action.State.REJECTED])) | stopped
+    settled = Q(outcome=Outcome.BLOCKED) | Q(gate__in=SETTLED)
+    return dropped & ~settled & (Q(thread__revision=0) | ~Exists(teammates))
