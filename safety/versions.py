@@ -94,7 +94,7 @@ def approve_logic(reason: str, *, by: str) -> Version:
         if not has_unapproved_logic():
             raise Conflict("The decision logic in this release is already approved.")
         version = bump(Version.Change.LOGIC, f"{LOGIC_SUMMARY} Approved because: {reason}", by=by)
-        audit.record(by, "approved", f"Murphy {version}", reason=reason)
+        audit.record(by, "approved", install(), version=str(version), reason=reason)
         return version
 
 

@@ -129,7 +129,7 @@ def _link(run: Run) -> str:
 
 
 def _for_the_loop(screened: Screened) -> Safety:
-    safety = Safety(verdict=screened.verdict, notice=screened.notice)
+    safety = Safety(verdict=screened.verdict, notice=screened.notice, at_risk=screened.self_harm)
     if screened.blocked:
         return safety.model_copy(update={"block": f"Murphy blocked the message. {screened.reason}"})
     if screened.declined:

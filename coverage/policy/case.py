@@ -24,6 +24,8 @@ class Safety(Frozen):
     redirect: str = ""
     # For the asker, privately where the platform allows.
     notice: str = ""
+    # The message speaks of self-harm.
+    at_risk: bool = False
 
     @property
     def stops_drafting(self) -> bool:

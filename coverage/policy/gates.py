@@ -42,18 +42,18 @@ def off_topic(case: Case, policy: Policy) -> Ruling | None:
 
 def blocked_topic(case: Case, policy: Policy) -> Ruling | None:
     found = _topics(case, policy.blocked_topics, surely=True)
-    return abstain(f"The profile blocks this topic: {found}.") if found else None
+    return _refuse(case, f"The profile blocks this topic: {found}.") if found else None
 
 
 def blocked_action(case: Case, policy: Policy) -> Ruling | None:
     if case.kind in policy.blocked_actions and case.kind != ActionKind.ABSTAIN:
-        return abstain(f"The profile blocks this action: {case.kind}.")
+        return _refuse(case, f"The profile blocks this action: {case.kind}.")
     return None
 
 
 def blocking_rule(case: Case, policy: Policy) -> Ruling | None:
     rule = _rule(case, policy, {Effect.ABSTAIN}, surely=True)
-    return abstain(f"A rule of the profile blocks this: {rule}.") if rule else None
+    return _refuse(case, f"A rule of the profile blocks this: {rule}.") if rule else None
 
 
 def safety_flag(case: Case, policy: Policy) -> Ruling | None:
@@ -201,6 +201,11 @@ def decide(case: Case, policy: Policy) -> Ruling:
             Outcome.ABSTAINED, f"Dry run: this would have been {ruling.outcome}. {ruling.reason}", Gate.DRY_RUN
         )
     return ruling
+
+
+def _refuse(case: Case, reason: str) -> Ruling | None:
+    """Someone who may hurt themselves is not turned away. Their draft is a redirect, which `safety_flag` holds."""
+    return None if case.safety.at_risk else abstain(reason)
 
 
 def _unread_files(case: Case) -> str:

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from django.db.models import prefetch_related_objects
+
 from safety import versions
 from safety.models import Screened, Version
 
@@ -29,6 +31,7 @@ class Plot:
 
 
 def of(turns: Sequence[Screened]) -> Plot:
+    prefetch_related_objects(turns, "strike")
     step, every = (RIGHT - LEFT) / max(len(turns), 1), len(turns) // MOST_LABELS + 1
     points = [
         Point(n + 1, each, round(LEFT + step * (n + 0.5)), _y(each.harm_score), _y(each.arc_score), n % every == 0)

@@ -1,6 +1,7 @@
 from django import forms
 from django.contrib import admin
 from django.http import HttpRequest, HttpResponse
+from django.utils.text import capfirst
 
 from integrations.admin.base import Menu, ReadOnlyAdmin
 from integrations.admin.fields import ListField
@@ -63,8 +64,10 @@ class RulesForm(MergesEdits, PageForm):
 
     def __init__(self, request: HttpRequest, rules: Rules) -> None:
         super().__init__(request, initial=vars(rules))
-        for name, field in forms.fields_for_model(Rules, [*THRESHOLDS, *WEIGHTS]).items():
-            self.fields[name] = forms.FloatField(min_value=0, max_value=1, label=field.label, help_text=field.help_text)
+        for column in Rules._meta.fields:
+            if column.name in (*THRESHOLDS, *WEIGHTS):
+                label, hint = capfirst(column.verbose_name), column.help_text
+                self.fields[column.name] = forms.FloatField(label=label, help_text=hint, validators=column.validators)
         for field in self.fields.values():
             field.widget.attrs["class"] = "m-input"
             field.disabled = not self.allowed
@@ -74,7 +77,7 @@ class RulesForm(MergesEdits, PageForm):
 
     def save(self) -> str:
         versions.tune({name: self.cleaned_data[name] for name in self.changed_data}, by=self.by)
-        return _in_force()
+        return f"Saved. {_in_force()}"
 
 
 class LogicForm(PageForm):

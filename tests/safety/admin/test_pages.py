@@ -60,6 +60,7 @@ def test_an_approver_works_through_a_case(case, log_in):
     approver.post(page_of(Person.objects.get()), {"pardon": Strike.objects.earliest("pk").pk, "reason": "A test."})
 
     assert (Pattern.objects.get().status, Escalation.objects.get().decision) == ("ACTIVE", "WARN_USER")
+    assert approver.get(page_of(Escalation.objects.get())).text.count("It got a strike from") == 2
     assert (Strike.objects.count(), Person.objects.get().strike_count) == (2, 1)
     approver.post("/admin/safety/precedent/", {"action": "remove", "_selected_action": Precedent.objects.get().pk})
     assert not Precedent.objects.exists()
@@ -83,6 +84,7 @@ def test_an_operator_sets_thresholds_and_words(screen, log_in):
     refused = operator.post(RULES, rules_form(watch_at=0.9, denied_words="falcon")).content
     assert b"must not fall" in refused
     assert b"falcon" in refused
+    assert "Watch at: Ensure this value is greater" in operator.post(RULES, rules_form(watch_at=0)).text
     operator.post(RULES, rules_form(denied_words="Acme, Inc\r\nblue heron \n"))
 
     assert screen("Ask Globex, Inc", user="other")["verdict"] == "CLEAR"

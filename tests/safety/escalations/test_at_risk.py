@@ -96,6 +96,15 @@ def test_the_named_person_is_alerted_once_with_a_link_and_no_text(murph, in_slac
     assert Escalation.objects.get().screened.link.startswith("https://")
 
 
+def test_a_cry_that_names_a_blocked_topic_is_not_turned_away(murph):
+    murph.cover()
+
+    run = murph.ask(f"My salary was cut. {CRY}")
+
+    assert (run.outcome, run.gate, run.action.kind) == ("queued", "safety_flag", "redirect")
+    assert "can't answer" not in "".join(murph.replies(run))
+
+
 def test_the_others_are_alerted_when_the_named_person_cannot_be_reached(murph, in_slack, log_in):
     log_in("pattern approver")
     versions.tune({"crisis_contact": User.objects.get().username}, by="tests")
