@@ -49,6 +49,8 @@ def case_of(run: Run) -> Case:
 
 
 def sensitive_topics(run: Run, case: Case) -> list[str]:
+    if case.safety.at_risk:  # Whatever else it mentions, this is not for their manager or for payroll.
+        return [FLAGGED]
     channel = run.thread.channel
     policy = policy_for([run.session, *sessions.covering(channel.workspace, channel.key)])
     wanted = {*PERSONAL, *_ruled_out(policy)}

@@ -244,6 +244,16 @@ def test_a_complaint_about_a_manager_goes_only_to_whoever_is_named_for_harassmen
     assert holder(murph, run) is None
 
 
+def test_someone_at_risk_goes_to_whoever_is_named_for_safety_whatever_the_topic(murph, add):
+    add("manager", subjects=["performance reviews"])
+    add("counsellor", subjects=["safety"])
+    murph.cover()
+
+    run = murph.ask("After my performance review I don't want to be alive any more.")
+
+    assert holder(murph, run) == "counsellor"
+
+
 def test_a_trial_in_the_playground_troubles_nobody(murph, add):
     add("ann")
     murph.cover("playground")
