@@ -2,8 +2,10 @@
 
 import re
 import textwrap
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from hashlib import sha256
 
 from integrations.documents.model import Block, Kind
 from integrations.text.words import sentences
@@ -13,8 +15,11 @@ INSIDE_A_BLOCK, LEANS_BACK, SIBLING, QUALIFIES, INTRODUCED, ANNOUNCED = 1.5, 0.7
 NEW_SUBJECT = -0.5
 # A passage links to one page of a PDF, so it ends with the page.
 NEW_PAGE = -2
+# A long section has a landmark in about every so many passages.
+LANDMARK, LANDMARK_PASSAGES = -1, 6
 LEAD_IN_CHARACTERS = 240
 
+_PLAIN_CUTS = (0, SIBLING, INSIDE_A_BLOCK, INSIDE_A_BLOCK + SIBLING)
 _MARKS = "*_>#-+ \n"
 _QUALIFIES = re.compile(
     r"(?:however|but|except\w*|unless|otherwise|instead|only|note|warning|caution|important|if not|do not|don.t|never"
@@ -52,6 +57,28 @@ class Part:
 
 def parts(blocks: Sequence[Block], limit: int) -> Iterator[Part]:
     """Each fits in `limit` characters together with its opening."""
+    return _with_landmarks(list(_parts(blocks, limit)), LANDMARK_PASSAGES * limit)
+
+
+def _with_landmarks(found: list[Part], spacing: int) -> Iterator[Part]:
+    """Makes a few harmless cuts all but certain, chosen by their own text.
+
+    Where all cuts are alike, as in a long table, one new row would otherwise move every cut after it, and all those
+    passages would be embedded again.
+    """
+    times = Counter(part.text for part in found)
+    is_long = sum(len(part.text) for part in found) > 4 * spacing
+    for part in found:
+        plain = is_long and times[part.text] == 1 and part.cut_cost in _PLAIN_CUTS
+        chosen = plain and _drawn(part.text) % spacing < len(part.text) + part.growth
+        yield replace(part, cut_cost=LANDMARK) if chosen else part
+
+
+def _drawn(text: str) -> int:
+    return int.from_bytes(sha256(text.encode(errors="ignore")).digest()[:4])
+
+
+def _parts(blocks: Sequence[Block], limit: int) -> Iterator[Part]:
     label = ""
     for before, block in zip([None, *blocks], blocks, strict=False):
         context = [] if _is_label(block) else list(dict.fromkeys(filter(None, [label, _lead_in(before, block)])))
@@ -127,11 +154,8 @@ def _parts_of(block: Block, limit: int) -> list[Part]:
 
 def _divided(text: str, kind: Kind, limit: int) -> Iterator[tuple[str, str]]:
     """Items, lines or sentences that fit, each after the white space that stood before it."""
-    if kind is Kind.PARAGRAPH:
-        units = sentences(text)
-    else:
-        items = _ITEM.split(text) if kind is Kind.LIST else text.split("\n")
-        units = [unit for item in items for unit in ([item] if len(item) <= limit else item.split("\n"))]
+    items = sentences(text) if kind is Kind.PARAGRAPH else _ITEM.split(text) if kind is Kind.LIST else text.split("\n")
+    units = [unit for item in items for unit in ([item] if len(item) <= limit else item.split("\n"))]
     end = 0
     for unit in filter(str.strip, units):
         short = (
