@@ -77,11 +77,11 @@ def indexed(home: Path, name: str, files: dict[str, str]) -> Path:
 def random_vectors() -> AbstractContextManager[object]:
     """Spares a sync the embedding, where a measure does not depend on meaning."""
     from integrations.encoders.multilingual import DIMENSIONS
-    from integrations.index import sync
+    from integrations.index import embedding
 
     random = np.random.default_rng(0)
     return patch.object(
-        sync, "embed_passages", lambda texts: random.standard_normal((len(texts), DIMENSIONS), np.float32)
+        embedding, "embed_passages", lambda texts: random.standard_normal((len(texts), DIMENSIONS), np.float32)
     )
 
 

@@ -18,7 +18,7 @@ def measure(home: Path, corpus: Corpus) -> str:
         indexed(home, corpus.name, corpus.files)
     files = dict(Passage.objects.values_list("pk", "document__key"))
     found = [
-        [files[pk] in question.gold for pk in matching(weigh([question.text], len(files)), [corpus.name], 10)]
+        [files[pk] in question.gold for pk in matching(weigh([question.text]), [corpus.name], 10)]
         for question in corpus.questions
         if question.gold
     ]

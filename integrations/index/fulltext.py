@@ -4,40 +4,41 @@ import math
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, combinations
 from typing import Any
 
 from django.db import connection
 
+from integrations.index import term_counts
 from integrations.text.words import terms
 
 MAX_TERMS = 32
 CHARACTERS_READ = 2000
 # How many matches the database may have to score. The commonest terms are left to the second ranking.
 MATCHES = 5000
-# A term in more passages than this weighs as if it were in this many.
-COMMON = 20_000
 CANDIDATES = 100
+# So many more are passages that hold several of a question's rarest so many terms.
+TOGETHER, GROUPED_TERMS = 200, 4
 K1, B, USUAL_TERMS = 1.2, 0.75, 75
 
-_HOLDS = "to_tsvector('simple', terms) @@ plainto_tsquery('simple', {})"
-_HOLDING = {
-    "sqlite": "passage_words WHERE passage_words MATCH '\"' || %s || '\"'",
-    "postgresql": f"integrations_passage WHERE {_HOLDS.format('%s')}",
-}
 _SQLITE = """
     SELECT passage.id, passage.terms FROM passage_words
     CROSS JOIN integrations_passage AS passage ON passage.id = passage_words.rowid
-    WHERE passage_words MATCH %s AND passage.source IN ({sources}) ORDER BY rank LIMIT %s
+    WHERE passage_words MATCH %s AND passage.source IN ({sources}) {order} LIMIT %s
 """
+# The offset keeps the planner from merging it with the query around it, and then parsing every row.
+_HITS = """LATERAL (
+    SELECT {} FROM integrations_passage
+    WHERE to_tsvector('simple', terms) @@ plainto_tsquery('simple', words) AND source = ANY(%s) OFFSET 0
+) AS hit"""
 # PostgreSQL's own ranking takes no account of how rare a word is.
-_POSTGRESQL = f"""
+_POSTGRESQL_ANY = f"""
     SELECT id, terms FROM integrations_passage WHERE id IN (
-        SELECT id FROM unnest(%s::text[], %s::float[]) AS asked (term, weight),
-        LATERAL (SELECT id FROM integrations_passage WHERE {_HOLDS.format("term")} AND source = ANY(%s) OFFSET 0) AS hit
+        SELECT id FROM unnest(%s::text[], %s::float[]) AS asked (words, weight), {_HITS.format("id")}
         GROUP BY id ORDER BY sum(weight) DESC, id LIMIT %s
     )
 """
+_POSTGRESQL_ALL = f"SELECT id, terms FROM unnest(%s::text[]) AS asked (words), {_HITS.format('id, terms')} LIMIT %s"
 
 
 @dataclass(frozen=True)
@@ -58,12 +59,13 @@ class Terms:
         )
 
 
-def weigh(wordings: Sequence[str], size: int) -> Terms:
+def weigh(wordings: Sequence[str]) -> Terms:
     """Each wording of the question has an equal say."""
     wanted = [list(dict.fromkeys(terms(wording[:CHARACTERS_READ])))[:MAX_TERMS] for wording in wordings]
     every = list(dict.fromkeys(term for each in wanted for term in each))
-    counts = _counts(every) if every else {}
-    rarity = {term: math.log((max(size, counts.get(term, 0)) + 1) / (counts.get(term, 0) + 0.5)) for term in every}
+    counts = term_counts.of([term_counts.EVERY, *every])
+    size = counts.pop(term_counts.EVERY, 0)
+    rarity = {term: math.log((size + 1) / (counts.get(term, 0) + 0.5)) for term in every}
     weights = dict.fromkeys(every, 0.0)
     for each in wanted:
         whole = len(wanted) * sum(rarity[term] for term in each)
@@ -76,36 +78,55 @@ def matching(asked: Terms, sources: Collection[str], limit: int) -> list[int]:
     if not asked.counts:
         return []
     if connection.vendor == "sqlite" and asked.size <= MATCHES:
-        return [pk for pk, _ in _from_sqlite(list(asked.counts), "OR", sources, limit)]
-    scores = {pk: asked.score(Counter(held.split())) for pk, held in _candidates(asked.counts, asked.weights, sources)}
+        return [pk for pk, _ in _holding_any(list(asked.counts), asked, sources, limit)]
+    scores = {pk: asked.score(Counter(held.split())) for pk, held in dict(_candidates(asked, sources)).items()}
     return sorted(scores, key=lambda pk: (-scores[pk], pk))[:limit]
 
 
-def _counts(wanted: list[str]) -> dict[str, int]:
-    """How many passages hold each term that any does."""
-    count = f"(SELECT count(*) FROM (SELECT 1 FROM {_HOLDING[connection.vendor]} LIMIT {COMMON}) AS holding)"
-    if connection.vendor == "postgresql":  # With a limit, its planner would parse every row instead of using the index.
-        count = f"(SELECT count(*) FROM {_HOLDING[connection.vendor]})"
-    [counts] = _rows(f"SELECT {', '.join([count] * len(wanted))}", wanted)
-    return {term: count for term, count in zip(wanted, counts, strict=True) if count}
+def _candidates(asked: Terms, sources: Collection[str]) -> list[Any]:
+    """The best holders of the rare terms, and then passages that hold several of the others together.
 
-
-def _candidates(counts: dict[str, int], weights: dict[str, float], sources: Collection[str]) -> list[Any]:
-    by_rarity = sorted(counts, key=counts.__getitem__)
-    totals = accumulate(counts[term] for term in by_rarity)
-    rare = [term for term, total in zip(by_rarity, totals, strict=True) if total <= MATCHES]
-    if connection.vendor == "postgresql":
-        used = by_rarity[: max(len(rare), 3)]
-        return _rows(_POSTGRESQL, [used, [weights[term] for term in used], list(sources), CANDIDATES])
-    found = _from_sqlite(rare, "OR", sources, CANDIDATES) if rare else []
-    if len(found) < CANDIDATES and (common := by_rarity[len(rare) :][:3]):
-        found += _from_sqlite(common, "AND", sources, CANDIDATES)
+    Neither is more work in a larger index.
+    """
+    by_rarity = sorted(asked.counts, key=asked.counts.__getitem__)
+    rare = sum(total <= MATCHES for total in accumulate(asked.counts[term] for term in by_rarity))
+    if asked.size <= MATCHES:
+        return _holding_any(by_rarity[: max(rare, 3)], asked, sources, CANDIDATES)
+    found = _holding_any(by_rarity[:rare], asked, sources, CANDIDATES) if rare else []
+    if rare < len(by_rarity):
+        found += _holding_all(_groups(by_rarity, rare, asked), sources)
     return found
 
 
-def _from_sqlite(wanted: list[str], operator: str, sources: Collection[str], limit: int) -> list[Any]:
-    expression = f" {operator} ".join(f'"{term}"' for term in wanted)
-    return _rows(_SQLITE.format(sources=", ".join(["%s"] * len(sources))), [expression, *sources, limit])
+def _groups(by_rarity: list[str], rare: int, asked: Terms) -> list[tuple[str, ...]]:
+    """Terms to look for together, the weightiest first. The last group is one term, which some passage does hold."""
+    best = by_rarity[:GROUPED_TERMS]
+    groups = [group for size in range(2, len(best) + 1) for group in combinations(best, size)]
+    groups.sort(key=lambda group: -sum(asked.weights[term] for term in group))
+    return [*groups, (by_rarity[rare],)]
+
+
+def _holding_any(wanted: list[str], asked: Terms, sources: Collection[str], limit: int) -> list[Any]:
+    """The ids and terms of the best."""
+    if connection.vendor == "postgresql":
+        return _rows(_POSTGRESQL_ANY, [wanted, [asked.weights[term] for term in wanted], list(sources), limit])
+    return _from_sqlite(" OR ", wanted, sources, "ORDER BY rank", limit)
+
+
+def _holding_all(groups: list[tuple[str, ...]], sources: Collection[str]) -> list[Any]:
+    """The ids and terms of the first that are found, since ranking would read them all."""
+    if connection.vendor == "postgresql":
+        return _rows(_POSTGRESQL_ALL, [[" ".join(group) for group in groups], list(sources), TOGETHER])
+    found: list[Any] = []
+    for group in groups:
+        if len(found) < TOGETHER:
+            found += _from_sqlite(" AND ", group, sources, "", TOGETHER - len(found))
+    return found
+
+
+def _from_sqlite(operator: str, wanted: Sequence[str], sources: Collection[str], order: str, limit: int) -> list[Any]:
+    sql = _SQLITE.format(sources=", ".join(["%s"] * len(sources)), order=order)
+    return _rows(sql, [operator.join(f'"{term}"' for term in wanted), *sources, limit])
 
 
 def _rows(sql: str, parameters: Sequence[Any]) -> list[Any]:

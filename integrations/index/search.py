@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any
 from uuid import UUID
 
@@ -72,7 +72,7 @@ class Matcher:
 
     @cached_property
     def terms(self) -> fulltext.Terms:
-        return fulltext.weigh(self._wordings, _size(frozenset(self.stamps.values())))
+        return fulltext.weigh(self._wordings)
 
     def match(self, cosine: float, held: Counter[str]) -> float:
         """About 0.5 for a passage on another subject, and up to about 1.1."""
@@ -119,9 +119,3 @@ def _passages(*ids: int) -> QuerySet[Passage, Any]:
         *("document__key", "document__version", "document__title", "document__url", "document__outdated"),
         *("heading", "text", "anchor", "opens", "closes"),
     )
-
-
-@lru_cache(maxsize=1)
-def _size(stamps: frozenset[UUID]) -> int:
-    """The number of passages, counted again whenever a source's stamp changes."""
-    return Passage.objects.count()

@@ -1,7 +1,8 @@
 """Keeps the index in step with the sources, rereading only what changed."""
 
-from dataclasses import asdict
-from uuid import uuid4
+import math
+import time
+from collections import deque
 
 from django.db.models import Sum
 from django.utils import timezone
@@ -9,29 +10,27 @@ from django.utils import timezone
 from integrations import http
 from integrations.db.database import write
 from integrations.documents.converting import cleaned
-from integrations.documents.passages import as_searched, split
-from integrations.encoders.multilingual import embed_passages
 from integrations.errors import MurphError, NotFound, ServiceError
 from integrations.host import home
-from integrations.index.progress import EMBEDDING, LISTING, READING, Progress, Recorder
+from integrations.index import embedding, pacing, storage
+from integrations.index.progress import LISTING, READING, Progress, Recorder
 from integrations.index.status import LISTS_NOTHING
-from integrations.index.vectors import packed
 from integrations.jobs import jobs
 from integrations.jobs.pending import explained
-from integrations.models import IndexedDocument, Passage, SourceStatus
+from integrations.models import IndexedDocument, SourceStatus
 from integrations.runtime import runtime
 from integrations.sources.base import ConnectedSource, Document, Estimating, Incomplete, Indexed, Selective
 from integrations.sources.remote import left_out
 from integrations.text.secrets import mask
-from integrations.text.words import storable, terms
+from integrations.text.words import storable
 
 # Raise it when documents are read or cut in a new way. Each source is then reread in the background, while its old
-# passages go on answering. A new embedder also needs a migration that clears the vectors.
+# passages go on answering. A new embedder also needs a migration that clears the vectors and the sketches.
 FORMAT = 3
 REST_AFTER_A_CRASH = 300
 MAX_FAILURES_IN_A_ROW = 5
 NO_BEARING_ON_THE_INDEX = {"public", "channels", "trusted", "timeout"}
-EMBED_BATCH = 128
+TURN_SECONDS = 2
 
 
 def follow_config() -> None:
@@ -46,7 +45,7 @@ def follow_config() -> None:
     if known == wanted:
         return
     with write():
-        IndexedDocument.objects.exclude(source__in=indexed).delete()
+        storage.keep_only(indexed)
         SourceStatus.objects.exclude(name__in=wanted).delete()
         for name, options in wanted.items():
             if known.get(name) != options:
@@ -92,9 +91,10 @@ def _sync(name: str, show: Progress) -> float:
         except Exception as error:
             result = {"error": _shown(explained(error, name))}
             rest = (isinstance(error, ServiceError) and error.wait) or rest
-        # A first sync may need several of a service's hourly quotas. What it has read so far should be usable.
+        # Last, so that new text is found by its words while the vectors fill in. And after a failure too:
+        # a first sync may need several of a service's hourly quotas, and what it has read so far should be usable.
         try:
-            _embed(name, progress)
+            embedding.embed(name, progress)
         except MurphError as error:
             result["error"] = _shown(error)
         with write():
@@ -109,42 +109,71 @@ def _shown(problem: object) -> str:
 
 def _catalogue(name: str, source: Indexed, progress: Recorder) -> list[str]:
     """Bring a source's documents up to date, and return what could not be read."""
-    listed, gaps = _list(source, progress)
     stored = dict(IndexedDocument.objects.filter(source=name).values_list("key", "version"))
+    backlog = _Backlog(name, source)
+    listed, gaps = _list(source, stored, backlog, progress)
     if stored and not (listed or gaps.problems):
         raise MurphError(LISTS_NOTHING)
-    changed = [key for key, version in listed.items() if stored.get(key) != version]
-    for key in stored.keys() - listed.keys():
+    for key in pacing.unhurried(stored.keys() - listed):
         if not key.startswith(gaps.unlisted):
-            _replace(name, key, None)
-    problems, failures_in_a_row = gaps.problems, 0
-    progress(READING, 0, len(changed))
-    for done, key in enumerate(changed, 1):
-        try:
-            _replace(name, key, _read(source, key))
-            failures_in_a_row = 0
-        except ServiceError as error:
-            # One document that its service cannot serve must not hold up the rest.
-            failures_in_a_row += 1
-            if error.wait or failures_in_a_row == MAX_FAILURES_IN_A_ROW:
-                raise
-            problems.append(f"{key}: {error}")
-        except MurphError as error:
-            problems.append(str(error))
-            _replace(name, storable(key), None)
-        progress(READING, done, len(changed), map(_shown, problems))
+            storage.replace(name, key, None)
+    problems = backlog.problems
+    problems[:0], total = gaps.problems, len(backlog.keys)
+    progress(READING, 0, total)
+    for done in pacing.unhurried(range(1, total + 1)):
+        backlog.read_one()
+        progress(READING, done, total, map(_shown, problems))
     if withheld := IndexedDocument.objects.filter(source=name).aggregate(all=Sum("withheld"))["all"]:
         problems.append(left_out("restricted comments or internal notes", withheld))
     return problems + (source.passed_over() if isinstance(source, Selective) else [])
 
 
-def _list(source: Indexed, progress: Progress) -> tuple[dict[str, str], Incomplete]:
-    listed: dict[str, str] = {}
+class _Backlog:
+    """The documents that a sync has yet to read, and what it could not."""
+
+    def __init__(self, name: str, source: Indexed) -> None:
+        self._name, self._source, self._failures_in_a_row = name, source, 0
+        self.keys: deque[str] = deque()
+        self.problems: list[str] = []
+
+    def read_until(self, deadline: float) -> None:
+        for _ in pacing.unhurried(range(len(self.keys))):
+            self.read_one()
+            if time.monotonic() > deadline:
+                return
+
+    def read_one(self) -> None:
+        key = self.keys.popleft()
+        try:
+            storage.replace(self._name, key, _read(self._source, key))
+            self._failures_in_a_row = 0
+        except ServiceError as error:
+            # One document that its service cannot serve must not hold up the rest.
+            self._failures_in_a_row += 1
+            if error.wait or self._failures_in_a_row == MAX_FAILURES_IN_A_ROW:
+                raise
+            self.problems.append(f"{key}: {error}")
+        except MurphError as error:
+            self.problems.append(str(error))
+            storage.replace(self._name, storable(key), None)
+
+
+def _list(
+    source: Indexed, stored: dict[str, str], backlog: _Backlog, progress: Progress
+) -> tuple[set[str], Incomplete]:
+    """A first listing that is long takes turns with the reading, so that there is soon something to answer from."""
+    listed: set[str] = set()
     progress(LISTING, 0, 0)
+    turn_ends = math.inf if stored else time.monotonic() + TURN_SECONDS
     try:
-        for key, version in source.listing():
-            listed[key] = version
+        for key, version in pacing.unhurried(source.listing()):
+            if key not in listed and stored.get(key) != version:
+                backlog.keys.append(key)
+            listed.add(key)
             progress(LISTING, len(listed), source.expected() if isinstance(source, Estimating) else 0)
+            if (now := time.monotonic()) >= turn_ends:
+                backlog.read_until(now + TURN_SECONDS)
+                turn_ends = time.monotonic() + TURN_SECONDS
     except Incomplete as gaps:
         return listed, gaps
     return listed, Incomplete([], [])
@@ -162,49 +191,3 @@ def _read(source: Indexed, key: str) -> Document | None:
         raise
     except Exception as error:
         raise ServiceError(str(explained(error, key)), retry=False) from error
-
-
-def _replace(name: str, key: str, document: Document | None) -> None:
-    passages = [
-        Passage(source=name, terms=" ".join(terms(as_searched(key, piece.heading, piece.text))), **asdict(piece))
-        for piece in (split(document) if document else [])
-    ]
-    with write():
-        old = Passage.objects.filter(document__source=name, document__key=key)
-        vectors = {(heading, text): vector for heading, text, vector in old.values_list("heading", "text", "vector")}
-        IndexedDocument.objects.filter(source=name, key=key).delete()
-        if document:
-            row = IndexedDocument.objects.create(
-                source=name,
-                key=key,
-                version=document.version,
-                title=storable(document.title),
-                url=document.url or "",
-                outdated=document.outdated,
-                withheld=document.withheld,
-            )
-            for passage in passages:
-                passage.document, passage.vector = row, vectors.get((passage.heading, passage.text))
-            Passage.objects.bulk_create(passages)
-        if vectors or passages:
-            SourceStatus.objects.filter(name=name).update(stamp=uuid4())
-
-
-def _embed(name: str, progress: Progress) -> None:
-    """Last, so that new text can be found by its words while the vectors fill in."""
-    waiting = (
-        Passage.objects.filter(source=name, vector=None)
-        .select_related("document")
-        .only("heading", "text", "document__key")
-    )
-    done, total = 0, waiting.count()
-    progress(EMBEDDING, done, total)
-    while batch := list(waiting[:EMBED_BATCH]):
-        texts = [as_searched(each.document.key, each.heading, each.text) for each in batch]
-        for passage, vector in zip(batch, embed_passages(texts), strict=True):
-            passage.vector = packed(vector)
-        with write():
-            Passage.objects.bulk_update(batch, ["vector"])
-            SourceStatus.objects.filter(name=name).update(stamp=uuid4())
-        done += len(batch)
-        progress(EMBEDDING, done, total)

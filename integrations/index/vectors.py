@@ -1,38 +1,38 @@
-"""Search by meaning, over vectors that each process keeps in memory."""
+"""Search by meaning. Each process keeps a small index's vectors in memory, and a large one's sketches."""
 
 import threading
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from uuid import UUID
 
 import numpy as np
 from django.db.models import QuerySet
-from numpy.typing import NDArray
 
 from integrations.encoders.encoder import Floats
 from integrations.encoders.multilingual import DIMENSIONS
+from integrations.index import sketches, term_counts
+from integrations.index.sketches import Ids
 from integrations.models import Passage
 
-# A change copies only the blocks that it touches.
-BLOCK_ROWS = 900
-
-Ids = NDArray[np.int64]
-
-
-@dataclass(frozen=True)
-class _Block:
-    ids: Ids
-    vectors: Floats
+# Up to this many passages, in all sources, a question is compared with every vector.
+SMALL = 20_000
+# Above that, with this many, which the sketches choose.
+SHORTLIST = 400
+ROWS_A_READ = 900
 
 
 @dataclass(frozen=True)
-class _SourceVectors:
-    stamp: UUID | None
-    blocks: list[_Block]
+class _Held:
+    """Of one source: either its vectors, or its sketches."""
+
+    stamp: UUID | None = None
+    ids: Ids = field(default_factory=lambda: np.empty(0, np.int64))
+    vectors: Floats = field(default_factory=lambda: unpacked(b""))
+    blocks: Mapping[int, sketches.Block] = field(default_factory=dict)
 
 
 _loading = threading.Lock()
-_loaded: dict[str, _SourceVectors] = {}
+_loaded: dict[str, _Held] = {}
 
 
 def packed(vector: Floats) -> bytes:
@@ -46,60 +46,53 @@ def unpacked(stored: bytes | memoryview) -> Floats:
 
 def nearest(query: Callable[[], Floats], stamps: Mapping[str, UUID], limit: int) -> list[int]:
     """Passage ids, best first, from the sources whose stamps are given. With no vectors, `query` is not called."""
-    if not (blocks := [block for source, stamp in stamps.items() for block in _vectors_of(source, stamp).blocks]):
+    held = [load(source, stamp) for source, stamp in stamps.items()]
+    compared = [(each.ids, each.vectors) for each in held if len(each.ids)]
+    blocks = [block for each in held for block in each.blocks.values()]
+    if not (compared or blocks):
         return []
     asked = query()
-    distances = -np.concatenate([block.vectors @ asked for block in blocks])
+    if blocks:
+        compared.append(_read(sketches.likeliest(blocks, asked, max(SHORTLIST, limit))))
+    ids = np.concatenate([each for each, _ in compared])
+    distances = -np.concatenate([vectors @ asked for _, vectors in compared])
     best = np.argpartition(distances, limit)[:limit] if len(distances) > limit else np.arange(len(distances))
-    return [int(pk) for pk in _ids_in(blocks)[best[np.argsort(distances[best], kind="stable")]]]
+    return [int(pk) for pk in ids[best[np.argsort(distances[best], kind="stable")]]]
 
 
-def _vectors_of(source: str, stamp: UUID) -> _SourceVectors:
+def load(source: str, stamp: UUID) -> _Held:
     with _loading:
-        vectors = _loaded.get(source, _SourceVectors(None, []))
-        if vectors.stamp != stamp:
-            vectors = _loaded[source] = _SourceVectors(stamp, _brought_up_to_date(source, vectors.blocks))
-        return vectors
+        held = _loaded.get(source) or _Held()
+        if held.stamp != stamp:
+            if term_counts.size() <= SMALL:
+                held = _Held(stamp, *_brought_up_to_date(source, held))
+            else:
+                held = _Held(stamp, blocks=sketches.brought_up_to_date(source, held.blocks))
+            _loaded[source] = held
+        return held
 
 
-def _brought_up_to_date(source: str, blocks: list[_Block]) -> list[_Block]:
+def _brought_up_to_date(source: str, held: _Held) -> tuple[Ids, Floats]:
     """Ids are never reused and a vector never changes, so only new ids are read."""
     passages = Passage.objects.filter(source=source)
     # Two scans of small indexes: asking for the passages that have a vector would read the whole table.
     embedded = np.setdiff1d(_ids(passages), _ids(passages.filter(vector=None)), assume_unique=True)
-    held = _ids_in(blocks)
-    if len(gone := np.setdiff1d(held, embedded, assume_unique=True)):
-        blocks = [_without(block, gone) for block in blocks]
-    new = np.sort(np.setdiff1d(embedded, held, assume_unique=True))
-    return list(_joined([*blocks, *(_read(new[at : at + BLOCK_ROWS]) for at in range(0, len(new), BLOCK_ROWS))]))
+    kept = np.isin(held.ids, embedded)
+    ids, vectors = _read(np.setdiff1d(embedded, held.ids, assume_unique=True))
+    return np.concatenate([held.ids[kept], ids]), np.concatenate([held.vectors[kept], vectors])
 
 
 def _ids(passages: QuerySet[Passage]) -> Ids:
     return np.fromiter(passages.values_list("id", flat=True), np.int64)
 
 
-def _ids_in(blocks: list[_Block]) -> Ids:
-    return np.concatenate([np.empty(0, np.int64), *(block.ids for block in blocks)])
-
-
-def _read(ids: Ids) -> _Block:
-    rows = dict(Passage.objects.filter(pk__in=ids.tolist()).exclude(vector=None).values_list("id", "vector"))
-    return _Block(np.fromiter(rows, np.int64), unpacked(b"".join(filter(None, rows.values()))))
-
-
-def _without(block: _Block, gone: Ids) -> _Block:
-    kept = ~np.isin(block.ids, gone)
-    return block if kept.all() else _Block(block.ids[kept], block.vectors[kept])
-
-
-def _joined(blocks: list[_Block]) -> Iterator[_Block]:
-    """Joins small neighbours, so that many little changes do not slow the search."""
-    last = None
-    for block in blocks:
-        if last and len(last.ids) + len(block.ids) <= BLOCK_ROWS:
-            block = _Block(_ids_in([last, block]), np.concatenate([last.vectors, block.vectors]))
-        elif last:
-            yield last
-        last = block
-    if last:
-        yield last
+def _read(ids: Ids) -> tuple[Ids, Floats]:
+    """Those of the passages that are still there."""
+    ordered, rows = sorted(ids.tolist()), Passage.objects.values_list("id", "vector")
+    found = {
+        pk: vector
+        for at in range(0, len(ordered), ROWS_A_READ)
+        for pk, vector in rows.filter(pk__in=ordered[at : at + ROWS_A_READ])
+        if vector
+    }
+    return np.fromiter(found, np.int64), unpacked(b"".join(found.values()))

@@ -108,6 +108,11 @@ def due() -> list[tuple[type[Job], int, int]]:
     return [(kind, pk, fence) for kind in kinds() for pk, fence in _due(kind)(now)]
 
 
+def under_way() -> list[Job]:
+    """The jobs that this process is working on."""
+    return [lease.job for lease in list(_held)]
+
+
 def kinds() -> list[type[Job]]:
     return [model for model in apps.get_models() if issubclass(model, Job) and not model._meta.proxy]
 

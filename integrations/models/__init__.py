@@ -1,5 +1,5 @@
 from integrations.models.audit import AuditEntry
-from integrations.models.index import IndexedDocument, Passage, SourceStatus
+from integrations.models.index import IndexedDocument, Passage, Sketch, SourceStatus, TermCount
 from integrations.models.jobs import FailedJob, Job, OutboxEvent
 from integrations.models.names import ChatName, Listing
 from integrations.models.plugins import Plugin
@@ -16,7 +16,9 @@ __all__ = [
     "OutboxEvent",
     "Passage",
     "Plugin",
+    "Sketch",
     "SlackUser",
     "SourceStatus",
     "Spend",
+    "TermCount",
 ]

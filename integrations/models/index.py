@@ -65,3 +65,33 @@ class Passage(models.Model):
 
     def __str__(self) -> str:
         return self.heading or self.text[:60]
+
+
+class TermCount(models.Model):
+    """How many of a source's passages hold a term, as `index.term_counts` keeps it."""
+
+    term = models.TextField()
+    source = models.CharField(max_length=64)
+    passages = models.IntegerField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["term", "source"], name="one_count_per_term")]
+
+    def __str__(self) -> str:
+        return self.term
+
+
+class Sketch(models.Model):
+    """The vectors of a source's passages in one range of ids, as `index.sketches` keeps them."""
+
+    source = models.CharField(max_length=64)
+    number = models.BigIntegerField()
+    stamp = models.UUIDField(default=uuid4)
+    ids = models.BinaryField()
+    signs = models.BinaryField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["source", "number"], name="one_sketch_per_range")]
+
+    def __str__(self) -> str:
+        return f"{self.source}: {self.number}"

@@ -1,9 +1,11 @@
+from uuid import uuid4
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from integrations.documents.passages import split
-from integrations.index import fulltext
+from integrations.index import fulltext, sketches, vectors
 from integrations.index.search import search
 from integrations.models import Passage, SourceStatus
 from integrations.sources.base import Document
@@ -26,7 +28,7 @@ def crowded(request, murph, monkeypatch):
 
 
 def by_words(query, source="handbook"):
-    ids = fulltext.matching(fulltext.weigh([query], Passage.objects.count()), [source], 30)
+    ids = fulltext.matching(fulltext.weigh([query]), [source], 30)
     return [Passage.objects.get(pk=pk).document.key for pk in ids]
 
 
@@ -54,6 +56,21 @@ def test_passages_are_found_by_their_words_before_they_have_vectors(murph):
     assert found(QUESTION, ["fresh"])[0] == "ci/logs.md"
 
 
+def test_a_large_index_finds_what_a_small_one_does(murph, monkeypatch):
+    for number in range(30):
+        murph.write(f"rooms/{number}.md", f"Meeting room {number} has a screen and {number + 2} chairs.")
+    murph.sync()
+    questions = ["Wie lange werden Protokolle aufbewahrt?", "Wo parken Besucher?", QUESTION]
+    exact = [search(each, ["handbook"], 1) for each in questions]
+    monkeypatch.setattr(vectors, "SMALL", 0)
+    monkeypatch.setattr(vectors, "SHORTLIST", 3)
+    monkeypatch.setattr(sketches, "ROUGH", 8)
+    SourceStatus.objects.update(stamp=uuid4())
+
+    assert [search(each, ["handbook"], 1) for each in questions] == exact
+    assert not len(vectors.load("handbook", SourceStatus.objects.get(name="handbook").stamp).vectors)
+
+
 def test_a_change_reads_only_the_new_vectors(murph):
     found(QUESTION)
     murph.write("office/parking.md", "# Bicycles\n\nThe racks are behind the loading bay.")
@@ -67,12 +84,15 @@ def test_a_change_reads_only_the_new_vectors(murph):
     assert f"IN ({new})" in read
 
 
-def test_a_deleted_document_leaves_the_search(murph):
+@pytest.mark.parametrize("small", [1000, 0])
+def test_the_search_follows_documents_that_come_and_go(murph, monkeypatch, small):
+    monkeypatch.setattr(vectors, "SMALL", small)
     assert "ci/logs.md" in found(QUESTION)
     (murph.folder / "ci/logs.md").unlink()
+    murph.write("bikes.md", "The racks for bicycles are behind the loading bay.")
     murph.sync()
 
-    assert sorted(found(QUESTION)) == ["ci/runners.md", "office/parking.md", "people/bands.md"]
+    assert sorted(found(QUESTION)) == ["bikes.md", "ci/runners.md", "office/parking.md", "people/bands.md"]
 
 
 def pieces(markdown):

@@ -15,7 +15,8 @@ QUESTION = "How often are the staging databases restored?"
 FACT = "The staging databases are restored every Tuesday."
 
 
-def test_a_first_sync_shows_its_progress_and_what_it_skipped_as_it_goes(murph, website, log_in):
+def test_a_first_sync_shows_its_progress_and_what_it_skipped_as_it_goes(murph, website, log_in, monkeypatch):
+    monkeypatch.setattr(sync, "TURN_SECONDS", 3600)
     operator, pages = log_in("operator"), {}
     for number in range(4):
         website.add(f"/docs/{number}/", f"<p>Page {number}.</p>")

@@ -1,0 +1,47 @@
+"""A sync gives way to the other jobs of its process, such as questions, and otherwise takes every core."""
+
+import time
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from typing import TypeVar
+
+from integrations.encoders.processor import cores
+from integrations.jobs import jobs
+from integrations.models import SourceStatus
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+# The seconds of rest for each second of work.
+REST = 4
+LOOK_SECONDS = 0.02
+
+
+def unhurried(steps: Iterable[T]) -> Iterator[T]:
+    """For steps in Python, which hold up every other thread however many cores there are."""
+    mark = time.thread_time()
+    for step in steps:
+        yield step
+        if (worked := time.thread_time() - mark) * REST >= LOOK_SECONDS:
+            until = time.monotonic() + worked * REST
+            while _others() and time.monotonic() < until:
+                time.sleep(LOOK_SECONDS)
+            mark = time.thread_time()
+
+
+def on_spare_cores(work: Callable[[T], R], tasks: Iterable[T]) -> Iterator[R]:
+    """For work that releases the GIL. It leaves a core to each other job, but always has one. The order is lost."""
+    running: set[Future[R]] = set()
+    with ThreadPoolExecutor(cores(), "sync") as pool:
+        for task in tasks:
+            ended: set[Future[R]] = set()
+            while running and len(running) + _others() >= cores():
+                done, running = wait(running, return_when=FIRST_COMPLETED)
+                ended |= done
+            running.add(pool.submit(work, task))
+            yield from (each.result() for each in ended)
+        yield from (each.result() for each in running)
+
+
+def _others() -> int:
+    return sum(not isinstance(job, SourceStatus) for job in jobs.under_way())

@@ -1,0 +1,140 @@
+import threading
+from collections import Counter
+from importlib import import_module
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+from django.apps import apps
+from django.db import connection
+
+from coverage.models import Run
+from integrations.encoders import multilingual
+from integrations.index import embedding, pacing, sketches, storage, sync
+from integrations.index.progress import EMBEDDING, LISTING
+from integrations.index.search import search
+from integrations.jobs import jobs
+from integrations.models import IndexedDocument, Passage, Sketch, SourceStatus, TermCount
+from tests.support.handbook import QUESTION
+
+ROWS = [f"| Plan {number} | {number * 7} seats |" for number in range(2500)]
+LONG = {
+    "table": ["| Plan | Seats |\n|---|---|", *ROWS],
+    "log": [f"line {number} of a long log file" for number in range(3000)],
+    "paragraphs": [f"Service {number} keeps its records for {number % 50} days.\n" for number in range(2000)],
+}
+
+
+@pytest.fixture
+def embedded(murph, monkeypatch):
+    """The texts that syncs go on to embed. Their vectors mean nothing."""
+    texts = []
+
+    def embed(some):
+        texts.extend(some)
+        return np.ones((len(some), multilingual.DIMENSIONS), np.float32)
+
+    monkeypatch.setattr(embedding, "embed_passages", embed)
+    return texts
+
+
+def counted():
+    return {(row.source, row.term): row.passages for row in TermCount.objects.all()}
+
+
+def assert_in_step():
+    rows = Passage.objects.values_list("source", "terms")
+    assert counted() == Counter((source, term[:100]) for source, held in rows for term in {"", *held.split()})
+    sketched = [pk for row in Sketch.objects.all() for pk in sketches.Block.of(row).ids]
+    assert sorted(sketched) == sorted(Passage.objects.exclude(vector=None).values_list("pk", flat=True))
+
+
+@pytest.mark.parametrize("kind", LONG)
+def test_a_line_added_to_a_long_document_embeds_only_the_passages_near_it(murph, embedded, kind):
+    lines = LONG[kind]
+    murph.write("long.md", "\n".join(lines))
+    murph.sync()
+    whole, before = len(embedded), set(Passage.objects.values_list("pk", flat=True))
+    embedded.clear()
+
+    murph.write("long.md", "\n".join([*lines[:1200], lines[700].replace("9", "8").replace("0", "1"), *lines[1200:]]))
+    murph.sync()
+
+    assert 0 < len(embedded) < whole / 4
+    assert Passage.objects.exclude(pk__in=before).count() < whole / 4
+
+
+def test_counts_and_sketches_follow_every_change(murph, embedded, monkeypatch):
+    storage.keep_only([])
+    monkeypatch.setattr(sketches, "SPAN", 2)
+    twice = "# Keys\n\nThe key is in the Schlüsselkasten.\n\n# Other\n\n" + "x" * 1200 + "\n\n"
+    for text in (twice * 2, twice, twice.replace("# Keys", "# Keys {#moved}"), "Nothing of that."):
+        murph.write("keys.md", text)
+        murph.sync()
+        assert_in_step()
+
+    (murph.folder / "keys.md").unlink()
+    murph.sync()
+    assert_in_step()
+
+    murph.configure(sources={})
+    sync.follow_config()
+    assert not (TermCount.objects.exists() or Sketch.objects.exists())
+
+
+def test_an_upgrade_counts_the_terms_of_the_passages_that_it_finds(murph):
+    expected = counted()
+    TermCount.objects.all().delete()
+
+    import_module("integrations.migrations.0009_large_index").count_terms(apps, SimpleNamespace(connection=connection))
+
+    assert counted() == expected != {}
+
+
+def test_a_first_sync_answers_by_words_while_it_lists_and_with_no_embedder(murph, embedded, monkeypatch):
+    murph.configure(sources={"fresh": {"kind": "folder", "path": str(murph.folder)}})
+    monkeypatch.setattr(sync, "TURN_SECONDS", 0)
+    monkeypatch.setattr(multilingual, "load", lambda _: pytest.fail("The embedder was loaded."))
+    multilingual.embed_query.cache_clear()
+    seen = {}
+
+    def ask(stage, done, total):
+        if stage != EMBEDDING:
+            seen[stage, done] = [hit.document for hit in search(QUESTION, ["fresh"], 1)]
+
+    status = sync.sync("fresh", ask)
+
+    assert seen[LISTING, 2] == ["ci/logs.md"]
+    assert (status.error, status.documents, IndexedDocument.objects.count()) == ("", 4, 4)
+
+
+@pytest.mark.parametrize(("others", "at_once"), [([SourceStatus()], 3), ([Run()], 2), ([Run()] * 5, 1)])
+def test_embedding_leaves_a_core_to_each_question(monkeypatch, others, at_once):
+    monkeypatch.setattr(pacing, "cores", lambda: 3)
+    monkeypatch.setattr(jobs, "under_way", lambda: others)
+    together, threads = threading.Barrier(at_once, timeout=60), []
+
+    def work(task):
+        threads.append(task)
+        together.wait()
+        running = len(threads)
+        together.wait()
+        threads.remove(task)
+        return running
+
+    assert list(pacing.on_spare_cores(work, range(6))) == [at_once] * 6
+
+
+@pytest.mark.parametrize(("others", "rest"), [([SourceStatus()], 0), ([Run()], 8)])
+def test_reading_rests_only_while_there_are_other_jobs(monkeypatch, others, rest):
+    clock = Counter()
+    fake = SimpleNamespace(
+        thread_time=lambda: clock["work"], monotonic=clock.total, sleep=lambda seconds: clock.update(rest=seconds)
+    )
+    monkeypatch.setattr(pacing, "time", fake)
+    monkeypatch.setattr(jobs, "under_way", lambda: others)
+
+    for _ in pacing.unhurried(range(2)):
+        clock["work"] += 1
+
+    assert clock["rest"] == pytest.approx(rest, abs=0.1)
