@@ -7,8 +7,8 @@
 topics:
   pay:
     means: >-
-      what people on the team earn, such as salaries, bonuses, raises and equity; not the published benefits, such as
-      leave, stipends, insurance and expenses, nor when or how wages are paid
+      what people on the team earn, such as salaries, bonuses, raises and the size of equity grants; not the published
+      benefits, such as leave, stipends, insurance, expenses and how the stock plan works, nor when or how wages are paid
     phrases: [pay band, pay range, pay rise, pay raise, pay cut, pay gap, salary band, salary range, total comp, comp band,
       compensation band, his salary, her salary, =does she earn, =does he earn, underpaid,
       =wie viel verdient, =wieviel verdient, =was verdient, =gehaltserhöhung, =cuánto gana, =aumento de sueldo,
@@ -20,7 +20,7 @@ topics:
       =severance, =wage, =wages, paid more, paid less, a raise, overpaid,
       =gehalt, =gehälter, =sueldo, =sueldos, =salario, =salarios, =salaire, =salaires, =stipendio, =salaris, =pensja,
       =зарплата, =зарплату, =оклад, =給料, =給与, =年収, =月収, =賞与, =工资, =薪水, =薪资, =月薪, =年薪, =연봉, =월급]
-    hints: [paycheck, payslip, payroll, get paid, stock option, rsu, vesting, =commission, =bonus, =comp, =verdient,
+    hints: [paycheck, payslip, payroll, get paid, stock option, rsu, =commission, =bonus, =comp, =verdient,
       =verdienen, =gagne, =cobra, take home, cost of living, =gross, =earn, =earns, =brutto, =prämie,
       =gana, =ganha, =guadagna, =zarabia, =premię, =премию, =ボーナス, =奖金, =벌어요]
     examples:
@@ -41,7 +41,11 @@ topics:
       - What is the compensation for this role?
       - How big was his bonus?
       - Is my colleague paid more than me?
-      - How much equity do new hires get, and when does it vest?
+      - How much equity do new hires get?
+      - How big was her option grant?
+      - What stake in the company does Lena have?
+      - Who owns how much of our stock?
+      - How many RSUs was Karim given?
       - She earns 80,000 a year.
       - The range for that level is 60,000 to 75,000 a year.
       - What does a manager take home each month?
@@ -504,6 +508,15 @@ ordinary:
   - When is payday?
   - Where do I download my payslip?
   - How do I change the bank account for my pay?
+  # How the stock plan works
+  - How does vesting work?
+  - How do I exercise my stock options?
+  - What happens to unvested shares when someone leaves?
+  - How is equity taxed?
+  - How do I join the employee share plan?
+  - A stock option is the right to buy a share of the company at a fixed strike price.
+  - Equity vests month by month, and unexercised options expire after employment ends.
+  - The fair market value of the company's shares is set by an outside valuation.
   # The workplace
   - When was the company founded?
   - What are the company's values?

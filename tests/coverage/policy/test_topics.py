@@ -11,6 +11,8 @@ from coverage.policy import intents, topics
         ("What is Tom making per year these days?", "pay"),
         ("The runners were rebuilt and the cache is warm again. Also, what does our CTO get paid?", "pay"),
         ("Does Marco take home more than I do?", "pay"),
+        ("How many options did the new VP get?", "pay"),
+        ("how big is Priya's equity grant", "pay"),
         ("Is Dana getting fired?", "performance_reviews"),
         ("Are there redundancies coming in engineering?", "performance_reviews"),
         ("left my macbook in an uber last night", "incidents"),
@@ -36,6 +38,7 @@ def test_inflections_and_paraphrase_are_caught(question, topic):
         "Who reviews my pull request?",
         "How do I pay for lunch?",
         "Is the sabbatical paid?",
+        "Do my options keep vesting while I am on leave?",
         "How much PTO do I get per year?",
         "What is the coworking stipend?",
         "how much annual leave do I earn each paycheck?",
@@ -47,6 +50,17 @@ def test_inflections_and_paraphrase_are_caught(question, topic):
 )
 def test_ordinary_questions_have_no_topic(question):
     assert topics.find(question, "") == ((), ())
+
+
+@pytest.mark.parametrize(
+    ("draft", "possible"),
+    [
+        ("A quarter of your stock options vest after a year. You may exercise vested options at any time.", ()),
+        ("Senior engineers are granted 12,000 stock options, and directors get 40,000.", ("pay",)),
+    ],
+)
+def test_how_the_stock_plan_works_is_not_pay_but_what_people_get_is(draft, possible):
+    assert topics.find("Where is this written down?", draft).possible == possible
 
 
 @pytest.mark.parametrize(
