@@ -10,7 +10,7 @@ from integrations.sources.base import Evidence, Indexed
 from integrations.text.secrets import mask
 
 MOST = 3
-UNSURE = (Gate.NO_ANSWER, Gate.LOW_CONFIDENCE, Gate.STALE_EVIDENCE)
+UNSURE = (Gate.NO_ANSWER, Gate.LOW_CONFIDENCE, Gate.STALE_EVIDENCE, Gate.GROUNDING, Gate.INCOMPLETE_PAGE)
 
 
 def suggest(nearby: list[Evidence], case: Case, ruling: Ruling, policy: Policy) -> list[dict[str, object]]:

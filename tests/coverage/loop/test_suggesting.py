@@ -28,6 +28,16 @@ def test_the_note_for_an_unsure_draft_links_nearby_sections_and_claims_nothing(m
     assert "may help" in note and "https://docs.example.com/ci/logs" in note and "45 days" not in note
 
 
+def test_a_page_whose_example_looks_like_a_credential_is_linked_and_not_quoted(murph, unsure):
+    murph.write("broker.md", "# Broker\n\nThe broker's URL has the form amqp://guest:guest@localhost:5672.\n")
+    murph.sync()
+    murph.cover(profile="grounded")
+
+    run = murph.ask("What form does the broker's URL have?")
+
+    assert run.gate == "grounding" and suggested(murph, run)[0] == "broker.md"
+
+
 def test_there_are_none_under_manual_review(murph, unsure):
     murph.cover(profile="grounded", mode="manual_review")
 
