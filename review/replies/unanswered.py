@@ -10,7 +10,7 @@ from coverage.models import Action, Gate, Outcome, Run
 
 # Gates after which nobody is left waiting for an answer.
 SETTLED = (Gate.SUPERSEDED, Gate.DELETED, Gate.OFF_TOPIC, Gate.FEEDBACK, Gate.PERSON_WANTED)
-# Word of an older question would be no news to its asker.
+# The asker of an older question is no longer told of it.
 STILL_WANTED = timedelta(days=30)
 
 
@@ -26,12 +26,14 @@ def answerable() -> QuerySet[Run]:
 
 
 def _left() -> Q:
-    """It asks each run in turn, so that a list of the newest stops early. A third of all runs may match."""
+    """The condition for a run with no reply. It asks each run in turn, so that a list of the newest stops early."""
     later = addressing.possible_answers().filter(thread=OuterRef("thread"), pk__gt=OuterRef("message"))
     teammates = later.exclude(actor=OuterRef("message__actor"))
-    # A reviewer retires a draft that is no longer needed. Delivery retires one that Murph may no longer send.
     action = Action.objects.filter(run=OuterRef("pk"))
-    stopped = Q(Exists(action.filter(state=Action.State.RETIRED)), outcome=Outcome.ABSTAINED)
+    # A reviewer retires a draft that is no longer needed. Delivery retires one that Murph may no longer send.
+    # A retracted reply is retired too, but its question has had its one post.
+    unposted = action.filter(state=Action.State.RETIRED).exclude(post__key__gt="")
+    stopped = Q(Exists(unposted), outcome=Outcome.ABSTAINED)
     dropped = Exists(action.filter(state__in=[Action.State.WITHHELD, Action.State.REJECTED])) | stopped
     settled = Q(outcome=Outcome.BLOCKED) | Q(gate__in=SETTLED)
     return dropped & ~settled & (Q(thread__revision=0) | ~Exists(teammates))

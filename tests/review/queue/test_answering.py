@@ -49,6 +49,18 @@ def test_a_question_whose_run_failed_can_be_answered(murph, model):
     assert murph.ok("GET", f"/handover?session={session}")["needs_you"] == []
 
 
+def test_an_answer_that_was_retracted_stays_retracted(murph):
+    murph.cover()
+    answer(murph, run := murph.ask(UNKNOWN))
+    reply = Action.objects.get()
+
+    corrections.retract(reply.pk, by="tests", seen_revision=reply.revision)
+    murph.settle()
+
+    assert (answer(murph, run), unanswered(murph)) == (409, [])
+    assert murph.ok("GET", f"/runs/{run.pk}")["result"] == "retracted"
+
+
 def test_an_empty_answer_changes_nothing(murph):
     murph.cover()
     run = murph.ask(UNKNOWN)
