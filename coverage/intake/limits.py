@@ -24,10 +24,11 @@ class Admission:
 
 
 def admit(incoming: ChatMessage, channel_id: int, thread_id: int, limits: LimitsConfig) -> Admission:
-    since = incoming.sent_at - WINDOW
-    if len(_by_person(incoming.address.workspace, incoming.actor, since)) >= limits.runs_per_person:
+    # A message can be decided on days later: after an outage, a pause or an edit.
+    around = incoming.sent_at - WINDOW, incoming.sent_at + WINDOW
+    if len(_by_person(incoming.address.workspace, incoming.actor, *around)) >= limits.runs_per_person:
         return Admission(f"One person may start {limits.runs_per_person} runs in 10 minutes.")
-    if len(_in_thread(thread_id, since)) >= limits.runs_per_thread:
+    if len(_in_thread(thread_id, *around)) >= limits.runs_per_thread:
         return Admission(f"One thread may have {limits.runs_per_thread} runs in 10 minutes.")
     waiting = len(_unfinished(channel_id))
     if waiting >= limits.waiting_per_channel:
@@ -39,14 +40,18 @@ def _ids(**lookups: Any) -> QuerySet[Run, tuple[int]]:
     return Run.objects.filter(**lookups).order_by().values_list("pk")
 
 
-@prepared
-def _by_person(workspace: str, actor: str, since: datetime) -> QuerySet[Run, tuple[int]]:
-    return _ids(message__actor=actor, message__sent_at__gte=since, message__channel__workspace=workspace)
+def _asked_between(since: datetime, until: datetime) -> dict[str, datetime]:
+    return {"message__sent_at__gte": since, "message__sent_at__lte": until}
 
 
 @prepared
-def _in_thread(thread_id: int, since: datetime) -> QuerySet[Run, tuple[int]]:
-    return _ids(thread=thread_id, message__sent_at__gte=since)
+def _by_person(workspace: str, actor: str, since: datetime, until: datetime) -> QuerySet[Run, tuple[int]]:
+    return _ids(message__actor=actor, message__channel__workspace=workspace, **_asked_between(since, until))
+
+
+@prepared
+def _in_thread(thread_id: int, since: datetime, until: datetime) -> QuerySet[Run, tuple[int]]:
+    return _ids(thread=thread_id, **_asked_between(since, until))
 
 
 @prepared

@@ -22,6 +22,18 @@ def test_a_noisy_person_is_refused_and_others_are_not(murph, slack):
     assert reasons == ["", "", "One person may start 2 runs in 10 minutes.", ""]
 
 
+def test_a_question_that_comes_late_is_not_charged_for_what_was_asked_hours_after_it(murph, slack, time_machine):
+    murph.configure(limits={"runs_per_person": 1, "runs_per_thread": 1})
+    murph.cover(CHANNEL, WORKSPACE)
+    late = slack.write(f"<@{BOT}> {QUESTION}")
+    time_machine.move_to(timezone.now() + 2 * limits.WINDOW)
+    assert ask(murph, slack, thread_ts=late["ts"]).skip_reason == ""
+
+    slack.deliver(murph.http, late)
+
+    assert Message.objects.get(key=late["ts"]).skip_reason == ""
+
+
 def test_runs_in_a_thread_are_capped(murph, slack):
     murph.configure(limits={"runs_per_thread": 2})
     murph.cover(CHANNEL, WORKSPACE)
