@@ -44,7 +44,8 @@ def reason_to_keep_quiet(incoming: ChatMessage, thread: Thread) -> str:
         return "Its writer is waiting for a person."
     if teammates_after(last.message).exists():
         return "A teammate has taken over."
-    return "It asks nothing." if is_pleasantry(incoming.text) else ""
+    only_files = incoming.files and not incoming.text.strip()
+    return "It asks nothing." if is_pleasantry(incoming.text) and not only_files else ""
 
 
 def is_pleasantry(text: str) -> bool:
@@ -76,7 +77,7 @@ def filed(incoming: ChatMessage, covering: list[Session]) -> ChatMessage:
     elif incoming.mentions_murph or incoming.from_bot or mentions_another(incoming):
         return incoming
     else:
-        in_hand = Run.objects.filter(
+        unended = Run.objects.filter(
             Q(thread__key=F("message__key")) | Q(message__origin=Message.Origin.CHANNEL),
             outcome="",
             thread__channel__workspace=address.workspace,
@@ -84,7 +85,7 @@ def filed(incoming: ChatMessage, covering: list[Session]) -> ChatMessage:
             message__actor=incoming.actor,
             message__sent_at__range=(incoming.sent_at - AFTERTHOUGHT, incoming.sent_at),
         )
-        thread = in_hand.values_list("thread__key", flat=True).first() or address.thread
+        thread = unended.values_list("thread__key", flat=True).first() or address.thread
     return replace(incoming, address=replace(address, thread=thread))
 
 

@@ -91,7 +91,7 @@ def decide_on(message: Message, *, held: bool = False) -> int | None:
     One that a pause `held` belongs to the sessions of its time, and its writer waits however long ago that was.
     """
     address, thread = message.thread.address, message.thread
-    incoming = ChatMessage(address, message.key, message.actor, message.text, message.sent_at, message.mentions_murph)
+    incoming = keeping.as_incoming(message)
     then = sessions.covered(address.workspace, address.channel, message.sent_at) if held else []
     decision = _decide(incoming, thread, then or _sessions_for(incoming), throttled=True)
     message.skip_reason = decision.refusal
@@ -225,8 +225,8 @@ def _start(message: Message, session: Session, delay: timedelta, way_in: WayIn, 
     )
     if not is_new:
         # The new run also takes over whatever the one that it supersedes was to answer.
-        in_hand = message.thread.runs.filter(outcome="", message__actor=message.actor).exclude(pk=run.pk)
-        message.thread.runs.filter(Q(pk__in=in_hand) | Q(superseded_by__in=in_hand)).update(superseded_by=run)
+        unended = message.thread.runs.filter(outcome="", message__actor=message.actor).exclude(pk=run.pk)
+        message.thread.runs.filter(Q(pk__in=unended) | Q(superseded_by__in=unended)).update(superseded_by=run)
     if not delay:
         Run.wake(run.pk)
     return run.pk

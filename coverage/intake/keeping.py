@@ -9,7 +9,7 @@ from django.utils import timezone
 from coverage.models import Erasure, Message, Thread
 from coverage.models.erasures import ERASED
 from integrations.channels import names
-from integrations.channels.base import ChatMessage
+from integrations.channels.base import Attachment, ChatMessage
 from integrations.db import overwriting
 from integrations.jobs import failures, jobs
 from integrations.text.secrets import mask
@@ -59,6 +59,14 @@ def row(incoming: ChatMessage, thread: Thread, skip_reason: str, origin: str = M
         from_murph=incoming.from_murph,
         deleted=incoming.actor == ERASED and not incoming.text,
         skip_reason=skip_reason,
+    )
+
+
+def as_incoming(stored: Message) -> ChatMessage:
+    """A stored message, for a decision that is made after its event."""
+    files = tuple(Attachment(**each) for each in stored.files)
+    return ChatMessage(
+        stored.thread.address, stored.key, stored.actor, stored.text, stored.sent_at, stored.mentions_murph, files=files
     )
 
 

@@ -1,9 +1,8 @@
 """A plain question starts a run once nobody has answered it for some minutes, where the session says so."""
 
-from coverage.intake import addressing, gateway, limits, missed, ways_in
+from coverage.intake import addressing, gateway, keeping, limits, missed, ways_in
 from coverage.models import Channel, Message, Overheard, Thread
 from coverage.sessions import sessions
-from integrations.channels.base import ChatMessage
 from integrations.db.database import write
 from integrations.jobs import jobs
 from integrations.runtime import runtime
@@ -45,5 +44,5 @@ def _still_waits(question: Message) -> bool:
 
 
 def _refused(question: Message) -> bool:
-    asked = ChatMessage(question.thread.address, question.key, question.actor, question.text, question.sent_at)
+    asked = keeping.as_incoming(question)
     return bool(limits.admit(asked, question.channel_id, question.thread_id, runtime.current().config.limits).refusal)

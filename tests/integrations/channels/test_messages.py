@@ -4,8 +4,10 @@ from datetime import timedelta
 
 import pytest
 
+from coverage.intake import missed
 from coverage.models import Message, Run
 from integrations.channels import names
+from integrations.runtime import runtime
 from review.models import Gap
 from safety.models import Escalation, Strike
 from tests.fakes import discord, slack
@@ -149,6 +151,22 @@ def test_a_teammates_harmful_file_earns_the_asker_no_strike(in_slack, model):
 
     assert "Something vile." in str(model.requests["Classification"])
     assert (run.outcome, Strike.objects.count()) == ("blocked", 0)
+
+
+@pytest.mark.parametrize("heard", [True, False])
+def test_a_file_with_no_words_is_a_follow_up(murph, in_slack, heard):
+    in_slack.cover()
+    thread = in_slack.ask("Why does my job fail?").thread
+    file = in_slack.fake.upload("job.log", "text/plain", b"ERROR: the disk is full")
+    sent = in_slack.fake.write("", user=ASKER, thread_ts=thread.key, subtype="file_share", files=[file])
+
+    if heard:
+        in_slack.deliver(sent)
+    else:
+        missed.reread(thread, runtime.current().platform(slack.WORKSPACE))
+    murph.settle()
+
+    assert "the disk is full" in Run.objects.get(message__key=sent["ts"]).case["question"]
 
 
 def test_a_forum_posts_title_is_its_question(murph, in_discord):
