@@ -8,10 +8,12 @@ from django.db.models.fields.json import KeyTextTransform
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
+from coverage.chat import wording
 from coverage.delivery import audience
 from coverage.grounding import rereading
 from coverage.intake import missed, platform_state
 from coverage.models import Action
+from integrations.channels import names
 from integrations.db.database import write
 from integrations.errors import MurphError
 from integrations.jobs import live
@@ -29,10 +31,10 @@ SOONEST, LATEST = timedelta(minutes=2), timedelta(minutes=30)
 GROUPED_A_ROUND = 100
 GROUPED_AMONG = 500
 
-# A message such as "^" only points at its question.
 # The oldest drafts, which the desk shows first. The others wait for their turn.
 RECHECKED_AT_ONCE = 100
 
+# A message such as "^" only points at its question.
 QUESTION = Coalesce(KeyTextTransform("question", "run__case"), "run__message__text", output_field=TextField())
 
 
@@ -61,7 +63,8 @@ def _what_changed(action: Action) -> str:
     later = action.run.thread.messages.filter(pk__gt=asked.pk, deleted=False, from_bot=False, from_murph=False)
     writers = list(later.values_list("actor", flat=True))
     if teammate := next((actor for actor in reversed(writers) if actor != asked.actor), ""):
-        return f"{teammate} has since written in the thread, and may have answered."
+        name = wording.plain(names.person(action.run.thread.channel.workspace, teammate))
+        return f"{name} has since written in the thread, and may have answered."
     return "The asker has since written again." if writers else "Someone edited or deleted a message in the thread."
 
 

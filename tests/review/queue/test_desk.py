@@ -3,9 +3,11 @@ from django.contrib.auth.models import User
 from django.utils import timezone
 
 from coverage.models import Action
+from integrations.channels import names
 from integrations.jobs import jobs
 from review.models import Decision, DeskItem
 from review.queue import desk, freshness
+from tests.support.chats import TEAMMATE
 from tests.support.handbook import FACT, QUESTION
 
 RUNNERS = "How much memory does a CI runner have?"
@@ -110,6 +112,16 @@ def test_similar_questions_stand_together(murph, run):
 
     first, second, third = desk.queue()
     assert first.group == second.group != third.group and third.question == RUNNERS
+
+
+def test_a_stale_draft_names_who_wrote_since_and_not_their_id(in_slack):
+    in_slack.cover()
+    run = in_slack.ask(QUESTION)
+    names.remember(in_slack.workspace, names.Kind.PERSON, {TEAMMATE: ["*Tess*"]})
+
+    in_slack.say("It is a week now.", actor=TEAMMATE, thread=run.thread.key, mention=False)
+
+    assert freshness.staleness(Action.objects.get()).startswith("Tess has since written")
 
 
 def test_a_teammates_answer_makes_the_draft_stale_and_it_can_be_retired(murph, run, ann):
