@@ -121,10 +121,11 @@ def _csv_rows(text: str) -> Iterator[Row]:
         raise MurphError("line 1: no column is named 'question'. Add a header row.")
     if len(named := list(filter(None, map(_field, header)))) > len(set(named)):
         raise MurphError(f"header: two columns mean '{max(named, key=named.count)}'. Keep one.")
+    has_open_quote = text.count('"') % 2
     for line, cells in rows:
         if any(cells[len(header) :]):
             raise MurphError(f"line {line}: more cells than the header has. Put quotes around text with '{delimiter}'.")
-        if any("\n" in cell for cell in cells) and text.count('"') % 2:
+        if has_open_quote and any("\n" in cell for cell in cells):
             raise MurphError(f"line {line}: a quotation mark is never closed.")
         if any(cells) and cells != header:
             yield line, dict(zip(header, cells, strict=False))

@@ -39,7 +39,7 @@ def _row(action: Action) -> dict[str, Any]:
     asked = action.run.message
     earlier = asked.thread.messages.filter(actor=asked.actor, deleted=False, sent_at__lt=asked.sent_at)
     row = {
-        "question": mask(asked.text),
+        "question": mask(action.run.question),
         "thread": [mask(message.text) for message in earlier.reverse()[:THREAD_MESSAGES]][::-1],
         "must_say": _gist(action),
         "document": list(dict.fromkeys(citation.document for citation in action.citations)),

@@ -158,6 +158,17 @@ def test_eval_scores_what_a_reply_says_apart_from_what_it_cites(murph, model, tm
     assert "It says: erhalten." in said
 
 
+def test_eval_proposes_the_question_that_a_call_pointed_at(murph, tmp_path):
+    murph.cover()
+    murph.say(QUESTION, thread="t", mention=False)
+    murph.decide(murph.review(murph.ask("^", actor="bo", thread="t")))
+    murph.settle()
+
+    murph_says("eval", "--propose", path := tmp_path / "proposed.jsonl")
+
+    assert json.loads(path.read_text())["question"] == QUESTION
+
+
 def test_eval_proposes_questions_from_reviewed_runs(murph, model, tmp_path):
     path = tmp_path / "proposed.jsonl"
     with pytest.raises(MurphError, match="nothing to propose"):
