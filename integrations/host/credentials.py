@@ -18,6 +18,8 @@ USUAL = (
     *("DISCORD_BOT_TOKEN", "NOTION_API_KEY", "GITHUB_TOKEN", "LINEAR_API_KEY"),
     *("CONFLUENCE_TOKEN", "JIRA_TOKEN", "GOOGLE_SERVICE_ACCOUNT"),
 )
+# Read like secrets, but documents name them too, so they are never masked.
+NOT_SECRET = ("AWS_REGION", "AWS_DEFAULT_REGION")
 
 
 def path() -> Path:
@@ -30,11 +32,11 @@ class Credentials:
     def __init__(self, pending: Mapping[str, str | None] | None = None) -> None:
         """`pending` stands in for what is stored, to try a secret before it is saved."""
         self._stored = stored() | dict(pending or {})
-        for secret in filter(None, self._stored.values()):
-            remember(secret)
+        for name, secret in self._stored.items():
+            _remember(name, secret or "")
 
     def get(self, name: str) -> str:
-        remember(secret := (os.environ.get(name) or self._stored.get(name) or "").strip())
+        _remember(name, secret := (os.environ.get(name) or self._stored.get(name) or "").strip())
         return secret
 
     def need(self, name: str, purpose: str) -> str:
@@ -81,3 +83,8 @@ def stored() -> dict[str, str]:
         if line.error or (line.key and line.value is None):
             raise MurphError(f"{path()}, line {line.original.line}: write each secret as NAME=value.")
     return {line.key: line.value for line in lines if line.key and line.value}
+
+
+def _remember(name: str, value: str) -> None:
+    if name not in NOT_SECRET:
+        remember(value)

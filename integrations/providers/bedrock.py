@@ -32,6 +32,9 @@ class Bedrock(Claude):
         region = config.region or credentials.get("AWS_REGION") or credentials.get("AWS_DEFAULT_REGION")
         if not region:
             raise MurphError("The bedrock provider needs a region. Set model.region in config.yaml, as in us-east-1.")
+        # It becomes part of the host name that the key is sent to.
+        if not re.fullmatch(r"[A-Za-z0-9-]+", region):
+            raise MurphError(f"'{region}' is not an AWS region. Write one such as us-east-1.")
         token = credentials.get("AWS_BEARER_TOKEN_BEDROCK")
         # With neither, the SDK looks where AWS's own tools do: a profile, or the machine's role.
         keys = {"api_key": token} if token else {key: credentials.get(name) for key, name in _SIGNING_KEYS.items()}

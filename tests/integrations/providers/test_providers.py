@@ -10,6 +10,7 @@ from integrations.models import Spend
 from integrations.providers.base import Image, Request, sees_images
 from integrations.runtime import runtime
 from integrations.runtime.runtime import Runtime
+from integrations.text.secrets import mask
 from murph_site.doctor import models
 from tests.fakes.anthropic import Stop, draft
 from tests.fakes.bedrock import FakeBedrock
@@ -57,6 +58,19 @@ def test_bedrock_signs_its_calls_and_uses_the_regions_inference_profile(murph, b
     assert "/eu-west-1/bedrock/aws4_request" in bedrock.calls[0]["authorization"]
     assert bedrock.calls[0]["anthropic_version"] != "bedrock-2023-05-31"
     assert run.cost > 0
+
+
+@pytest.mark.parametrize("name", ["AWS_REGION", "AWS_DEFAULT_REGION"])
+def test_the_region_of_bedrock_is_no_secret_in_a_document(murph, bedrock, name):
+    murph.secrets[name] = "eu-central-1"
+    choose(murph, region=None)
+
+    assert mask("Staging runs in eu-central-1.") == "Staging runs in eu-central-1."
+
+
+def test_a_region_cannot_name_another_host():
+    with pytest.raises(MurphError, match="not an AWS region"):
+        Runtime({"model": {"provider": "bedrock", "region": "elsewhere.invalid/"}})
 
 
 def test_a_regional_profile_costs_a_tenth_more_than_the_global_one(murph, bedrock):
