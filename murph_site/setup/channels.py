@@ -64,10 +64,18 @@ def watch(workspace: WorkspaceReport, wanted: Sequence[str], *, internal: bool |
     keys = list(dict.fromkeys(_key(workspace, name.strip().removeprefix("#")) for name in wanted))
     changes = {f"watch.{workspace.key}": keys or None}
     if internal is not None and workspace.key.startswith("discord:"):
-        others = [key for key in config.load().discord.internal if key not in keys]
-        changes["discord.internal"] = others + keys * internal or None
+        changes |= _discord_audience(keys, internal=internal)
     configuring.change(changes, by=by)
     return [each.problem for each in workspace.channels if each.key in keys and each.problem]
+
+
+def _discord_audience(keys: list[str], *, internal: bool) -> dict[str, list[str] | None]:
+    """The changes that mark these channels as internal, or take them off both lists that would."""
+    now = config.load().discord
+    if internal:
+        return {"discord.internal": list(dict.fromkeys([*now.internal, *keys])) or None}
+    lists = {"discord.internal": now.internal, "discord.whole_team": now.whole_team}
+    return {name: [key for key in listed if key not in keys] or None for name, listed in lists.items()}
 
 
 def _key(workspace: WorkspaceReport, name: str) -> str:

@@ -140,10 +140,11 @@ class WatchForm(StepForm):
             help_text="" if choices else "Murph sees no channel yet. Invite it to one, then reload.",
         )
         if self.workspace.key.startswith("discord:"):
+            internal = {*self.config.discord.internal, *self.config.discord.whole_team}
             self.fields["internal"] = forms.BooleanField(
                 label="Only our team can read them",
                 required=False,
-                initial=bool(watched) and set(watched) <= set(self.config.discord.internal),
+                initial=bool(watched) and set(watched) <= internal,
                 help_text="Otherwise Murph uses only public sources there.",
             )
 

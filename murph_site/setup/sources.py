@@ -25,6 +25,8 @@ WORTH_ASKING = {
     "confluence": ("email", "api_url"),
     "jira": ("api_url",),
 }
+# Lists whose items may hold spaces. In any other, a space parts two items as a comma does.
+WITH_SPACES = ("paths", "args")
 HINTS = {
     "path": "A folder on Murph's host",
     "repos": "owner/name, with commas between",
@@ -57,9 +59,13 @@ def questions(kind: str) -> dict[str, FieldInfo]:
     return required | {name: own[name] for name in WORTH_ASKING.get(kind, ())}
 
 
+def usual_name(kind: str) -> str:
+    return "handbook" if kind == "folder" else kind
+
+
 def free_name(kind: str) -> str:
     """The name to offer for a new source."""
-    usual, taken = "handbook" if kind == "folder" else kind, configuring.written("sources")
+    usual, taken = usual_name(kind), configuring.written("sources")
     return next(name for name in (usual, *(f"{usual}-{each + 2}" for each in range(len(taken)))) if name not in taken)
 
 
@@ -72,7 +78,13 @@ def typed(kind: str, answers: Mapping[str, str]) -> dict[str, Any]:
     fields = kind_named(kind).options.model_fields
     lists = {name for name, field in fields.items() if "list[" in str(field.annotation)}
     given = {name: answer.strip() for name, answer in answers.items() if answer.strip()}
-    return {name: re.findall(r"[^,\s\[\]]+", text) if name in lists else text for name, text in given.items()}
+    return {name: _items(name, text) if name in lists else text for name, text in given.items()}
+
+
+def _items(name: str, text: str) -> list[str]:
+    """A typed list's items. It may stand in brackets, as in YAML."""
+    inner = text[1:-1] if text.startswith("[") and text.endswith("]") else text
+    return [item for part in re.split("," if name in WITH_SPACES else r"[,\s]", inner) if (item := part.strip())]
 
 
 def propose(name: str, options: Mapping[str, Any], secrets: Mapping[str, str]) -> PendingChange:

@@ -126,8 +126,7 @@ def sources(
     pointed = source_at(path) if path else {}
     kind = kind or pointed.get("kind")
     kind = asking.choice("Kind", list(sources_step.kinds()), "folder") if ask else kind or stored.get("kind", "folder")
-    usual = "handbook" if kind == "folder" else kind
-    name = asking.text("Name", sources_step.free_name(kind)) if ask else name or usual
+    name = asking.text("Name", sources_step.free_name(kind)) if ask else name or sources_step.usual_name(kind)
     answers = {key: value for key, _, value in (each.partition("=") for each in option or [])}
     for key, field in sources_step.questions(kind).items() if ask else ():
         if key == "links" and not answers["url"]:

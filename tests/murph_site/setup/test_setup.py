@@ -1,11 +1,14 @@
 """Each step, through both of its doors."""
 
 import json
+import re
 
 import pytest
 
 from coverage.models import Schedule, Session
 from integrations.host import config, credentials
+from integrations.runtime import runtime
+from murph_site.setup import sources
 from tests.fakes.anthropic import FakeAnthropic
 from tests.fakes.discord import FakeDiscord
 from tests.fakes.slack import FakeSlack
@@ -64,6 +67,25 @@ def test_discord_is_connected_and_its_channels_marked_as_internal():
     [(workspace, [channel])] = config.load().watch.items()
     assert workspace.startswith("discord:")
     assert config.load().discord.internal == [channel]
+
+
+def test_a_discord_channel_that_outsiders_read_leaves_the_whole_team_list_too(murph, admin):
+    with FakeDiscord() as discord:
+        murph.connect(discord)
+        channel, other = discord.whole_team
+        terminal.ok("setup", "channels", "--channel", channel)
+        assert re.search(r'name="internal"[^>]* checked', admin.get("/admin/setup/channels/").text)
+
+        terminal.ok("setup", "channels", "--channel", channel, "--no-internal")
+
+    assert runtime.current().platforms["discord"].audience(channel) == "external"
+    assert config.load().discord.whole_team == [other]
+
+
+def test_a_typed_path_keeps_its_spaces_and_brackets():
+    typed = sources.typed("github", {"repos": "[acme/api acme/web]", "paths": "Team notes/*.md, *.[rt]st"})
+
+    assert typed == {"repos": ["acme/api", "acme/web"], "paths": ["Team notes/*.md", "*.[rt]st"]}
 
 
 def test_a_step_whose_test_fails_saves_nothing(anthropic, unconnected_slack, admin):
