@@ -2,12 +2,13 @@
 
 from django.conf import settings
 
+from integrations.host import address
 from murph_site.cli.output import tell
 from murph_site.runner import bootstrap
 
 
 def announce(host: str, port: int) -> None:
-    tell(f"Murph is at {settings.PUBLIC_URL or f'http://{host}:{port}'}/admin/")
+    tell(f"Murph is at {settings.PUBLIC_URL or f'http://{address.of(host, port)}'}/admin/")
     show_first_login()
 
 

@@ -41,10 +41,7 @@ def approve(
     """Show a draft, ask, and send it."""
     seen = _seen(review, version, "Send it?" if text is None else "Send your text instead?")
     decisions.approve(review, by=BY, seen_version=seen, text=text, remember=remember)
-    if sessions.is_paused():
-        tell(f"Approved. {undelivered.PAUSED}")
-    else:
-        tell("Approved." if heartbeat.is_recent() else "Approved. It goes out once Murph runs: murph start")
+    tell(f"Approved. {_when_it_goes_out()}")
 
 
 @app.command()
@@ -88,7 +85,13 @@ def answer(
     """Answer a question that has no draft."""
     start()
     answering.answer(run, text, by=BY, remember=remember)
-    tell("It is on its way." if heartbeat.is_recent() else "It goes out once Murph runs: murph start")
+    tell(_when_it_goes_out())
+
+
+def _when_it_goes_out() -> str:
+    if sessions.is_paused():
+        return undelivered.PAUSED
+    return "It is on its way." if heartbeat.is_recent() else "It goes out once Murph runs: murph start"
 
 
 def _seen(review: int, version: int | None, question: str) -> int:

@@ -12,7 +12,7 @@ from coverage.grounding import rereading
 from coverage.models import Action
 from integrations.host import config, credentials
 from murph_site import APPS_FOLDER
-from murph_site.cli import COMMANDS, commands, load
+from murph_site.cli import COMMANDS, commands, load, welcome
 from tests.support import terminal
 from tests.support.handbook import FACT, QUESTION
 
@@ -80,6 +80,21 @@ def test_the_terminal_says_that_a_draft_is_stale_before_it_asks(murph):
     assert "is gone" in terminal.run("review", "approve", item["id"], typed="n\n").stdout
     terminal.ok("review", "retire", item["id"], typed="y\n")
     assert Action.objects.get().state == "retired"
+
+
+def test_an_answer_during_a_pause_is_not_said_to_be_on_its_way(murph):
+    murph.cover()
+    run = murph.ask("Who won the office table tennis final?")
+    terminal.ok("sessions", "pause")
+
+    assert "paused" in terminal.run("review", "answer", run.pk, "Kim did.").stderr
+
+
+@pytest.mark.parametrize(("host", "shown"), [("::", "[::1]"), ("0.0.0.0", "127.0.0.1")])
+def test_a_starting_server_gives_an_address_that_opens(murph, capsys, host, shown):
+    welcome.announce(host, 8000)
+
+    assert f"http://{shown}:8000/admin/" in capsys.readouterr().err
 
 
 def test_chat_text_cannot_drive_the_terminal(murph):
