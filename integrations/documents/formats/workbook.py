@@ -1,6 +1,7 @@
 """Excel workbooks, with each value as its cell shows it."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from datetime import date, datetime, time, timedelta
 from decimal import ROUND_HALF_UP, Decimal
@@ -42,8 +43,8 @@ def _rows(sheet: Any) -> Iterator[sheets.Row]:
     rows = [row for row in sorted(filled | {row + 1 for row in filled}) if not sheet.row_dimensions[row].hidden]
     spans: dict[tuple[int, int], tuple[int, int] | None] = {}
     for merge in sheet.merged_cells.ranges:
-        down = [row for row in rows if merge.min_row <= row <= merge.max_row]
-        across = [column for column in columns if merge.min_col <= column <= merge.max_col]
+        down = rows[bisect_left(rows, merge.min_row) : bisect_right(rows, merge.max_row)]
+        across = columns[bisect_left(columns, merge.min_col) : bisect_right(columns, merge.max_col)]
         if down and across:
             spans |= {(row, column): None for row in down for column in across}
             spans[down[0], across[0]] = len(across), len(down)

@@ -40,7 +40,7 @@ def _code(block: str) -> str:
 def _prose(text: str) -> str:
     """Notion puts one newline between blocks and tabs before their children, which Markdown reads as code."""
     text = _DATE.sub(lambda date: " to ".join(filter(None, date.groups())), _TABLE.sub(_table, text))
-    result, top, kind = "", 0, ""
+    lines, top, kind = [], 0, ""
     for raw in text.replace("<br>", " ").split("\n"):
         line = _MARKUP.sub(r"\1\2", raw)
         if not line.strip():
@@ -48,10 +48,11 @@ def _prose(text: str) -> str:
         depth, previous = len(line) - len(line.lstrip("\t")), kind
         kind = ("row" if line.lstrip().startswith("|") else "item") if _ITEM.match(line) else ""
         if kind and kind == previous:
-            result += f"\n{'    ' * (depth - top)}{line.strip()}"
+            lines.append("    " * (depth - top) + line.strip())
         else:
-            result, top = f"{result}\n\n{line.strip()}", depth
-    return result.strip()
+            lines += ["", line.strip()]
+            top = depth
+    return "\n".join(lines).strip()
 
 
 def _table(table: re.Match[str]) -> str:
