@@ -13,10 +13,5 @@ def person_in(actor: str, workspace: str) -> str:
 
 
 @register.filter
-def channel_in(key: str, workspace: str) -> str:
-    return names.channel(workspace, key)
-
-
-@register.filter
 def workspace_name(key: str) -> str:
     return names.workspace(key)

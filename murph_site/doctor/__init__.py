@@ -1,1 +1,1 @@
-"""Finds what is wrong with an installation, and says the fix. It changes nothing."""
+"""Finds what is wrong with an installation, and says the fix. It leaves the fixing to a person."""

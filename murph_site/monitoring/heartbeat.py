@@ -14,11 +14,6 @@ def beat() -> None:
     _path().touch()
 
 
-def age() -> float | None:
-    """Seconds since the last beat, if there ever was one."""
-    return max(time.time() - last, 0) if (last := _last()) else None
-
-
 def is_recent() -> bool:
     return time.time() - _last() < SILENT_AFTER
 

@@ -36,7 +36,7 @@ TIMEOUT = 15
 MINUTE, HOUR = 60, 3600
 WAITS = (5, MINUTE, 5 * MINUTE, 30 * MINUTE, 2 * HOUR, 5 * HOUR, 10 * HOUR, 14 * HOUR, 20 * HOUR, 24 * HOUR)
 
-# Webhooks share their threads with chat posts, and endpoints that hang must not take them all.
+# Webhooks share their threads with syncs and outbox events, and endpoints that hang must not take them all.
 _slots = threading.BoundedSemaphore(8)
 
 

@@ -64,7 +64,7 @@ def _button(button: Button, marker: str) -> Json:
         "type": ComponentType.button.value,
         "style": (ButtonStyle.primary if button.primary else ButtonStyle.secondary).value,
         "label": button.label,
-        "custom_id": f"{OPENS_FORM * button.opens_form}{button.action}|{button.value}|{marker}",
+        "custom_id": f"{OPENS_FORM if button.opens_form else ''}{button.action}|{button.value}|{marker}",
     }
 
 

@@ -1,4 +1,4 @@
-"""The commands that only look at a running Murph, and work however broken its settings are."""
+"""The commands that stop or look at a running Murph. They work however broken its settings are."""
 
 import json
 import webbrowser

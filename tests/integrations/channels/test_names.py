@@ -51,9 +51,9 @@ def test_form_shows_stored_ids_by_name():
 
 def test_name_stays_text_in_pages():
     names.remember(HERE, Kind.PERSON, {"U6": ['<b>"Eve"\n\u202eadmin']})
-    template = Template("{% load names %}{{ 'U6'|person_in:at }} {{ 'U0'|person_in:at }} {{ 'C1'|channel_in:at }}")
+    template = Template("{% load names %}{{ 'U6'|person_in:at }} {{ 'U0'|person_in:at }}")
 
-    assert template.render(Context({"at": HERE})) == "&lt;b&gt;&quot;Eve&quot; admin U0 #help"
+    assert template.render(Context({"at": HERE})) == "&lt;b&gt;&quot;Eve&quot; admin U0"
     assert "<b>" not in str(Picking())
 
 
