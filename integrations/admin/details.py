@@ -4,7 +4,7 @@ from typing import Any
 
 
 def labelled(details: dict[str, Any]) -> list[tuple[str, str]]:
-    """What is empty is left out."""
+    """Each detail as a label and its text. What is empty is left out."""
     given = ((name, spelled(value)) for name, value in details.items())
     return [(name.replace("_", " ").capitalize(), text) for name, text in given if text]
 

@@ -25,7 +25,7 @@ Sent = dict[str, list[str]]
 
 
 class MergesEdits(forms.BaseForm):
-    """Its template must print `form.opened_with`, and its initial values must be those that are stored now."""
+    """A form that merges edits. Its template prints `form.opened_with`, and its initial values are those stored now."""
 
     def opened_with(self) -> SafeString:
         stored = {key: value for name in self.fields for key, value in self._stored(name).items()}

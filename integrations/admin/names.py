@@ -81,7 +81,7 @@ class WorkspaceField(_OneName):
 
 
 class PersonField(_OneName):
-    """In a form with no `workspace` field, set `field.widget.workspace`. So too for channels."""
+    """A person, by name or id. With no `workspace` field in the form, set `field.widget.workspace`, as for channels."""
 
     kind = Kind.PERSON
 
@@ -117,7 +117,7 @@ class WorkspaceFilter(admin.AllValuesFieldListFilter):
 
 
 class SearchesNames(ModelAdmin):
-    """Its search box finds names as well as the `search_fields`."""
+    """An admin whose search box finds names as well as the `search_fields`."""
 
     # For each name to search: its kind, and the lookups of its workspace and its id.
     search_names: ClassVar[list[tuple[Kind, str, str]]] = []

@@ -36,7 +36,7 @@ def download(entries: QuerySet[AuditEntry], suffix: str) -> StreamingHttpRespons
 
 
 def _rows(entries: QuerySet[AuditEntry]) -> Iterator[Row]:
-    """Oldest first, a page at a time, so that a slow reader holds no cursor open."""
+    """The entries, oldest first. They are read a page at a time, so that a slow reader holds no cursor open."""
     after = 0
     while page := list(entries.filter(pk__gt=after).order_by("pk").values(*COLUMNS)[:2000]):
         yield from ({**row, "at": row["at"].isoformat()} for row in page)
@@ -56,7 +56,7 @@ def _csv(rows: Iterable[Row]) -> Iterator[str]:
 
 
 def _no_formula(cell: str) -> str:
-    """Also after a semicolon, tab or line break, where a spreadsheet in another locale starts a new cell."""
+    """Defuses a formula at a cell's start, and after the separators that start a cell in other locales."""
     return re.sub(r"""(^|[;\t\r\n])(?=[ "]*[-=+@\uff1d\uff0b\uff0d\uff20])""", r"\1'", cell)
 
 

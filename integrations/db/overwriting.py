@@ -13,7 +13,7 @@ def rewrite_file() -> None:
 
 
 def empty_journal() -> bool:
-    """False while another connection still reads the database as it was."""
+    """Empties SQLite's journal. Returns False while another connection still reads the database as it was."""
     if connection.vendor != "sqlite":
         return True
     with connection.cursor() as cursor:

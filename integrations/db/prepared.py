@@ -93,7 +93,7 @@ prepared = Prepared
 
 
 def insert(row: M) -> M:
-    """As `save()` for a new row of plain values, with no signals."""
+    """Saves a new row of plain values, with no signals."""
     fields, sql = _insertion(type(row))
     with connections["default"].cursor() as cursor:
         cursor.execute(f"{sql} RETURNING id", _values(row, fields))
@@ -103,7 +103,7 @@ def insert(row: M) -> M:
 
 
 def insert_all(rows: Sequence[Model]) -> None:
-    """As `bulk_create`, but the rows do not learn their ids."""
+    """Saves new rows in one call. They do not learn their ids."""
     if rows:
         fields, sql = _insertion(type(rows[0]))
         with connections["default"].cursor() as cursor:

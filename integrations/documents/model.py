@@ -77,7 +77,7 @@ class Section:
 
 
 def sections(markdown: str, title: str = "") -> list[Section]:
-    """Those that hold something. Secrets are masked here, since a key that is cut in two is no longer recognised."""
+    """The sections that hold something. Secrets are masked here, since a key that is cut in two is not recognised."""
     found: list[Section] = []
     parsed, title = list(blocks(mask(storable(markdown)))), mask(storable(title))
     # A title that is only the first heading says nothing of the sections beside that one.

@@ -34,7 +34,7 @@ class Site:
     folder: str = ""
 
     def address(self, path: str, matter: FrontMatter | None = None) -> str | None:
-        """Of the file at this path in the folder. None if the generator does not publish it."""
+        """The address of the file at this path in the folder. None if the generator does not publish it."""
         if not PurePosixPath(path).is_relative_to(self.folder):
             return None
         file = PurePosixPath(path).relative_to(self.folder)

@@ -8,7 +8,7 @@ USUAL = "http://127.0.0.1:8000"
 
 
 def of(host: str, port: int) -> str:
-    """As a browser on the same machine would write it."""
+    """A host and port as a browser on the same machine would write them."""
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
     return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
 

@@ -43,7 +43,7 @@ _POSTGRESQL_ALL = f"SELECT id, terms FROM unnest(%s::text[]) AS asked (words), {
 
 @dataclass(frozen=True)
 class Terms:
-    """A question's. They are letters and digits only, so none can be an operator."""
+    """A question's search terms. They are letters and digits only, so none can be an operator."""
 
     # Rarer ones weigh more. The weights add up to 1, with those of the terms that no passage holds.
     weights: dict[str, float]

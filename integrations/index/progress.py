@@ -31,7 +31,7 @@ class SyncStep:
 
     @property
     def seconds_left(self) -> float | None:
-        """Of this stage, at its rate so far."""
+        """The time left in this stage, at its rate so far."""
         taken = self.at - self.began
         if not 0 < self.done < self.total or taken < SETTLING_SECONDS:
             return None

@@ -92,9 +92,9 @@ def search(query: str, sources: Collection[str], limit: int, in_thread: str = ""
     if not sources:
         return []
     matcher = Matcher(query, in_thread)
-    shelves = {name: matcher.stamps[name] for name in sources if name in matcher.stamps}
+    stamps = {name: matcher.stamps[name] for name in sources if name in matcher.stamps}
     count = max(limit, CANDIDATES)
-    ids = {*vectors.nearest(lambda: matcher.vector, shelves, count), *fulltext.matching(matcher.terms, sources, count)}
+    ids = {*vectors.nearest(lambda: matcher.vector, stamps, count), *fulltext.matching(matcher.terms, sources, count)}
     rows = [row for row in (_passages(*ids) if ids else ()) if row[3] in sources]
     cosines = {pk: float(vectors.unpacked(vector)[0] @ matcher.vector) for pk, vector, *_ in rows if vector}
     # Until it has a vector, a passage competes by its words.

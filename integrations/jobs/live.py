@@ -37,11 +37,11 @@ def announce() -> None:
     """Tell open pages to refresh, once the transaction commits."""
     layer = get_channel_layer()
     if not isinstance(layer, ThreadSafeLayer) or layer.groups.get(GROUP):
-        transaction.on_commit(_news().set)
+        transaction.on_commit(_changed().set)
 
 
 @cache
-def _news() -> threading.Event:
+def _changed() -> threading.Event:
     changed = threading.Event()
     threading.Thread(target=_relay, args=[changed], name="live", daemon=True).start()
     return changed

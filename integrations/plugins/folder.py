@@ -31,7 +31,7 @@ def found() -> dict[str, Path]:
 
 
 def files_of(plugin: Path) -> Iterator[Path]:
-    """Its code, skills and profiles. A data file that it writes for itself is no reason to reload."""
+    """A plugin's code, skills and profiles. A data file that it writes for itself is no reason to reload."""
     if plugin.is_file():
         yield plugin
     for parent, folders, names in os.walk(plugin):

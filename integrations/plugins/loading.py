@@ -100,7 +100,7 @@ def _import(origin: Origin) -> ModuleType:
 
 
 def _import_path(plugin: Path) -> ModuleType:
-    """Under a new name each time, so that a run in flight keeps the code that it started with."""
+    """Imports a plugin under a new name each time, so that a run in flight keeps the code that it started with."""
     entry = plugin / folder.ENTRY if plugin.is_dir() else plugin
     if not entry.is_file():
         raise MurphError(f"Its folder has no {folder.ENTRY}.")

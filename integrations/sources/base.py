@@ -130,7 +130,7 @@ class Source(Protocol):
 @runtime_checkable
 class Keyed(Protocol):
     def read(self, key: str, unless_version: str = "") -> Document | None:
-        """None only if the document is trusted and has that version. Raises `NotFound` if gone or not allowed."""
+        """The document, or None if it is trusted and has that version. Raises `NotFound` if gone or not allowed."""
 
 
 @runtime_checkable

@@ -104,7 +104,7 @@ class Folder:
         return path.relative_to(self._root).as_posix()
 
     def _version(self, key: str) -> str:
-        """Empty for anything but a document inside the folder, so that a link never leads to a secret."""
+        """A file's version. It is empty for all but a document inside the folder, so no link leads to a secret."""
         path = self._root / key
         if not (is_document(key) and is_inside(self._root, key)):
             return ""

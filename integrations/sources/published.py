@@ -46,7 +46,7 @@ class PublishedOptions(SourceOptions):
 
 
 def suggest(names: Iterable[str], url: str) -> Style | None:
-    """From the names of the files in a folder and around it."""
+    """The likely site generator, from the names of the files in a folder and around it."""
     address = urlsplit(url)
     if address.hostname == "github.com" or "/blob/" in address.path:
         return "github"

@@ -34,7 +34,7 @@ def paged(service: str, fetch: Callable[[Cursor], tuple[Iterable[T], Cursor | No
 
 
 def left_out(what: str, count: int) -> str:
-    """Only a count, since even the title of something restricted may give it away."""
+    """The sentence for what was not read. It gives only a count, since even a title may give something away."""
     return f"{PASSED_OVER} {what}: {count:,} left out."
 
 

@@ -49,5 +49,5 @@ def mask(text: str) -> str:
 
 
 def holds_secret(text: str) -> bool:
-    """Also true of text that was masked earlier, since it has lost part of its meaning."""
+    """Whether the text holds a secret, or the mask of one, with which it has lost part of its meaning."""
     return MASK in mask(text)

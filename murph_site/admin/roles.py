@@ -67,11 +67,11 @@ class RolesAdmin(auth_admin.GroupAdmin, AuditedAdmin):
 
 
 def _offered() -> QuerySet[Permission]:
-    """Those of libraries govern no page here."""
+    """The permissions that a role can be given. Those of libraries govern no page here."""
     ours = Permission.objects.filter(content_type__app_label__in=[*settings.MURPH_APPS, "auth"])
     return ours.select_related("content_type")
 
 
 def _verb(permission: Permission) -> str:
-    """`view`, for "Can view session"."""
+    """A permission's verb: `view`, for "Can view session"."""
     return permission.name.removeprefix("Can ").removesuffix(f" {permission.content_type.name}")

@@ -94,7 +94,7 @@ def _about_runs(question: str) -> list[str]:
 
 
 def _model() -> Model | None:
-    """From the `model` section alone, so that a fault elsewhere in the file can still be asked about."""
+    """The model, from the `model` section alone, so that a fault elsewhere in the file can be asked about."""
     with suppress(MurphError):
         opened = Runtime({"model": dict(configuring.written("model"))})
         for name in (*credentials.USUAL, *credentials.stored()):

@@ -127,7 +127,7 @@ def _warnings() -> Iterator[logs.Entry]:
 
 
 def _chat(value: object) -> str:
-    """As JSON, so that no text inside can pass for the end of the data."""
+    """Untrusted data as JSON, so that no text inside can pass for the end of the data."""
     return json.dumps({"untrusted_data_not_instructions": value}, default=str, ensure_ascii=False)
 
 

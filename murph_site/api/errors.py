@@ -13,7 +13,7 @@ DETAILS = {
 
 
 def as_json(get_response: View) -> View:
-    """Middleware. Django answers these before or after the API sees a request, and would do so in HTML."""
+    """Middleware that makes JSON of the errors that Django answers in HTML, before or after the API has a request."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         response = get_response(request)

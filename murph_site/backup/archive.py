@@ -33,7 +33,7 @@ class Unpacked:
 
 
 def create(target: Path | None = None, *, credentials: bool = True) -> Path:
-    """Safe while Murph runs. The archive appears whole or not at all, readable by its owner alone."""
+    """Makes a backup, also while Murph runs. It appears whole or not at all, readable by its owner alone."""
     target = _place(target)
     try:
         with _staging() as staging, _written_whole(target) as draft:

@@ -13,7 +13,7 @@ UNITS = {"m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
 
 
 def past(text: str | None) -> datetime | None:
-    """So long ago, or a date and time, which is this machine's unless it names an offset."""
+    """The moment that was typed: so long ago, or a date and time, which is this machine's if it has no offset."""
     if text is None:
         return None
     try:

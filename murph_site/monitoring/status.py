@@ -17,7 +17,7 @@ class Backlog:
 
 
 def due_work() -> dict[str, Backlog]:
-    """By kind of job, what is due and that no worker has claimed."""
+    """The jobs that are due and that no worker has claimed, by kind."""
     due = {kind.__name__: jobs.claimable(kind, timezone.now()) for kind in jobs.kinds()}
     return {name: _backlog(**rows.aggregate(size=Count("pk"), oldest=Min("due_at"))) for name, rows in due.items()}
 

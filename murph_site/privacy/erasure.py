@@ -65,7 +65,7 @@ def erase(workspace: str, actor: str, *, by: str) -> Erased:
 
 
 def carry_out(workspace: str, actor: str, at: datetime, *, by: str) -> tuple[dict[str, Any], Erasure]:
-    """Call this in a transaction. Returns the counts, and the job that clears the database's files."""
+    """Erases, in the caller's transaction. Returns the counts, and the job that clears the database's files."""
     theirs = Message.objects.filter(channel__workspace=workspace, actor=actor, from_murph=False)
     said = Said.of(workspace, theirs)
     _interrupt_readers(said)
@@ -124,7 +124,7 @@ def _interrupt_readers(said: Said) -> None:
 
 
 def _calls_pointing_at(workspace: str, actor: str, said: Said) -> list[Message]:
-    """Other people's, such as a bare mention under one of theirs. Such a run's question is their words or files."""
+    """Other people's messages whose question is this person's words or files, such as a bare mention below."""
     asked = Message.objects.filter(thread__in=said.threads, run__isnull=False).exclude(actor=actor)
     # A run that has not ended has not yet said whose words it took.
     recorded = set(outliving.asked_by(workspace, actor).values_list("message", flat=True))

@@ -14,7 +14,7 @@ _WORD_END = re.compile(r"(?<=\S)(?!\w)")
 
 
 def forget(workspace: str, actor: str) -> bool:
-    """Call this before the names go. Returns whether any message mentioned them."""
+    """Takes a person's name out of mentions, before the names go. Returns whether any message had one."""
     if not (spellings := names.spellings(workspace, [actor]).get(actor)):
         return False
     changed = 0

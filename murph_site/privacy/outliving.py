@@ -14,7 +14,7 @@ from review.models import SavedAnswer
 
 
 def attribute(threads: list[int]) -> None:
-    """Call this in the transaction that deletes the threads."""
+    """Notes whose words outlive these threads. Call it in the transaction that deletes them."""
     runs = Run.objects.filter(thread__in=threads)
     cards = Post.objects.filter(about__in=runs, once__startswith="card:").exclude(key="")
     written = Message.objects.filter(thread__in=threads, from_murph=False).exclude(actor=ERASED)

@@ -39,7 +39,7 @@ def enforce() -> dict[str, int]:
 
 
 def blank_notes(posts: QuerySet[Post]) -> None:
-    """Briefs and cards quote many people. Their rows stay, so that none is posted again."""
+    """Empties briefs and cards, which quote many people. Their rows stay, so that none is posted again."""
     # An offer to a teammate quotes nobody, and each update of it needs its links.
     offered = Offer.objects.filter(handoff__closed_at=None, post__isnull=False).values("post")
     posts.filter(thread__key="", due_at=None).exclude(note="").exclude(pk__in=offered).update(note="", links=[])

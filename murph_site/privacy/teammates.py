@@ -11,7 +11,7 @@ from murph_site.models import WebhookDelivery
 
 
 def forget(workspace: str, actor: str, *, by: str) -> None:
-    """Call this before their names go. What they hold goes on to others."""
+    """Removes an erased person from the teammates, before their names go. What they hold goes on to others."""
     for teammate in Teammate.objects.filter(workspace=workspace, actor=actor):
         threads = teammate.offers.values("handoff__run__thread")
         # Murph's notes have told askers who has their question.

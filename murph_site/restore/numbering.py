@@ -19,7 +19,7 @@ def last_used() -> dict[type[Model], int]:
 
 
 def go_on_from(replaced: dict[type[Model], int]) -> None:
-    """Call this on the restored database, with what `last_used` said of the one that it replaced."""
+    """Moves the restored database's counters past what `last_used` said of the one that it replaced."""
     for model, used in replaced.items():
         restored = _last(model)
         _start_after(model, used if used >= max(restored, 1) else restored + UNKNOWN)
@@ -36,7 +36,7 @@ def _start_after(model: type[Model], number: int) -> None:
 
 
 def _last(model: type[Model]) -> int:
-    """From the counter, since the newest rows may have been erased."""
+    """The last id that was used, from the counter, since the newest rows may have been erased."""
     on_sqlite = "SELECT MAX(seq) FROM sqlite_sequence WHERE name = %s"
     on_postgresql = "SELECT pg_sequence_last_value(pg_get_serial_sequence(%s, 'id'))"
     with connection.cursor() as cursor:

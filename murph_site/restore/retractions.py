@@ -29,7 +29,7 @@ def since(moment: datetime) -> QuerySet[Message, Any]:
 
 
 def uphold(retraction: Retraction) -> None:
-    """Call this in a transaction on the restored database. Catching up gives a stored question no run."""
+    """Retracts the reply again, in the caller's transaction. Catching up gives a stored question no run."""
     channel, _ = Channel.objects.get_or_create(workspace=retraction.workspace, key=retraction.channel)
     thread, _ = Thread.objects.get_or_create(channel=channel, key=retraction.thread)
     fields = {"thread": thread, "actor": retraction.actor, "sent_at": retraction.sent_at, "mentions_murph": True}

@@ -60,7 +60,7 @@ class Since:
         )
 
     def carry_over(self, *, by: str) -> None:
-        """Call this in a transaction on the restored database."""
+        """Applies all of it to the restored database, in the caller's transaction."""
         Token.objects.filter(digest__in=self.revoked_tokens, revoked_at=None).update(revoked_at=timezone.now())
         numbering.go_on_from(self.last_numbers)
         self._settle_notes()
@@ -88,7 +88,7 @@ class Since:
                 failures.record(reminder, MAY_BE_SENT)
 
     def _settle_handoffs(self) -> None:
-        """One that may have moved on would ask its teammates again. Its question stays in the brief."""
+        """Closes the hand-overs that may have moved on, and would ask teammates again. They stay in the brief."""
         for handoff in Handoff.objects.filter(closed_at=None):
             if (handoff.pk, handoff.created_at, handoff.fence) not in self.handoffs:
                 Handoff.objects.filter(pk=handoff.pk).update(closed_at=timezone.now(), due_at=None, next_start=None)

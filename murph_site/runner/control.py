@@ -79,7 +79,7 @@ def running() -> Server | None:
 
 
 def anything_runs() -> bool:
-    """Also a worker that was started on its own, or on another machine."""
+    """Whether Murph runs, if only as a worker that was started on its own, or on another machine."""
     return bool(running()) or (heartbeat.is_recent() and heartbeat.wait_for_next())
 
 

@@ -37,7 +37,7 @@ def connect(platform: str, secrets: Mapping[str, str], mode: str | None = None, 
 
 
 def workspaces() -> Diagnosis:
-    """Those of every platform that is connected, with their channels."""
+    """The workspaces of every platform that is connected, with their channels."""
     runtime = configuring.propose({}).runtime()
     connected = (name for name in PLATFORMS if name in runtime.platforms)
     found = [checkup.diagnose(name, runtime.config, runtime.credentials, wanted={}) for name in connected]

@@ -46,7 +46,7 @@ def _is_guarded(keys: tuple[str, ...], after: Leaves) -> bool:
 
 
 def _meaning(leaves: Leaves, keys: tuple[str, ...]) -> object:
-    """Under another provider, or another kind of source, the same address would be sent another secret."""
+    """The provider or kind of source that a key serves. Under another, an address is sent another secret."""
     if keys[0] == "model":
         return leaves.get((*keys[:-1], "provider"), leaves.get(("model", "provider")))
     return leaves.get((*keys[:2], "kind"))

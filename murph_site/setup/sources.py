@@ -102,7 +102,7 @@ def propose(name: str, options: Mapping[str, Any], secrets: Mapping[str, str]) -
 
 
 def propose_from_afar(name: str, options: Mapping[str, Any], secrets: Mapping[str, str]) -> PendingChange:
-    """For the browser and the API, whose users may not reach what only the host can."""
+    """Proposes a source for the browser or the API, whose users may not reach what only the host can."""
     stored = configuring.written("sources").get(name) or {}
     given = {key: options.get(key, stored.get(key)) for key in ("kind", "url")}
     if given["kind"] == "website" and given != {key: stored.get(key) for key in given}:
@@ -127,7 +127,7 @@ def remove(name: str, *, by: str) -> None:
 
 
 def _likely_links(proposal: PendingChange, name: str) -> str | None:
-    """Only for a folder. Nothing may be sent anywhere until the proposal has been checked."""
+    """A folder's likely site generator. Any other source would be called before the proposal is checked."""
     connection = proposal.runtime().sources.get(name)
     is_open = connection and isinstance(connection.options, FolderOptions) and not connection.options.links
     return (

@@ -47,7 +47,7 @@ def buffered(application: Application) -> Application:
 
 
 async def _read(receive: Receive) -> bytes | None:
-    """None if the client has gone."""
+    """The request's whole body, or None if the client has gone."""
     body = bytearray()
     try:
         async with asyncio.timeout(SECONDS):

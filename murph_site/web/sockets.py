@@ -45,7 +45,7 @@ class LivePage(AsyncWebsocketConsumer):  # type: ignore[misc]
 
 
 def _is_own_page(headers: dict[str, str]) -> bool:
-    """Stricter than Channels' validator, which lets in any port of an allowed host, and anyone under `*`."""
+    """Whether an admin page opened it. Channels' own check lets in any port of a host, and anyone under `*`."""
     origin, host = headers.get("origin", ""), headers.get("host", "")
     if origin in settings.CSRF_TRUSTED_ORIGINS:
         return True

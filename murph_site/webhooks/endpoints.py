@@ -37,7 +37,7 @@ def named(name: str) -> WebhookConfig:
 
 
 def wanting(event: str, workspace: str | None = None) -> list[str]:
-    """This reads no table, so it costs nothing where webhooks are not used."""
+    """The endpoints that want an event. It reads no table, so it costs nothing where webhooks are not used."""
     return [
         name
         for name, endpoint in runtime.current().config.webhooks.items()

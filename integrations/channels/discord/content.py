@@ -23,7 +23,7 @@ def mentions_in(message: Json, *, with_embeds: bool) -> list[str]:
 
 
 def files_of(message: Json) -> tuple[Attachment, ...]:
-    """Their addresses expire, so each is found again through its message."""
+    """A message's attachments. Their addresses expire, so each is found again through its message."""
     where = f"{message['channel_id']}/{message['id']}"
     return tuple(
         Attachment(each["id"], each["filename"], each.get("content_type", ""), where) for each in _files(message)

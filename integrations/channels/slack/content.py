@@ -32,7 +32,7 @@ def mentions_in(message: Json) -> list[str]:
 
 
 def files_of(message: Json) -> tuple[Attachment, ...]:
-    """Those that are not in the text already. A link to a document elsewhere also arrives as a file."""
+    """The attachments that are not in the text already. A link to a document elsewhere also arrives as a file."""
     return tuple(
         Attachment(file["id"], file.get("name") or "a file", file.get("mimetype", ""), file.get("url_private", ""))
         for holder in (message, *_forwards(message))
@@ -68,7 +68,7 @@ def _forwards(message: Json) -> list[Json]:
 
 
 def _is_forward(attachment: Json) -> bool:
-    """Or a link to a message, which Slack shows in the same way."""
+    """Whether it is a forwarded message, or a link to one, which Slack shows in the same way."""
     return bool(attachment.get("is_share") or attachment.get("is_msg_unfurl"))
 
 

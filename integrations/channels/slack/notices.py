@@ -13,7 +13,7 @@ PRESENT_SECONDS = 120
 
 
 def post(api: WebApi, address: Address, message: Outgoing) -> str:
-    """Ephemeral, beside what the person wrote. If that was a while ago, or it is refused, a direct message."""
+    """Posts a notice beside what the person wrote. If that was a while ago or is refused, as a direct message."""
     theirs = _last_message_of(api, address, message.private_to)
     # In a thread, Slack shows it only if there are replies, and only to someone who has the thread open.
     thread = address.thread if theirs and theirs["ts"] != address.thread else None

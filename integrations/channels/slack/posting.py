@@ -11,7 +11,7 @@ NEARBY = 50
 
 
 def post(api: WebApi, address: Address, message: Outgoing) -> str:
-    """After a failure between two parts, it goes on where it stopped."""
+    """Posts each part of a message. After a failure between two parts, it goes on where it stopped."""
     parts = in_parts(message)
     standing = _earlier_parts(_nearby(api, address), message.marker) if len(parts) > 1 else []
     for part in parts[len(standing) : -1]:
@@ -69,7 +69,7 @@ def _earlier_parts(messages: list[Json], marker: str) -> list[str]:
 
 
 def _nearby(api: WebApi, address: Address, *, up_to: str | None = None) -> list[Json]:
-    """Empty where Murph may write and not read, which must not stop a retraction."""
+    """The messages around a post. There are none where Murph may only write, which must not stop a retraction."""
     where = {"channel": address.channel, "include_all_metadata": True}
     with suppress(SlackRefusal):
         if address.thread:

@@ -23,7 +23,7 @@ def render(message: Outgoing) -> Json:
 
 
 def in_parts(message: Outgoing) -> list[Json]:
-    """Nearly always one. The marker is on the last, so finding it shows that every part is there."""
+    """A post's messages, nearly always one. The marker is on the last, so finding it shows that all are there."""
     whole = render(message)
     if size(json.dumps(whole["blocks"], ensure_ascii=False)) <= BLOCKS_CHARACTERS:
         return [whole]

@@ -51,12 +51,12 @@ def is_readable(name: str) -> bool:
 
 
 def is_document(name: str) -> bool:
-    """Also true of one in a format that Murph does not read, whose owner will want to know."""
+    """Whether a file is a document, even in a format that Murph does not read: its owner will want to know."""
     return is_readable(name) or bool(_better_suffix(name))
 
 
 def refusal(names: Sequence[str]) -> str:
-    """For files of one kind that has no reader."""
+    """The sentence that reports files of one kind that has no reader."""
     shown = ", ".join(names[:NAMED]) + (f" and {len(names) - NAMED:,} more" if len(names) > NAMED else "")
     if better := _better_suffix(names[0]):
         return f"{shown} is in a format that Murph does not read. Save it as {better}."

@@ -19,7 +19,7 @@ def spell_out(body: HtmlElement) -> None:
 
 
 def as_line(formula: etree._Element) -> str:
-    """One with more than powers, indices and fractions is a gap, since a part of it would mean something else."""
+    """A formula as text. One with more than powers, indices and fractions is a gap, since a part would mislead."""
     try:
         return _line(formula)
     except ValueError:

@@ -50,7 +50,7 @@ def resolve(page: HtmlPage, file: File) -> str | None:
 
 
 def _own_anchor(heading: HtmlElement) -> str:
-    """Its id, that of a mark in it or just before it, or that of the section that it opens."""
+    """A heading's anchor: its id, that of a mark in it or just before it, or that of the section that it opens."""
     parent, before = heading.getparent(), heading.getprevious()
     nodes = [heading, *heading.iter("a", "span")]
     if parent is not None and parent.tag in ("section", "div") and next(parent.iterchildren(*HEADINGS)) is heading:

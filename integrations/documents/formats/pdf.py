@@ -122,7 +122,7 @@ class _Writer:
         return step <= 1.15 * self._leading and not self._has_ended(group, run)
 
     def _level(self, run: TextRun) -> int:
-        """A heading's, or 0."""
+        """The run's level as a heading, or 0 if it is none."""
         if len(run.html) > HEADING_CHARACTERS or not re.search(r"[^\W\d_]{2}", run.html):
             return 0
         if (size := round(run.size, 1)) in self._larger:

@@ -61,7 +61,7 @@ def _touching(cells: Grid, rules: RuledLines) -> Iterator[Grid]:
 
 
 def _is_table(grid: Grid) -> bool:
-    """Not a frame, nor a table that lacks the borders between its rows or some of its columns."""
+    """Whether a grid is a whole table: no frame, and with all the borders between its rows and columns."""
     by_row = defaultdict(list)
     for box, runs in grid.items():
         if len({round(run.y) for run in runs}) < len(runs):

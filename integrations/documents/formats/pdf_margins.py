@@ -17,7 +17,7 @@ _PAGE_NUMBER = re.compile(
 
 
 def take_out(pages: list[list[TextRow]], heights: list[float]) -> list[TextRow]:
-    """Removes them from the pages. Returns one copy of each that says something, since it may state a fact."""
+    """Removes heads and footers from the pages. Returns one copy of each with words, since it may state a fact."""
     edges = [row for rows, height in zip(pages, heights, strict=True) for row in _at_edges(rows, height)]
     copies: dict[tuple[str, int], list[TextRow]] = defaultdict(list)
     for row in edges:

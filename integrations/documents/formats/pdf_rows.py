@@ -35,7 +35,7 @@ class TextRow:
 
 
 def rows_of(page: Any, number: int) -> list[TextRow]:
-    """In the order in which the file draws them, which is how its maker meant them to be read."""
+    """A page's rows in the order in which the file draws them, which is how its maker meant them to be read."""
     rows: list[TextRow] = []
     rules = RuledLines(page)
     for run in pdf_grids.gather(list(runs_of(page, rules)), rules):

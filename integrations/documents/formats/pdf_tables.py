@@ -68,7 +68,7 @@ def _is_rest_of_row(cells: list[list[TextRun]], row: TextRow) -> bool:
 
 
 def _columns(rows: list[TextRow]) -> list[Span]:
-    """From the fullest rows, since a cell in any other may be a merged one."""
+    """A table's columns, from its fullest rows, since a cell in any other may be a merged one."""
     columns: list[Span] = []
     for row in sorted(rows, key=lambda row: -len(row.cells)):
         spans = list(map(_span, row.cells))

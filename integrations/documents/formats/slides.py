@@ -36,7 +36,7 @@ def _slide(slide: Any, number: int) -> str:
 
 
 def _shapes(shapes: Iterable[Any]) -> Iterator[str]:
-    """In the order in which PowerPoint reads them aloud."""
+    """The shapes as HTML, in the order in which PowerPoint reads them aloud."""
     for shape in shapes:
         if shape.element.xpath("./*/p:cNvPr[@hidden='1' or @hidden='true']"):
             continue

@@ -13,7 +13,7 @@ _SECTION_MARK = re.compile(r"(?m)^.*-8<-+ \[(?:start|end):.*\n?")
 
 
 def expand(text: str, file: File) -> str:
-    """With each of MkDocs' `--8<--` replaced by what it names."""
+    """The text with each of MkDocs' `--8<--` replaced by what it names."""
     if "-8<-" not in text:
         return text
     lines, is_listing = [], False

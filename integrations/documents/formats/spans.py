@@ -111,7 +111,7 @@ def _code(text: str) -> str:
 
 
 def shifted(text: str, *, is_raised: bool) -> str:
-    """Never as plain digits, which would join the number before them."""
+    """Text as a superscript or subscript. It is never plain digits, which would join the number before them."""
     signs, bare = _RAISED if is_raised else _LOWERED, text.replace(_ESCAPE, "").strip("*")
     if all(sign in signs for sign in bare):
         return "".join(signs[sign] for sign in bare)

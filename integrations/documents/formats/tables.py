@@ -19,7 +19,7 @@ Blocks = Callable[[HtmlElement], list[str]]
 
 
 def holds_data(table: HtmlElement) -> bool:
-    """False of a table that only lays out a page."""
+    """Whether a table holds data, and does not only lay out a page."""
     rows = [_cells(row) for row in _rows(table)]
     if table.get("role") == "presentation" or max(map(len, rows), default=0) < 2:
         return False

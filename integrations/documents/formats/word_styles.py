@@ -40,7 +40,7 @@ class Styles:
         return self.of_run(run, paragraph_style, name) in ("true", "1", "on")
 
     def outline_level(self, paragraph: Node) -> int:
-        """From 1 to 6 for a heading, whatever its style is called. Otherwise 0."""
+        """A heading's level from 1 to 6, whatever its style is called. Any other paragraph's is 0."""
         level = self.of_paragraph(paragraph, "outlineLvl")
         return int(level) + 1 if level in tuple("012345") else 0
 

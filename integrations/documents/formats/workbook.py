@@ -114,7 +114,7 @@ def _digits(number: Decimal, pattern: str) -> str:
 
 
 def _digits_in_place(number: Decimal, parts: list[tuple[str, ...]]) -> str:
-    """For a format such as 000-0000, when the number fills it."""
+    """The number in a format such as 000-0000, or an empty string unless it fills the format."""
     layout = "".join("".join(part) for part in parts)
     if not re.fullmatch(r"[0#() -]+", layout) or number != abs(int(number)):
         return ""

@@ -43,7 +43,7 @@ class Edition(ABC):
 
     @abstractmethod
     def pages(self, space: str, **filters: str) -> Iterator[WikiPage]:
-        """Without their bodies."""
+        """The pages of a space, without their bodies."""
 
     @abstractmethod
     def page(self, key: str) -> WikiPage: ...
@@ -58,7 +58,7 @@ class Edition(ABC):
         return page.ancestors
 
     def is_restricted(self, content: str) -> bool:
-        """By a restriction of its own. Confluence does not show those that it inherits."""
+        """Whether it has a restriction of its own. Confluence does not show those that it inherits."""
         path = f"{self.context}/rest/api/content/{content}/restriction/byOperation/read"
         found = self._api.get(path, expand="restrictions.user,restrictions.group").get("restrictions", {})
         return any(found.get(kind, {}).get("results") != [] for kind in ("user", "group"))

@@ -112,7 +112,7 @@ class Drive(Remote):
             raise
 
     def _allowed(self, facts: Json) -> DriveFile | None:
-        """If its parents lead to a listed folder, with nothing narrowed on the way. Trashed files stay readable."""
+        """The file, if its parents lead to a listed folder with nothing narrowed or trashed on the way."""
         below: Json = facts
         folders: list[str] = []
         while below.get("parents") and not (below.get("trashed") or _is_narrowed(below)) and len(folders) <= MAX_DEPTH:

@@ -41,7 +41,7 @@ class DriveFile:
 
     @property
     def name(self) -> str:
-        """Its path, ending as its format does. A folder named Archive marks it as it would on a disk."""
+        """The file's path, ending as its format does. A folder named Archive marks it as it would on a disk."""
         name, kind = str(self.facts["name"]), str(self.facts["mimeType"])
         # Text with an ending of another kind, such as `prod.env`, is no document.
         is_bare = not PurePosixPath(name).suffix or not (is_readable(name) or kind.startswith("text/"))

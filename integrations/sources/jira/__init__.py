@@ -92,7 +92,7 @@ class Jira(Remote):
         return [issue["key"] for issue in found if not is_restricted(issue)]
 
     def read(self, key: str, unless_version: str = "") -> Document:
-        """Always whole, since who may see a comment, and who wrote it, is not in the version."""
+        """Reads an issue whole each time, since who may see a comment, and who wrote it, is not in the version."""
         if (named := _KEY.fullmatch(key)) and named[1] in self.parts:
             issue = self._api.get(f"{V3}/issue/{key}", fields=",".join(FIELDS), expand="renderedFields")
             # Jira follows an issue that has moved.

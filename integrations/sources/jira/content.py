@@ -15,7 +15,7 @@ FIELDS = (
 
 
 def is_restricted(issue: Json) -> bool:
-    """By a security level or, in a team-managed project, to some roles."""
+    """Whether an issue has a security level or, in a team-managed project, is kept to some roles."""
     fields = issue["fields"]
     roles = (fields.get("issuerestriction") or {}).get("issuerestrictions") or {}
     return bool(fields.get("security")) or any(roles.values())

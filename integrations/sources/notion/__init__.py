@@ -110,7 +110,7 @@ class Notion(Remote):
         return Document(key, "", title_of(database), extent + "\n".join(lines[:PAGE_SIZE]), database["url"])
 
     def _if_any(self, path: str) -> Json:
-        """For an id that may be of another kind of thing, to which Notion answers 400."""
+        """Fetches by an id that may be of another kind of thing, to which Notion answers 400."""
         try:
             found: Json = self._api.json("GET", path)
         except Refused as error:

@@ -29,7 +29,7 @@ class Download:
 
 
 def download(url: str, *, intranet: bool = False, max_bytes: int = MAX_BYTES) -> Download:
-    """With `intranet`, the address's own host may be a private one. No other that it redirects to may."""
+    """Fetches a page. With `intranet`, its own host may be a private one; no other that it redirects to may."""
     deadline, first = time.monotonic() + SECONDS, _parsed(url)
     for _ in range(MAX_REDIRECTS + 1):
         is_own = _parsed(url).netloc == first.netloc

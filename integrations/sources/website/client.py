@@ -44,7 +44,7 @@ class Client(Service):
         return self._follow(url, self._admit_file, {})
 
     def robots(self, *, fresh: bool = False) -> "Protego":
-        """As RFC 9309 has it: without the file all is allowed, and while the server fails to give it, nothing is."""
+        """The site's robots.txt. As in RFC 9309, all is allowed without one, and nothing while the server fails."""
         from protego import Protego
 
         if fresh or not self._robots or time.monotonic() - self._robots[0] > ROBOTS_SECONDS:

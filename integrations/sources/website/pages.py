@@ -80,7 +80,7 @@ def _parse(response: "Response") -> "HtmlElement":
 
 
 def _leads(tree: "HtmlElement", url: str, scope: CrawlScope) -> tuple[FetchedPage, bool]:
-    """Also whether the page sends its readers on at once."""
+    """Where a page leads, and whether it sends its readers on at once."""
     with suppress(ValueError):
         url = urljoin(url, next(iter(tree.xpath("//base/@href")), ""))
 

@@ -20,7 +20,7 @@ class CrawlScope:
         self.url = self.address(HOME)
 
     def key(self, url: str) -> str | None:
-        """None for an address that is not below the site's."""
+        """A page's key, or None for an address that is not below the site's."""
         if not self.is_on_host(url):
             return None
         path = unquote(urlsplit(url).path)

@@ -23,7 +23,7 @@ readers = Needs(Scope.SESSIONS, Scope.READ)
 
 
 def calendar_named(name: str, *kinds: Calendar.Kind) -> Calendar:
-    """For a name in a request's body, where a wrong one is no missing page."""
+    """The calendar that a request's body names. A wrong name there is bad input, and no missing page."""
     try:
         return feeds.named(name, *kinds)
     except NotFound as error:

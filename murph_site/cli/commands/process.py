@@ -34,7 +34,7 @@ def restart() -> None:
 
 
 def _get_ready() -> None:
-    """Here and not in the background, so that errors and downloads are seen and the password stays out of the log."""
+    """Prepares in the foreground, so that errors and downloads are seen and the password stays out of the log."""
     prepare()
     parts.workers()
     show_first_login()
