@@ -13,7 +13,7 @@ from coverage.sessions.scheduling import outlook
 from integrations.channels import names
 from integrations.providers import spend
 from integrations.runtime import runtime
-from murph_site.dashboard import figures, health, standing
+from murph_site.dashboard import figures, headline, health
 from review.queue import decisions
 from review.replies import undelivered
 from safety import versions
@@ -50,7 +50,7 @@ def _coverage() -> dict[str, Any]:
             (cover, ", ".join(names.channel(cover.workspace, key) for key in cover.channels), mode)
             for cover, mode in zip(covers, modes, strict=True)
         ],
-        "standing": standing.now(),
+        "headline": headline.now(),
         "paused": sessions.is_paused(),
         "auto_send_notice": auto_send_notice() if Mode.AUTO_SEND_LOW_RISK in modes else "",
     }

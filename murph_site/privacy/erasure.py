@@ -24,7 +24,7 @@ from integrations.host.files import suggest
 from integrations.jobs import failures
 from integrations.models import ChatName
 from murph_site.models import Attribution, Token
-from murph_site.privacy import journal, mentions, outliving, teammates
+from murph_site.privacy import attributions, journal, mentions, teammates
 from murph_site.privacy.redacting import forget_posts, redact_readers
 from murph_site.privacy.retention import blank_notes
 from murph_site.privacy.said import Said
@@ -72,7 +72,7 @@ def carry_out(workspace: str, actor: str, at: datetime, *, by: str) -> tuple[dic
     calls = _calls_pointing_at(workspace, actor, said)
     runs = Run.objects.filter(Q(message__in=theirs) | (Q(message__in=calls) & ~Q(outcome="", case=None)))
     expired = Attribution.objects.filter(workspace=workspace, actor=actor)
-    quoting = outliving.answers_quoting()(said)
+    quoting = attributions.answers_quoting()(said)
     answers = SavedAnswer.objects.filter(
         Q(origin__run__in=runs) | Q(pk__in=quoting) | Q(pk__in=expired.values("answer"))
     )
@@ -127,7 +127,7 @@ def _calls_pointing_at(workspace: str, actor: str, said: Said) -> list[Message]:
     """Other people's messages whose question is this person's words or files, such as a bare mention below."""
     asked = Message.objects.filter(thread__in=said.threads, run__isnull=False).exclude(actor=actor)
     # A run that has not ended has not yet said whose words it took.
-    recorded = set(outliving.asked_by(workspace, actor).values_list("message", flat=True))
+    recorded = set(attributions.asked_by(workspace, actor).values_list("message", flat=True))
     return [
         message
         for message in asked.select_related("thread", "channel")

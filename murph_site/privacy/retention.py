@@ -14,7 +14,7 @@ from integrations.jobs import failures
 from integrations.models import AuditEntry, OutboxEvent
 from integrations.runtime import runtime
 from murph_site.models import WebhookDelivery
-from murph_site.privacy import outliving
+from murph_site.privacy import attributions
 from review.learning import gaps
 from safety.people import erasure as murphy
 
@@ -65,7 +65,7 @@ def _delete_if_still_quiet(batch: list[int], before: datetime) -> int:
     """On PostgreSQL a message may have arrived since they were listed. Under the lock, no other can."""
     locked = list(Thread.objects.select_for_update().filter(pk__in=batch).values_list("pk", flat=True))
     quiet = list(_quiet_threads(before).filter(pk__in=locked).values_list("pk", flat=True))
-    outliving.attribute(quiet)
+    attributions.attribute(quiet)
     gaps.forget(Run.objects.filter(thread__in=quiet))
     Thread.objects.filter(pk__in=quiet).delete()
     return len(quiet)

@@ -12,7 +12,7 @@ from murph_site.monitoring import heartbeat
 class Headline:
     # good, warn, bad or empty
     tone: str
-    headline: str
+    text: str
     problems: list[str] = field(default_factory=list)
 
 
