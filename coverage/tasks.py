@@ -3,7 +3,7 @@ from celery import shared_task
 from coverage.calendars import feeds
 from coverage.chat import alerts
 from coverage.connections import catch_up, health
-from coverage.delivery import delivery, reminders
+from coverage.delivery import reminders, sending
 from coverage.intake import keeping, overhearing
 from coverage.loop import loop
 from coverage.memory import export
@@ -19,7 +19,7 @@ def handle_run(run_id: int) -> None:
 
 @shared_task
 def deliver_post(post_id: int) -> None:
-    delivery.deliver(post_id)
+    sending.deliver(post_id)
 
 
 @shared_task

@@ -15,7 +15,7 @@ from murph_site.cli import main
 django.setup()
 jobs = resolve_name("integrations.jobs.jobs")
 jobs.LEASE, jobs.REWAKE_SECONDS = timedelta(seconds=4), 2
-resolve_name("coverage.delivery.delivery").LANDING_SECONDS = 1
+resolve_name("coverage.delivery.sending").LANDING_SECONDS = 1
 
 if fault := os.environ.get("FAULT"):
     name, moment, target = fault.split()

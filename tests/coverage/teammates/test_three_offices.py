@@ -16,9 +16,9 @@ DOOMED_WORKER = """
 import os, signal, sys, django, time_machine, murph_site
 time_machine.travel(float(sys.argv[2])).start()
 django.setup()
-from coverage.delivery import delivery
-delivery._confirm = lambda *_: os.kill(os.getpid(), signal.SIGKILL)
-delivery.deliver(int(sys.argv[1]))
+from coverage.delivery import sending
+sending._confirm = lambda *_: os.kill(os.getpid(), signal.SIGKILL)
+sending.deliver(int(sys.argv[1]))
 """
 
 
