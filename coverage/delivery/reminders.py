@@ -4,11 +4,14 @@ import textwrap
 
 from django.utils import timezone
 from django.utils.text import Truncator
+from django.utils.translation import gettext as _
 
-from coverage.models import Action, Post, Reminder
+from coverage.delivery import delivery
+from coverage.models import Action, Reminder
 from coverage.policy.case import Case
 from integrations.db.database import write
 from integrations.jobs import failures, jobs
+from integrations.text.language import answering
 from integrations.text.secrets import mask
 
 QUOTED_CHARACTERS = 300
@@ -33,6 +36,7 @@ def _fire(lease: jobs.Lease[Reminder]) -> None:
             return
         # The words that were screened, and not a later edit.
         asked = Truncator(mask(run.case["question"])).chars(QUOTED_CHARACTERS)
-        note = f"Here is the reminder that you asked for:\n\n{textwrap.indent(asked, '> ', lambda line: True)}"
-        Post.wake(Post.objects.create(thread_id=run.thread_id, note=note, about=run).pk)
+        with answering(asked):
+            lead = _("Here is the reminder that you asked for:")
+        delivery.post_note(run.thread, f"{lead}\n\n{textwrap.indent(asked, '> ', lambda line: True)}", about=run)
         run.events.create(kind="reminded")

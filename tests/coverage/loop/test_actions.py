@@ -102,6 +102,16 @@ def test_a_reminder_fires_once_though_its_session_has_ended(murph, monkeypatch):
     assert reminder.endswith(f"> {REMIND}")
 
 
+def test_a_reminder_comes_in_the_language_of_its_request(murph, model, monkeypatch):
+    model.usual["Draft"] = draft("Gern!", "", "remind") | {"remind_when": "in 2 hours"}
+    murph.cover(profile="yolo")
+    run = murph.ask("Bitte erinnere mich in zwei Stunden daran, die Protokolle zu prüfen.")
+
+    pass_hours(murph, monkeypatch, 3)
+
+    assert murph.replies(run)[-1].startswith("Hier ist die Erinnerung")
+
+
 def test_a_reminder_is_set_only_once_its_promise_is_approved(murph):
     murph.cover()
     run = murph.ask(REMIND)
