@@ -18,6 +18,7 @@ from coverage.runs import retrying, searching
 from coverage.runs.results import LASTING, Result, having_result, with_result
 from integrations.admin.base import Menu, who
 from integrations.admin.pages import PageAdmin, as_id, reporting, require
+from integrations.channels.base import DIRECT
 from integrations.text.words import storable
 
 SHOWN = 40
@@ -48,7 +49,7 @@ class ActivityAdmin(PageAdmin):
             runs=name_askers(runs.defer("case", "retrieved", "action__citations")),
             older=ids[SHOWN - 1] if len(ids) > SHOWN else None,
             outcomes=LASTING,
-            channels=Channel.objects.exclude(key__startswith="@").order_by("name", "key")[:300],
+            channels=Channel.objects.exclude(key__startswith=DIRECT).order_by("name", "key")[:300],
             channel=as_id(request.GET.get("channel")),
             filtered=any(request.GET.values()),
         )

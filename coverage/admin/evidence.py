@@ -5,6 +5,7 @@ from typing import Any
 
 from django.db.models import Q
 
+from coverage.delivery.suggestions import HOLDING
 from coverage.grounding.surroundings import around
 from coverage.models import Citation, Message, Run, Thread
 from coverage.models.chat import name_authors
@@ -26,7 +27,7 @@ class ShownQuote:
 
 def conversation(thread: Thread, *including: int) -> list[Message]:
     """Its newest messages, oldest first. The note that a person will look is left out: the reader is that person."""
-    holding = thread.posts.filter(once__startswith="holding:").values("key")
+    holding = thread.posts.filter(once__startswith=HOLDING).values("key")
     newest = thread.messages.exclude(key__in=holding).reverse().values("pk")[:THREAD_MESSAGES]
     return name_authors(Message.objects.filter(Q(pk__in=newest) | Q(pk__in=including)).select_related("channel"))
 

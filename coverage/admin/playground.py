@@ -9,7 +9,7 @@ from coverage.evaluation import playground
 from coverage.models import Message, Profile, Run, Thread
 from coverage.policy import profiles
 from coverage.runs.results import with_result
-from coverage.sessions.web_channel import WORKSPACE
+from coverage.sessions.web_channel import PLAYGROUND, WORKSPACE
 from integrations.admin.base import Menu, who
 from integrations.admin.pages import PageAdmin, reporting
 from integrations.text.words import storable
@@ -34,7 +34,7 @@ class PlaygroundAdmin(PageAdmin):
                 response = redirect("admin:coverage_thread_changelist")
                 response["Location"] += f"?{urlencode({'thread': key})}"
                 return response
-        threads = Thread.objects.filter(channel__workspace=WORKSPACE, channel__key=playground.CHANNEL, key=key)
+        threads = Thread.objects.filter(channel__workspace=WORKSPACE, channel__key=PLAYGROUND, key=key)
         newest = Message.objects.filter(thread__in=threads).select_related("run__action").reverse()[:SHOWN]
         results = dict(with_result(Run.objects.filter(thread__in=threads)).values_list("message", "result"))
         session = playground.current_session()

@@ -10,11 +10,12 @@ from coverage.chat import wording
 from coverage.delivery import delivery, outgoing, suggestions
 from coverage.delivery.suggestions import HOLDING
 from coverage.intake import addressing
-from coverage.models import Action, Gate, Handoff, Mode, Outcome, Post, Run, Session, Teammate, WayIn
-from coverage.policy.profiles import policy_for
+from coverage.models import Action, Gate, Handoff, Mode, Outcome, Post, Run, Teammate, WayIn
+from coverage.policy.profiles import Policy
+from coverage.runs.run_policy import policy_of
 from coverage.sessions import sessions
 from coverage.sessions.scheduling import outlook
-from coverage.sessions.web_channel import PLAYGROUND, WORKSPACE
+from coverage.sessions.web_channel import WORKSPACE, is_playground
 from integrations.channels.base import Link
 
 # After these, nobody waits for Murph.
@@ -77,8 +78,8 @@ def on_outcome(run: Run, helper: Helper | None, *, alerts: list[Post]) -> Note |
         return None
     if run.gate in SETTLED or not may_tell(run) or addressing.teammates_after(run.message).exists():
         return None
-    has_news = run.suggested or alerts or run.gate == Gate.PERSON_WANTED
-    if (kind := _kind(run)) is None or (kind == WAITS and not has_news and _told_to_wait(run)):
+    adds_something = run.suggested or alerts or run.gate == Gate.PERSON_WANTED
+    if (kind := _kind(run)) is None or (kind == WAITS and not adds_something and _told_to_wait(run)):
         return None
     with wording.for_writer_of(run.message):
         said = {
@@ -140,12 +141,10 @@ def on_handoff(run: Run, helper: Helper | None, name: str) -> Note | None:
 
 
 def may_tell(run: Run) -> bool:
-    channel = run.thread.channel
-    return run.way_in != WayIn.OVERHEARD and are_on([run.session, *sessions.covering(channel.workspace, channel.key)])
+    return run.way_in != WayIn.OVERHEARD and are_on(policy_of(run))
 
 
-def are_on(covering: list[Session]) -> bool:
-    policy = policy_for(covering)
+def are_on(policy: Policy) -> bool:
     return policy.holding_note and policy.mode != Mode.DRY_RUN
 
 
@@ -194,7 +193,7 @@ def _unread_files(run: Run) -> str:
 
 
 def _next_step(run: Run, helper: Helper | None, *, queued: bool = False) -> str:
-    if (run.thread.channel.workspace, run.thread.channel.key) == (WORKSPACE, PLAYGROUND):
+    if is_playground(run.thread.channel):
         return ""  # Nobody is given a trial question.
     if not helper:
         return wording.line("" if queued else _("I have left it for the team."), _return_time(run))

@@ -9,6 +9,7 @@ from coverage.chat import notes, wording
 from coverage.delivery import delivery
 from coverage.intake.gateway import NOT_COVERED
 from coverage.models import Channel, Message, Post, Session
+from coverage.policy.profiles import policy_for
 from coverage.sessions import sessions
 from integrations.db.database import write
 
@@ -31,7 +32,7 @@ def explain_silence(message_id: int) -> None:
         return
     channel, uncovered = message.channel, message.skip_reason == NOT_COVERED
     # With no session, the configured profile says whether Murph posts notes.
-    if not notes.are_on(sessions.covering(channel.workspace, channel.key) or [Session()]):
+    if not notes.are_on(policy_for(sessions.covering(channel.workspace, channel.key) or [Session()])):
         return
     with wording.for_writer_of(message):
         if uncovered:

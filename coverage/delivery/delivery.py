@@ -78,6 +78,12 @@ def amend(
     return _queue(thread_id=post.thread_id, amends=post, **_content(text, links, buttons, provenance))
 
 
+def shows(post: Post, text: str, buttons: Iterable[Button]) -> bool:
+    """Whether a note has this text and these buttons, once its changes are out."""
+    latest = post.amendments.order_by("pk").last() or post
+    return (latest.note, latest.buttons) == (mask(storable(text)), [*map(asdict, buttons)])
+
+
 def retract(post: Post) -> Post:
     return _queue(thread_id=post.thread_id, amends=post)
 

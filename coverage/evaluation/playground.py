@@ -13,7 +13,6 @@ from coverage.sessions.web_channel import PLAYGROUND, WORKSPACE
 from integrations.channels.base import MAX_MESSAGE_CHARACTERS, Address, ChatMessage
 from integrations.errors import MurphError
 
-CHANNEL = PLAYGROUND
 SESSION = timedelta(hours=1)
 
 
@@ -25,22 +24,22 @@ def say(text: str, *, by: str, thread: str, profile: Profile) -> str:
         raise MurphError(f"A message may have {MAX_MESSAGE_CHARACTERS:,} characters; this has {len(text):,}.")
     _cover(profile, by)
     key = uuid4().hex
-    address = Address(WORKSPACE, CHANNEL, thread or key)
+    address = Address(WORKSPACE, PLAYGROUND, thread or key)
     gateway.accept(ChatMessage(address, key, by, text.strip(), timezone.now(), mentions_murph=True))
     return address.thread
 
 
 def real_runs(runs: QuerySet[Run]) -> QuerySet[Run]:
     """Without the playground's: a trial says nothing of what people ask, or of how well Murph answers them."""
-    return runs.exclude(thread__channel__workspace=WORKSPACE, thread__channel__key=CHANNEL)
+    return runs.exclude(thread__channel__workspace=WORKSPACE, thread__channel__key=PLAYGROUND)
 
 
 def real_sessions() -> QuerySet[Session]:
-    return Session.objects.exclude(workspace=WORKSPACE, channels=[CHANNEL])
+    return Session.objects.exclude(workspace=WORKSPACE, channels=[PLAYGROUND])
 
 
 def current_session() -> Session | None:
-    return next((each for each in sessions.covering(WORKSPACE, CHANNEL) if each.channels == [CHANNEL]), None)
+    return next((each for each in sessions.covering(WORKSPACE, PLAYGROUND) if each.channels == [PLAYGROUND]), None)
 
 
 def _cover(profile: Profile, by: str) -> None:
@@ -49,4 +48,4 @@ def _cover(profile: Profile, by: str) -> None:
             return
         sessions.stop(session, by=by)
     ends_at = timezone.now() + SESSION
-    sessions.start(Session(workspace=WORKSPACE, channels=[CHANNEL], profile=profile, ends_at=ends_at), by=by)
+    sessions.start(Session(workspace=WORKSPACE, channels=[PLAYGROUND], profile=profile, ends_at=ends_at), by=by)

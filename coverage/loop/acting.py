@@ -9,14 +9,13 @@ from django.db.models import QuerySet
 from coverage.delivery import delivery
 from coverage.delivery.recheck import is_gone
 from coverage.loop import screening
-from coverage.models import Action, ActionKind, Citation, Mode, Outcome, Run, Thread, WayIn
+from coverage.models import Action, ActionKind, Citation, Outcome, Run, Thread, WayIn
 from coverage.policy.case import Case
 from coverage.policy.gates import Ruling
-from coverage.policy.profiles import policy_for
 from coverage.runs import outcomes, superseding
 from coverage.runs.outcomes import GONE, SUPERSEDED
+from coverage.runs.run_policy import is_dry_run
 from coverage.runs.timeline import Timeline, note
-from coverage.sessions import sessions
 from integrations.db.database import write
 from integrations.db.prepared import insert, prepared
 from integrations.jobs import outbox
@@ -112,15 +111,10 @@ def _locked_revision(thread_id: int) -> QuerySet[Thread, int]:
 
 
 def _give_notice(run: Run, notice: str) -> None:
-    if notice and run.way_in != WayIn.OVERHEARD and not _is_dry_run(run):
+    if notice and run.way_in != WayIn.OVERHEARD and not is_dry_run(run):
         once = f"notice:{run.pk}:{crc32(notice.encode())}"
         with answering(run.message.text):
             delivery.post_note(run.thread, notices.translated(notice), private_to=run.message.actor, once=once)
-
-
-def _is_dry_run(run: Run) -> bool:
-    channel = run.thread.channel
-    return policy_for([run.session, *sessions.covering(channel.workspace, channel.key)]).mode == Mode.DRY_RUN
 
 
 def _store_action(run: Run, proposal: Proposal, ruling: Ruling) -> None:

@@ -1,8 +1,13 @@
+from coverage.models import Channel
 from integrations.channels.base import Address, Outgoing
 
 WORKSPACE = "web"
 # The channel of the admin's playground.
 PLAYGROUND = "playground"
+
+
+def is_playground(channel: Channel) -> bool:
+    return (channel.workspace, channel.key) == (WORKSPACE, PLAYGROUND)
 
 
 class Web:

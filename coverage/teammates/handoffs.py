@@ -12,11 +12,11 @@ from django.utils import timezone
 from coverage.chat import notes
 from coverage.delivery.suggestions import HOLDING
 from coverage.intake import addressing, missed
-from coverage.models import Action, Gate, Handoff, Mode, Offer, Outcome, Run, Teammate, Thread, WayIn
-from coverage.policy.profiles import policy_for
+from coverage.models import Action, Gate, Handoff, Offer, Outcome, Run, Teammate, Thread, WayIn
 from coverage.runs import timeline
+from coverage.runs.run_policy import is_dry_run
 from coverage.sessions import sessions
-from coverage.sessions.web_channel import PLAYGROUND, WORKSPACE
+from coverage.sessions.web_channel import is_playground
 from coverage.teammates import choosing, offers
 from coverage.teammates.choosing import Choice
 from integrations.channels.base import Answer, Interaction, Link
@@ -37,12 +37,11 @@ def open_ones() -> QuerySet[Handoff]:
 
 def wants_a_person(run: Run) -> bool:
     """Whether a run that ended with no reply leaves someone waiting."""
-    channel = run.thread.channel
     return (
         run.gate not in (*notes.SETTLED, Gate.UNSURE_POST)
         and run.way_in != WayIn.OVERHEARD
-        and (channel.workspace, channel.key) != (WORKSPACE, PLAYGROUND)
-        and policy_for([run.session, *sessions.covering(channel.workspace, channel.key)]).mode != Mode.DRY_RUN
+        and not is_playground(run.thread.channel)
+        and not is_dry_run(run)
         and _is_open(run)
     )
 
@@ -190,7 +189,7 @@ def _attempt(lease: jobs.Lease[Handoff]) -> None:
     if _is_settled(handoff) or timezone.now() >= _expiry(handoff):
         return _close(handoff)
     choice, links = _choose(handoff)
-    note = _news_for_the_asker(handoff, choice)
+    note = _note_for_the_asker(handoff, choice)
     with write(durable=True):
         _go_to(lease, choice, links)
         notes.post(note)
@@ -209,7 +208,7 @@ def _choose(handoff: Handoff) -> tuple[Choice | None, list[Link]]:
     return choice, offers.links_for(handoff.run, choice.teammate) if choice and choice.at_work else []
 
 
-def _news_for_the_asker(handoff: Handoff, choice: Choice | None) -> notes.Note | None:
+def _note_for_the_asker(handoff: Handoff, choice: Choice | None) -> notes.Note | None:
     """They hear of a wait, and not of each step from one teammate to the next."""
     if choice and choice.at_work and handoff.state == State.WAITING and _was_handed_back(handoff):
         return notes.on_handoff(

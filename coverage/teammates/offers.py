@@ -1,6 +1,5 @@
 """The direct message that asks a teammate to take a question. It quotes nothing: the link leads to the words."""
 
-from dataclasses import asdict
 from datetime import datetime
 
 from coverage.chat import accounts, wording
@@ -8,17 +7,17 @@ from coverage.chat.links import admin_link
 from coverage.delivery import delivery
 from coverage.intake import platform_state
 from coverage.models import Action, Handoff, Offer, Run, Teammate
+from coverage.sessions.reviewers import PERMISSION
 from integrations.channels.base import Button, Link
 
 TAKE, DECLINE = "handoff.take", "handoff.decline"
-REVIEWS = "review.decide_queuedreply"
 
 
 def links_for(run: Run, teammate: Teammate) -> list[Link]:
     """Links to the question, and to its draft for a reviewer. It may call the platform."""
     links = [Link("Open the question", url)] if (url := platform_state.link(run.message)) else []
     draft = Action.objects.filter(run=run, state=Action.State.QUEUED).first()
-    if draft and (user := accounts.user_for(teammate.workspace, teammate.actor)) and user.has_perm(REVIEWS):
+    if draft and (user := accounts.user_for(teammate.workspace, teammate.actor)) and user.has_perm(PERMISSION):
         links.append(admin_link("Review the draft", "admin:coverage_run_change", draft.run_id))
     return links
 
@@ -45,8 +44,7 @@ def update(handoff: Handoff) -> None:
         if not (post := offer.post) or post.error:
             continue
         text, buttons = _message(offer, handoff)
-        shown = post.amendments.order_by("pk").last() or post
-        if (shown.note, shown.buttons) != (text, [*map(asdict, buttons)]):
+        if not delivery.shows(post, text, buttons):
             delivery.amend(post, text, links=[Link(**each) for each in post.links], buttons=buttons)
 
 

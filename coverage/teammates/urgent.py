@@ -12,6 +12,7 @@ from coverage.models import Action, Gate, Message, Mode, Post, Run, Session, Thr
 from coverage.policy import topics
 from coverage.policy.case import Case
 from coverage.policy.profiles import policy_for
+from coverage.runs.run_policy import is_dry_run
 from coverage.sessions import sessions
 from coverage.teammates import choosing, hours
 from integrations.channels.base import Link
@@ -37,7 +38,7 @@ def alert(run: Run) -> list[Post]:
         return []
     if not (people := _contacts_of(covering)):
         return []
-    if policy_for([run.session, *covering]).mode == Mode.DRY_RUN or not choosing.case_of(run).urgent:
+    if is_dry_run(run) or not choosing.case_of(run).urgent:
         return []
     links = [Link("Open the question", platform_state.link(run.message))]
     if draft := Action.objects.filter(run=run, state=Action.State.QUEUED).first():

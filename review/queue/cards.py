@@ -1,6 +1,6 @@
 """Queued drafts and unanswered questions as chat messages with buttons."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 
 from django.utils.text import Truncator
 
@@ -9,8 +9,8 @@ from coverage.chat.links import admin_link
 from coverage.delivery import audience, delivery
 from coverage.gathering.question import pointed_at
 from coverage.intake import platform_state
-from coverage.models import Action, ChatAccount, Message, Post, Thread
-from coverage.runs.outcomes import SUPERSEDED
+from coverage.models import Action, ChatAccount, Message, Thread
+from coverage.runs import superseding
 from coverage.sessions import sessions
 from coverage.sessions.reviewers import PERMISSION
 from coverage.teammates import choosing, handoffs
@@ -65,7 +65,7 @@ def show(action_id: int) -> None:
                 about=action.run,
                 provenance=provenance,
             )
-            if not _shows(post, card):
+            if not delivery.shows(post, card.text, card.buttons):
                 delivery.amend(post, card.text, links=card.links, buttons=card.buttons, provenance=provenance)
 
 
@@ -153,7 +153,7 @@ def _card(action: Action, question_url: str, *, in_full: bool) -> Card:
     if not in_full:
         return Card("A reply waits for review." if waits else "This review is closed.", (desk,))
     question = action.run.message
-    joined = Message.objects.filter(run__superseded_by=action.run, run__gate=SUPERSEDED.gate, deleted=False)
+    joined = superseding.taken_over(action.run)
     asked = "\n".join(map(_quote, [*filter(None, [pointed_at(question)]), *joined[:NEARBY_MESSAGES], question]))
     links = (desk, Link("Open the thread", question_url)) if question_url else (desk,)
     if open_question:
@@ -193,8 +193,3 @@ def _quote(message: Message) -> str:
     text = " ".join(mask(message.text).replace("```", "`").split()) or "(no text)"
     files = f" (attachments: {len(message.files)})" if message.files else ""
     return f"> **{wording.plain(message.author) or 'Someone'}:** {Truncator(text).chars(QUOTED_CHARACTERS)}{files}"
-
-
-def _shows(post: Post, card: Card) -> bool:
-    latest = post.amendments.order_by("pk").last() or post
-    return (latest.note, latest.buttons) == (mask(card.text), [*map(asdict, card.buttons)])
