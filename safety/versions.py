@@ -4,10 +4,9 @@ from collections.abc import Mapping
 from typing import Any
 from uuid import uuid4
 
-from django.core.exceptions import ValidationError
-
 from integrations.audit import audit
 from integrations.db.database import write
+from integrations.db.validating import as_murph_error
 from integrations.errors import Conflict, MurphError
 from integrations.text.words import storable
 from safety.models import Rules, Version
@@ -77,10 +76,8 @@ def tune(values: Mapping[str, Any], *, by: str) -> None:
             return
         for name, (_, new) in changes.items():
             setattr(rules, name, new)
-        try:
+        with as_murph_error():
             rules.full_clean()
-        except ValidationError as error:
-            raise MurphError(" ".join(error.messages)) from error
         rules.save(update_fields=list(changes))
         kind = Version.Change.PATTERN if changes.keys() <= {*WORD_LISTS, *CARE} else Version.Change.TUNING
         version = bump(kind, " ".join(_describe(name, *change) for name, change in changes.items()), by=by)

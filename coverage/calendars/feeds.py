@@ -4,7 +4,6 @@ import re
 from datetime import timedelta
 from typing import Any
 
-from django.core.exceptions import ValidationError
 from django.utils import timezone
 
 from coverage.calendars.parsing import parse
@@ -12,6 +11,7 @@ from coverage.models import Calendar, Schedule, Session
 from integrations.audit import audit
 from integrations.db import database
 from integrations.db.database import write
+from integrations.db.validating import as_murph_error
 from integrations.errors import Conflict, MurphError, NotFound
 from integrations.host.files import suggest
 from integrations.jobs import jobs, outbox
@@ -34,10 +34,8 @@ def named(name: str, *kinds: Calendar.Kind) -> Calendar:
 
 def try_out(calendar: Calendar, url: str) -> None:
     """Reads the feed into the calendar, without saving it, so that a wrong address is refused at once."""
-    try:
+    with as_murph_error():
         calendar.clean_fields()
-    except ValidationError as error:
-        raise MurphError(" ".join(error.messages)) from error
     others = Calendar.objects.exclude(pk=calendar.pk).only("name")
     if twin := next((each for each in others if each.secret_name == calendar.secret_name), None):
         raise Conflict(f"A calendar named '{twin}' exists. Choose another name.")

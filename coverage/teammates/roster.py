@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 
-from django.core.exceptions import ValidationError
 from django.db import IntegrityError
 from django.utils import timezone
 
@@ -14,6 +13,7 @@ from coverage.teammates import handoffs
 from integrations.audit import audit
 from integrations.channels.base import Personal
 from integrations.db.database import write
+from integrations.db.validating import as_murph_error
 from integrations.errors import Conflict, MurphError
 from integrations.runtime import runtime
 from integrations.text.words import storable, words
@@ -34,10 +34,8 @@ def check(teammate: Teammate) -> None:
     teammate.hours = str(week)
     teammate.days_off = parse_days(teammate.days_off, timezone.now().astimezone(week.zone).date())
     teammate.subjects, teammate.calendar_names = _phrases(teammate.subjects), _phrases(teammate.calendar_names)
-    try:
+    with as_murph_error():
         teammate.clean_fields()
-    except ValidationError as error:
-        raise MurphError(" ".join(error.messages)) from error
 
 
 def save(teammate: Teammate, *, by: str, calendars: Iterable[Calendar] | None = None) -> Teammate:

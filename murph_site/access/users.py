@@ -7,11 +7,11 @@ from contextlib import contextmanager
 from django.contrib.auth import SESSION_KEY, password_validation
 from django.contrib.auth.models import Group, User
 from django.contrib.sessions.models import Session
-from django.core.exceptions import ValidationError
 from django.utils import timezone
 
 from integrations.audit import audit
 from integrations.db.database import write
+from integrations.db.validating import as_murph_error
 from integrations.errors import Conflict, MurphError, NotFound
 from integrations.host.files import suggest
 from murph_site.access.groups import ADMIN
@@ -133,17 +133,13 @@ def _give_roles(user: User, roles: Sequence[str]) -> None:
 
 def _give_password(user: User, password: str) -> str:
     password = password or secrets.token_urlsafe(12)
-    try:
+    with as_murph_error():
         password_validation.validate_password(password, user)
-    except ValidationError as error:
-        raise MurphError(" ".join(error.messages)) from error
     user.set_password(password)
     return password
 
 
 def _save(user: User) -> None:
-    try:
+    with as_murph_error():
         user.full_clean()
-    except ValidationError as error:
-        raise MurphError(" ".join(error.messages)) from error
     user.save()
