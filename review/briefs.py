@@ -23,8 +23,8 @@ from review.models import Brief, Closure
 from review.replies import unanswered, undelivered
 from review.replies.undelivered import Undelivered
 
-# A session that ended longer ago than this, while Murph was down, is no longer news.
-NEWS_FOR = timedelta(days=3)
+# A session that ended longer ago than this, while Murph was down, is not announced.
+ANNOUNCED_WITHIN = timedelta(days=3)
 
 
 @dataclass(frozen=True)
@@ -101,7 +101,7 @@ def close(session: Session, run_ids: Iterable[int], *, by: str) -> None:
 def announce_ended() -> None:
     now = timezone.now()
     ended = Q(stopped_at__gt=F("starts_at")) | Q(stopped_at=None, ends_at__lte=now)
-    recent = playground.real_sessions().filter(ended, ends_at__gt=now - NEWS_FOR, brief=None)
+    recent = playground.real_sessions().filter(ended, ends_at__gt=now - ANNOUNCED_WITHIN, brief=None)
     for session in recent:
         _announce(session)
 

@@ -26,7 +26,7 @@ class ShownQuote:
 
 
 def conversation(thread: Thread, *including: int) -> list[Message]:
-    """Its newest messages, oldest first. The note that a person will look is left out: the reader is that person."""
+    """A thread's newest messages, oldest first, less the note that a person will look: the reader is that person."""
     holding = thread.posts.filter(once__startswith=HOLDING).values("key")
     newest = thread.messages.exclude(key__in=holding).reverse().values("pk")[:THREAD_MESSAGES]
     return name_authors(Message.objects.filter(Q(pk__in=newest) | Q(pk__in=including)).select_related("channel"))

@@ -132,7 +132,7 @@ def on_failed_alert(run: Run) -> Note | None:
 
 
 def on_handoff(run: Run, helper: Helper | None, name: str) -> Note | None:
-    """The note for a change in the run's hand-over. With no helper, everyone has been asked."""
+    """The note for a change in the run's handoff. With no helper, everyone has been asked."""
     if not may_tell(run):
         return None
     with wording.for_writer_of(run.message):

@@ -39,7 +39,7 @@ class Scripted:
 
 
 def script(draft: Draft, inquiry: Inquiry, gathered: Gathered) -> Scripted | None:
-    """In the asker's language, where there is a catalogue for it."""
+    """The words of a reminder or a redirect, in the asker's language where there is a catalogue for it."""
     if draft.action not in (ActionKind.REMIND, ActionKind.REDIRECT):
         return None
     with answering(inquiry.question):

@@ -30,7 +30,7 @@ def say(text: str, *, by: str, thread: str, profile: Profile) -> str:
 
 
 def real_runs(runs: QuerySet[Run]) -> QuerySet[Run]:
-    """Without the playground's: a trial says nothing of what people ask, or of how well Murph answers them."""
+    """The runs outside the playground, whose trials say nothing of what people ask or how well Murph answers."""
     return runs.exclude(thread__channel__workspace=WORKSPACE, thread__channel__key=PLAYGROUND)
 
 

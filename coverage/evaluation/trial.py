@@ -74,7 +74,7 @@ def run(runtime: Runtime) -> ModelTrial | None:
 
 
 def _failures(model: Model) -> Iterator[str]:
-    """Lazily, since each call to a model of one's own can take many seconds."""
+    """The model's failures, found lazily, since each call to a model of one's own can take many seconds."""
     held = 0
     for pair in pairs():
         if _approves(model, pair, pair.tampered):

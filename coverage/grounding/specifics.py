@@ -34,7 +34,7 @@ _CALENDAR = re.compile(
 
 
 def missing_links(text: str, source: str) -> list[str]:
-    """Those in code are left to `missing_code`: no chat client follows them."""
+    """The text's links that the source lacks. Those in code are left to `missing_code`: no client follows them."""
     known = {form for link in _links(_unescaped(source)) for form in (link, link.partition("/")[0])}
     return sorted(link for link in _links(_without_code(text)) - known if not _FILE.fullmatch(link))
 
@@ -64,7 +64,7 @@ def missing_names(text: str, source: str) -> list[str]:
 
 
 def prose(text: str) -> str:
-    """Without the links, code and ids, whose digits are no figures."""
+    """The text without its links, code and ids, whose digits are no figures."""
     return _ID.sub(";", without_links(_CODE.sub(";", text)))
 
 
@@ -87,7 +87,7 @@ def _without_code(text: str) -> str:
 
 
 def _unescaped(source: str) -> str:
-    """Both as it is written and as it reads."""
+    """The source, both as it is written and as it reads."""
     return source + "\n" + tidy(source).replace("&amp;", "&").replace("\\_", "_")
 
 

@@ -127,7 +127,7 @@ def _more_names() -> Iterator[tuple[str, str, bool]]:
 
 
 def _any_of(names: Iterable[str], *, whole: bool = True) -> str:
-    """The longest first. With no names, it matches nothing."""
+    """A pattern for these names, the longest first. With no names, it matches nothing."""
     ordered = sorted(names, key=len, reverse=True)
     ends = (r"(?![^\W\d])" if whole and name[-1].isalpha() and not _OPEN_ENDED.search(name) else "" for name in ordered)
     return "|".join(re.escape(name) + end for name, end in zip(ordered, ends, strict=True)) or "(?!)"

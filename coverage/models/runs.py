@@ -60,7 +60,7 @@ class Run(Job):
 
     @property
     def handoff(self) -> "Handoff | None":
-        """Its newest. For many runs, prefetch `handoffs__teammate`."""
+        """The run's newest handoff. For many runs, prefetch `handoffs__teammate`."""
         return max(self.handoffs.all(), key=lambda handoff: handoff.pk, default=None)
 
     @property
@@ -69,7 +69,7 @@ class Run(Job):
 
     @property
     def question(self) -> str:
-        """Its message, or the one that a message such as "^" points at."""
+        """The text of the run's message, or the one that a message such as "^" points at."""
         text = self.message.text
         is_call = not self.message.deleted and pointing.only_calls(text)
         return str(self.case["question"]) if is_call and self.case else text

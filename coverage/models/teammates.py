@@ -68,7 +68,7 @@ class Handoff(Job):
         default_permissions = ()
 
     def __str__(self) -> str:
-        return f"The hand-over of run {self.run_id}"
+        return f"The handoff of run {self.run_id}"
 
 
 class Offer(models.Model):

@@ -8,7 +8,7 @@ from coverage.runs import timeline
 
 
 def taken_over(run: Run) -> QuerySet[Message]:
-    """Oldest first, however long the thread has grown since."""
+    """The messages that a run superseded and so answers, oldest first, however long the thread has grown since."""
     return Message.objects.filter(run__superseded_by=run, run__gate=Gate.SUPERSEDED, deleted=False)
 
 

@@ -1,1 +1,1 @@
-"""The people who get what Murph cannot do: their hours, hand-overs, and urgent alerts."""
+"""The people who get what Murph cannot do: their hours, handoffs, and urgent alerts."""

@@ -44,7 +44,7 @@ def about(teammate: Teammate, calendar: Calendar) -> list[Event]:
 
 @lru_cache(maxsize=16)
 def _by_teammate(calendar: Calendar, version: tuple[int, datetime | None], known: Known) -> Mapping[int, list[Event]]:
-    """Sorted once for the whole team, and again when the feed is read or a name changes."""
+    """Each teammate's events, worked out again only when the feed is read or a name changes."""
     found = defaultdict(list)
     for event in events.of(calendar):
         for pk in named_in(event, known):

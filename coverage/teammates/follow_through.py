@@ -1,4 +1,4 @@
-"""What follows when a question is left without a reply: the alert, the hand-over, and the word to its asker."""
+"""What follows when a question is left without a reply: the alert, the handoff, and the word to its asker."""
 
 from datetime import datetime
 

@@ -47,7 +47,7 @@ def wants_a_person(run: Run) -> bool:
 
 
 def start(run: Run) -> Handoff | None:
-    """Hands over a run that ended with no reply, or joins its asker's open hand-over in the thread. Safe to repeat."""
+    """Hands over a run that ended with no reply, or joins its asker's open handoff in the thread. Safe to repeat."""
     team = Teammate.objects.filter(workspace=run.thread.channel.workspace, enabled=True)
     if not (team.exists() and wants_a_person(run)):
         return None
@@ -113,7 +113,7 @@ def on_click(click: Interaction) -> Answer:
 
 
 def settle(thread_id: int) -> None:
-    """Close the thread's hand-overs that nobody waits on any more."""
+    """Close the thread's handoffs that nobody waits on any more."""
     for handoff in open_ones().filter(run__thread=thread_id):
         if _is_settled(handoff):
             _close(handoff)
@@ -133,14 +133,14 @@ def reconsider(workspace: str = "") -> None:
 
 
 def release_all(teammate: Teammate) -> None:
-    """Call this in the transaction that removes them."""
+    """Pass on a teammate's questions. Call this in the transaction that removes them."""
     for handoff in open_ones().filter(teammate=teammate):
         _release(_lock(handoff))
     reconsider(teammate.workspace)
 
 
 def skip_unreachable(post_id: int) -> None:
-    """Their direct messages are closed, or their account is."""
+    """Move on from a teammate whose offer failed, since their direct messages or their account is closed."""
     for offer in Offer.objects.filter(post=post_id).select_related("handoff"):
         with suppress(Conflict), write():
             if (handoff := _lock(offer.handoff)).state == State.OFFERED and handoff.teammate_id == offer.teammate_id:
@@ -209,7 +209,7 @@ def _choose(handoff: Handoff) -> tuple[Choice | None, list[Link]]:
 
 
 def _note_for_the_asker(handoff: Handoff, choice: Choice | None) -> notes.Note | None:
-    """They hear of a wait, and not of each step from one teammate to the next."""
+    """An asker hears of a wait, and not of each step from one teammate to the next."""
     if choice and choice.at_work and handoff.state == State.WAITING and _was_handed_back(handoff):
         return notes.on_handoff(
             handoff.run, notes.Helper.named(choice.teammate, handoff), f"asked:{choice.teammate.pk}"
@@ -222,7 +222,7 @@ def _note_for_the_asker(handoff: Handoff, choice: Choice | None) -> notes.Note |
 
 
 def _was_handed_back(handoff: Handoff) -> bool:
-    """The asker's last word is still that someone has taken it."""
+    """Whether Murph's last note to the asker still says that someone has taken the question."""
     told = handoff.run.notes.filter(once__startswith=HOLDING).order_by("pk").values_list("once", flat=True)
     return ":taken:" in (told.last() or "")
 

@@ -23,7 +23,7 @@ def links_for(run: Run, teammate: Teammate) -> list[Link]:
 
 
 def make(handoff: Handoff, teammate: Teammate, links: list[Link], until: datetime) -> None:
-    """Call this in the transaction that gives the teammate the hand-over."""
+    """Call this in the transaction that gives the teammate the handoff."""
     offer = Offer(handoff=handoff, teammate=teammate, until=until)
     text, buttons = _message(offer, handoff)
     offer.post = delivery.post_note(

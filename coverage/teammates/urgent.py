@@ -84,7 +84,7 @@ def _contacts_of(covering: list[Session]) -> list[str]:
 
 
 def _tell(actor: str, message: Message, links: list[Link]) -> Post:
-    """Once for a thread. The contact may not be in the channel, so it quotes nothing."""
+    """Alert a contact, once for a thread. They may not be in the channel, so the alert quotes nothing."""
     text = "You are the urgent contact, and a message looks like an incident, a lost device or a security report."
     direct = delivery.direct(message.channel.workspace, actor)
     return delivery.post_note(direct, text, links=links, once=f"{INCIDENT}{message.thread_id}")

@@ -32,12 +32,12 @@ def of_reply(action_id: int) -> QuerySet[Post]:
 
 
 def shown(note: Post) -> str:
-    """What it says once its changes are out. Empty if it was retracted or never posted."""
+    """What a note says once its changes are out. Empty if it was retracted or never posted."""
     return "" if note.error else (note.amendments.filter(error="").order_by("pk").last() or note).note
 
 
 def withdraw(notes: Iterable[Post]) -> None:
-    """Their questions are open again. Call this inside a transaction."""
+    """Retract these notes, and open their questions again. Call this inside a transaction."""
     for note in filter(shown, notes):
         # One that still waits is never posted.
         Post.objects.filter(pk=note.pk, key="").update(expires_at=timezone.now())

@@ -82,7 +82,7 @@ class Basis:
 
 
 def sentences_around(citations: Sequence[Citation]) -> list[Statement]:
-    """Of each whole passage: a model may have quoted one sentence, and the next may repeat its figure."""
+    """The sentences of each whole passage: a model may have quoted one sentence, and the next may repeat its figure."""
     return [
         Statement(each.source, each.document, said)
         for each, (before, after) in zip(citations, around(citations), strict=True)

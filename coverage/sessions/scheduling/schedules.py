@@ -27,7 +27,7 @@ TERMS = (*SCOPE, "when", "days_off", "holidays_id", "skipped_days", "enabled")
 
 
 def check(schedule: Schedule, unchecked: Collection[str] = ()) -> None:
-    """Also rewrites the hours and the dates in their standard form, with the time zone."""
+    """Checks a schedule, and rewrites its hours and dates in their standard form, with the time zone."""
     week = parse_week(schedule.when)
     today = timezone.now().astimezone(week.zone).date()
     schedule.when = str(week)
@@ -57,7 +57,7 @@ def save(schedule: Schedule, *, by: str, reviewers: Iterable[User] | None = None
 
 
 def replan(schedule: Schedule) -> None:
-    """After its calendar has changed."""
+    """Fit a schedule's sessions to its calendar, which has changed."""
     with write(durable=True):
         if stored := Schedule.objects.select_for_update(no_key=True).filter(pk=schedule.pk).first():
             # A session whose window still holds stays, with whatever was changed on it.

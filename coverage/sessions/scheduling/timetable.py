@@ -32,7 +32,7 @@ class Timetable:
     skipped_days: frozenset[date] = frozenset()
 
     def windows(self, after: datetime) -> Iterator[Window]:
-        """Without end, in order, and merged where they touch. One that is under way starts at `after`."""
+        """All windows to come, in order, and merged where they touch. One that is under way starts at `after`."""
         joined = None
         for start, end in self._pieces(after.astimezone(self.week.zone).date() - _ONE_DAY):
             if end <= (floor := joined.end if joined else after):

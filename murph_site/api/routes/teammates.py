@@ -105,7 +105,7 @@ def get_week(request: HttpRequest, workspace: Key) -> list[dict[str, Any]]:
 @router.get("/handoffs", response=list[HandoffOut], auth=Needs(Scope.MESSAGES, Scope.READ))
 @paginate
 def list_handoffs(request: HttpRequest, actor: Key | None = None) -> QuerySet[Handoff]:
-    """The open hand-overs. The `web` channel has no direct messages, so its integrator shows them from here."""
+    """The open handoffs. The `web` channel has no direct messages, so its integrator shows them from here."""
     found = handoffs.open_ones().select_related("teammate")
     return found.filter(teammate__actor=actor) if actor else found
 
