@@ -53,11 +53,15 @@ def scratch_home() -> Path:
     """Starts Django, so call it before importing the apps."""
     home = Path(tempfile.mkdtemp(prefix="murph-benchmark-"))
     atexit.register(shutil.rmtree, home)
+    start_django(home)
+    return home
+
+
+def start_django(home: Path) -> None:
     os.environ["MURPH_HOME"] = str(home)
     import_module("murph_site")
     django.setup()
     import_module("murph_site.cli.startup").start()
-    return home
 
 
 def indexed(home: Path, name: str, files: dict[str, str]) -> Path:
