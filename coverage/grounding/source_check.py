@@ -1,7 +1,9 @@
 """Whether a quote still stands in its source."""
 
-from collections.abc import Iterator
+import threading
 from functools import partial
+
+from cachetools import LRUCache
 
 from coverage.grounding.quotes import find_quote
 from coverage.models import Citation
@@ -15,14 +17,19 @@ from integrations.text.secrets import mask
 # Passages of one document that hold the quote's characters, perhaps inside longer words.
 CANDIDATES = 5
 
+_lock = threading.Lock()
+# By a source with its options, a document and a quote: the version that was last read, and whether it held the quote.
+_looked_at: LRUCache[tuple[str, ...], tuple[str, bool]] = LRUCache(5000)
+
 
 def why_stale(citation: Citation, connection: ConnectedSource, place: Place) -> str:
     """Empty while the quote stands, and where there is no way to ask. Raises if the source does not answer."""
     try:
-        texts = list(_texts(citation, connection, place))
+        if isinstance(connection.source, Keyed):
+            return _by_reading(citation, connection)
+        return _by_searching(citation, connection, place)
     except NotFound:
         return gone(citation)
-    return why_not_in(citation, texts) if texts else ""
 
 
 def gone(citation: Citation) -> str:
@@ -30,23 +37,35 @@ def gone(citation: Citation) -> str:
 
 
 def why_not_in(citation: Citation, texts: list[str]) -> str:
-    if find_quote(citation.quote, [Evidence("", "", "", mask(text)) for text in texts]):
-        return ""
+    return "" if find_quote(citation.quote, [Evidence("", "", "", mask(text)) for text in texts]) else _left(citation)
+
+
+def _left(citation: Citation) -> str:
     return f"The quote is no longer in \u201c{citation.label}\u201d."
 
 
-def _texts(citation: Citation, connection: ConnectedSource, place: Place) -> Iterator[str]:
-    """What the cited document says now. One that is unchanged since it was indexed is not parsed again."""
-    if isinstance(connection.source, Keyed):
-        version = _indexed_version(citation)
-        database.release()
-        if read := Reader("").begin(connection, citation.document, version).result():
-            yield read.document.markdown
-            yield from (piece.text for piece in read.pieces)
-    elif isinstance(connection.source, Searchable):
-        database.release()
-        found = start(connection, partial(connection.source.search, citation.quote, place)).result()
-        yield from (each.text for each in found if each.document == citation.document)
+def _by_reading(citation: Citation, connection: ConnectedSource) -> str:
+    """A document that is unchanged since it was indexed, or since the last look, is not parsed again."""
+    key = citation.source, repr(connection.options), citation.document, citation.quote
+    with _lock:
+        last = _looked_at.get(key)
+    version, stands = last or (_indexed_version(citation), True)
+    database.release()
+    if read := Reader("").begin(connection, citation.document, version).result():
+        version = read.document.version
+        stands = not why_not_in(citation, [*(piece.text for piece in read.pieces), read.document.markdown])
+        with _lock:
+            _looked_at[key] = version, stands
+    return "" if stands else _left(citation)
+
+
+def _by_searching(citation: Citation, connection: ConnectedSource, place: Place) -> str:
+    if not isinstance(connection.source, Searchable):
+        return ""
+    database.release()
+    found = start(connection, partial(connection.source.search, citation.quote, place)).result()
+    texts = [each.text for each in found if each.document == citation.document]
+    return why_not_in(citation, texts) if texts else ""
 
 
 def _indexed_version(citation: Citation) -> str:

@@ -1,3 +1,5 @@
+from unittest.mock import Mock
+
 import pytest
 from django.contrib.auth.models import User
 from django.utils import timezone
@@ -5,10 +7,11 @@ from django.utils import timezone
 from coverage.models import Action
 from integrations.channels import names
 from integrations.jobs import jobs
+from integrations.retrieval import reading
 from review.models import Decision, DeskItem
 from review.queue import desk, freshness
 from tests.support.chats import TEAMMATE
-from tests.support.handbook import FACT, QUESTION
+from tests.support.handbook import FACT, HANDBOOK, QUESTION
 
 RUNNERS = "How much memory does a CI runner have?"
 
@@ -195,6 +198,18 @@ def test_a_quote_that_left_its_source_is_noticed_while_it_waits(murph, run, ann)
     ann.press("redraft")
     murph.settle()
     assert "Stale" not in ann.open() and "7 days" in ann.shown("textarea")[0]
+
+
+def test_rechecks_parse_a_document_only_when_it_has_changed(murph, run, monkeypatch):
+    monkeypatch.setattr(reading, "split", split := Mock(wraps=reading.split))
+    looks = []
+    for text in (None, None, "Kept for 7 days.", None, HANDBOOK["ci/logs.md"], None):
+        if text:
+            murph.write("ci/logs.md", text)
+        recheck_queue()
+        looks.append((split.call_count, bool(Action.objects.get().citations[0].stale)))
+
+    assert looks == [(0, False), (0, False), (1, True), (1, True), (2, False), (2, False)]
 
 
 def test_a_recheck_that_finds_nothing_leaves_the_version_alone(murph, run):
