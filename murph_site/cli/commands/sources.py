@@ -1,3 +1,4 @@
+import os
 from typing import Annotated
 
 import typer
@@ -8,6 +9,7 @@ from murph_site.cli import output
 from murph_site.cli.indexing import sync_all, sync_named
 from murph_site.cli.output import AsJson
 from murph_site.cli.startup import BY, start
+from murph_site.monitoring import heartbeat
 from murph_site.setup import sources
 
 app = typer.Typer(name="sources", help="Index and test sources. `murph setup sources` adds one.", no_args_is_help=True)
@@ -25,6 +27,8 @@ def list_sources(as_json: AsJson = False) -> None:
 def sync(names: Annotated[list[str] | None, typer.Argument(help="Default: all.")] = None) -> None:
     """Index sources, and return when done."""
     start()
+    if heartbeat.is_recent():
+        os.nice(10)  # It would take every core from the running server's questions.
     if names:
         sync_named(names)
     else:
