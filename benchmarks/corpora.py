@@ -15,7 +15,6 @@ from typing import Any
 from unittest.mock import patch
 
 import django
-import numpy as np
 
 
 @dataclass(frozen=True)
@@ -46,7 +45,7 @@ def rows(path: Path) -> list[dict[str, Any]]:
 
 
 def corpora(data: Path) -> list[Corpus]:
-    return [_corpus(folder) for folder in sorted(data.iterdir()) if folder.is_dir()]
+    return [corpus_in(folder) for folder in sorted(data.iterdir()) if folder.is_dir()]
 
 
 def scratch_home() -> Path:
@@ -68,18 +67,25 @@ def indexed(home: Path, name: str, files: dict[str, str]) -> Path:
     """Makes these files the only source, and returns their folder."""
     from integrations.index import sync
 
-    folder = home / name
-    for file, text in files.items():
-        (folder / file).parent.mkdir(parents=True, exist_ok=True)
-        (folder / file).write_text(text, encoding="utf-8")
+    folder = written(home / name, files)
     (home / "config.yaml").write_text(json.dumps({"sources": {name: {"kind": "folder", "path": str(folder)}}}))
     if error := sync.sync(name).error:
         raise SystemExit(error)
     return folder
 
 
+def written(folder: Path, files: dict[str, str]) -> Path:
+    for file, text in files.items():
+        (folder / file).parent.mkdir(parents=True, exist_ok=True)
+        (folder / file).write_text(text, encoding="utf-8")
+    return folder
+
+
 def random_vectors() -> AbstractContextManager[object]:
     """Spares a sync the embedding, where a measure does not depend on meaning."""
+    # Not at the top: `murph_site` must first keep NumPy to one thread, or the others' spinning counts as CPU time.
+    import numpy as np
+
     from integrations.encoders.multilingual import DIMENSIONS
     from integrations.index import embedding
 
@@ -89,7 +95,7 @@ def random_vectors() -> AbstractContextManager[object]:
     )
 
 
-def _corpus(folder: Path) -> Corpus:
+def corpus_in(folder: Path) -> Corpus:
     documents = rows(folder / "docs.jsonl.gz")
     # A workplace set keeps its files' paths. The older sets have titles instead.
     names = {row["id"]: f"{number}.md" if "title" in row else row["id"] for number, row in enumerate(documents)}
