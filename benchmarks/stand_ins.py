@@ -21,11 +21,13 @@ class SlowModel(FakeAnthropic):
 
     def __init__(self, delay: float) -> None:
         super().__init__()
-        self.delay, self.bytes = delay, 0
+        self.delay, self.bytes, self.calls = delay, 0, 0
+        # The API holds an answer to its schema, which requires this.
+        self.usual["Draft"] |= {"reading": {"topics": [], "possible_topics": [], "about_now": False}}
 
     async def handle(self, request: web.BaseRequest) -> web.Response:
         size = len(await request.read())
-        self.bytes += size
+        self.bytes, self.calls = self.bytes + size, self.calls + 1
         response = await super().handle(request)
         for kept in self.requests.values():
             del kept[:-1]
