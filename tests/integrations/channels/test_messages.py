@@ -4,7 +4,7 @@ from datetime import timedelta
 
 import pytest
 
-from coverage.intake import missed
+from coverage.intake import missed, naming
 from coverage.models import Message, Run
 from integrations.channels import names
 from integrations.runtime import runtime
@@ -179,6 +179,17 @@ def test_a_forum_posts_title_is_its_question(murph, in_discord):
     murph.settle()
 
     assert "45 days" in in_discord.said(post)[-1]
+
+
+def test_a_crowd_of_unknown_writers_leaves_slacks_look_ups_to_the_guest_check(murph, in_slack):
+    in_slack.cover()
+    for number in range(naming.WRITERS_A_MINUTE + 5):
+        in_slack.say("Morning.", actor=f"UNEW{number}", mention=False)
+
+    murph.settle()
+
+    assert in_slack.fake.calls.count("users.info") == naming.WRITERS_A_MINUTE
+    assert Message.objects.count() == naming.WRITERS_A_MINUTE + 5
 
 
 def test_people_and_channels_arrive_by_name_and_that_is_no_edit(murph, in_slack):
