@@ -135,10 +135,11 @@ def _holds(text: tuple[str, str], phrases: Iterable[str]) -> bool:
     return any(_phrase(phrase)[(form := phrase.startswith("="))] in text[form] for phrase in phrases)
 
 
+@lru_cache(maxsize=8)
 def _forms(text: str) -> tuple[str, str]:
     """A text's stems, and its words as written."""
     plain = words(text)
     return f" {' '.join(stems(plain))} ", f" {' '.join(plain)} "
 
 
-_phrase = lru_cache(maxsize=2048)(_forms)
+_phrase = lru_cache(maxsize=2048)(_forms.__wrapped__)

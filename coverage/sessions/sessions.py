@@ -1,11 +1,13 @@
 """Starting and stopping coverage."""
 
+import json
 from collections.abc import Collection, Iterable
 from datetime import datetime, timedelta
 
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet, TextField
+from django.db.models.functions import Cast
 from django.utils import timezone
 
 from coverage.models import Pause, Session
@@ -143,7 +145,9 @@ def channels_of(scope: Scope) -> list[str]:
 def covering(workspace: str, channel: str) -> list[Session]:
     """The sessions that cover a channel now, newest first."""
     follow_plugins()
-    active = _active(workspace, timezone.now(), runtime.current().config.policy.profile)
+    # The databases differ in how they escape JSON, so only a key that needs no escape narrows the search.
+    listed = quoted if (quoted := json.dumps(channel)) == f'"{channel}"' else ""
+    active = _active(workspace, listed, timezone.now(), runtime.current().config.policy.profile)
     return [session for session in active if channel in channels_of(session)]
 
 
@@ -162,8 +166,9 @@ def is_paused() -> bool:
 
 
 @prepared
-def _active(workspace: str, now: datetime, configured_profile: str) -> QuerySet[Session]:
-    return with_profile_stamps(Session.objects.active(now).filter(workspace=workspace), configured_profile)
+def _active(workspace: str, listed: str, now: datetime, configured_profile: str) -> QuerySet[Session]:
+    active = Session.objects.active(now).filter(workspace=workspace).alias(as_json=Cast("channels", TextField()))
+    return with_profile_stamps(active.filter(Q(as_json__contains=listed) | Q(as_json="[]")), configured_profile)
 
 
 @prepared

@@ -1,5 +1,6 @@
 """Who should get a question next."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
@@ -75,17 +76,7 @@ def is_named_for(teammate: Teammate, sensitive: list[str]) -> bool:
 
 def choose(handoff: Handoff) -> Choice | None:
     """Of those at work now, the best. Else whoever starts first. It may call the platform."""
-    run, now = handoff.run, timezone.now()
-    case, span = case_of(run), Window(now, handoff.created_at + LIFETIME)
-    ranked = []
-    for teammate in _candidates(handoff, now):
-        if shift := next((each for each in hours.shifts(teammate, span) if each.end - each.start > LAST_MINUTES), None):
-            load, last_asked = vars(teammate)["load"], vars(teammate)["last_asked"] or 0
-            ranked.append(
-                ((shift.start, _fit(teammate, case), load, last_asked), Choice(teammate, shift, shift.start <= now))
-            )
-    choices = (choice for _, choice in sorted(ranked, key=lambda each: each[0]))
-    return next((each for each in choices if may_read(each.teammate, run.thread.channel)), None)
+    return next((each for each in _in_order(handoff) if may_read(each.teammate, handoff.run.thread.channel)), None)
 
 
 def may_read(teammate: Teammate, channel: Channel) -> bool:
@@ -99,6 +90,23 @@ def may_read(teammate: Teammate, channel: Channel) -> bool:
 def _ruled_out(policy: Policy) -> set[str]:
     by_rule = (topic for rule in policy.rules if rule.then == Effect.ABSTAIN for topic in rule.topics)
     return {*policy.blocked_topics, *by_rule}
+
+
+def _in_order(handoff: Handoff) -> Iterator[Choice]:
+    """Hours are slow to work out, so those who rank below someone at work are passed over."""
+    now, case = timezone.now(), case_of(handoff.run)
+    team = _candidates(handoff, now)
+    team.sort(key=lambda each: (_fit(each, case), vars(each)["load"], vars(each)["last_asked"] or 0))
+    later = []
+    for teammate in team:
+        shifts = hours.shifts(teammate, Window(now, handoff.created_at + LIFETIME))
+        if not (shift := next((each for each in shifts if each.end - each.start > LAST_MINUTES), None)):
+            continue
+        if shift.start <= now:
+            yield Choice(teammate, shift, at_work=True)
+        else:
+            later.append(Choice(teammate, shift, at_work=False))
+    yield from sorted(later, key=lambda each: each.shift.start)
 
 
 def _candidates(handoff: Handoff, now: datetime) -> list[Teammate]:

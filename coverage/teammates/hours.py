@@ -18,18 +18,18 @@ from coverage.teammates import calendar_names
 LOOKAHEAD = timedelta(days=14)
 
 
-def shifts(teammate: Teammate, span: Window) -> list[Window]:
+def shifts(teammate: Teammate, span: Window) -> Iterator[Window]:
     """Their hours within the span, less their time off."""
     week = parse_week(teammate.hours)
     usual = Timetable(week, skipped_days=dates_in(teammate.days_off)).windows(span.start)
     away = [Window(*event.times(week.zone)) for event in _time_off(teammate)]
-    return [part for shift in within(usual, span) for part in without(shift, away)]
+    return (part for shift in within(usual, span) for part in without(shift, away))
 
 
 def next_shift(teammate: Teammate) -> Window | None:
     """The teammate's next shift, which starts now if they are at work."""
     now = timezone.now()
-    return next(iter(shifts(teammate, Window(now, now + LOOKAHEAD))), None)
+    return next(shifts(teammate, Window(now, now + LOOKAHEAD)), None)
 
 
 def on_call(rota: Calendar, workspace: str, span: Window) -> list[tuple[Window, Teammate | None]]:

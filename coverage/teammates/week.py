@@ -50,7 +50,7 @@ def workspaces() -> list[str]:
 
 def rows(workspace: str, span: Window) -> list[CoverRow]:
     team = Teammate.objects.filter(workspace=workspace, enabled=True)
-    people = [CoverRow(CoverKind.TEAMMATE, each.name, hours.shifts(each, span)) for each in team]
+    people = [CoverRow(CoverKind.TEAMMATE, each.name, [*hours.shifts(each, span)]) for each in team]
     murph = _murph(workspace, span)
     empty = list(hours.without(span, (shift for row in people for shift in row.spans)))
     holes = [hole for each in empty for hole in hours.without(each, (cover for row in murph for cover in row.spans))]

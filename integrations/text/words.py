@@ -50,7 +50,8 @@ def holds(text: str, phrase: str) -> bool:
 
 def stems(plain_words: list[str]) -> list[str]:
     if not hasattr(_local, "stemmer"):  # A stemmer must not be shared between threads.
-        _local.stemmer = Stemmer.Stemmer("english")
+        # With no cache, which gains little, and is slow to purge under a text of many different words.
+        _local.stemmer = Stemmer.Stemmer("english", 0)
     return list(_local.stemmer.stemWords(plain_words))
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any
 
-from django.db.models import Count, Max, QuerySet
+from django.db.models import Count, Max, QuerySet, Value
 from django.utils import timezone
 
 from coverage.delivery import audience
@@ -79,7 +79,7 @@ class SavedAnswers:
         loaded = self._loaded
         if stamp != loaded[0]:
             rows = SavedAnswer.objects.select_related("channel").order_by("-changed_at")
-            answers = list(rows) if stamp else []
+            answers = list(rows)
             loaded = self._loaded = stamp, answers, likeness.matrix([answer.vectors for answer in answers])
         database.release()
         return loaded[1:]
@@ -87,7 +87,8 @@ class SavedAnswers:
 
 @prepared
 def _changes() -> QuerySet[SavedAnswer, Any]:
-    return SavedAnswer.objects.values("audience").annotate(Count("pk"), Max("changed_at")).order_by("audience")
+    """One row, read from the index alone."""
+    return SavedAnswer.objects.values(whole=Value(1)).annotate(Count("pk"), Max("changed_at")).order_by()
 
 
 def _replaces(vectors: Floats, newer: int, older: int) -> bool:

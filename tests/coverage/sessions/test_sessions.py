@@ -24,6 +24,14 @@ def test_a_future_session_covers_nothing_until_it_starts(murph):
     assert murph.say(QUESTION)["run"]
 
 
+@pytest.mark.parametrize("channel", ["100%_help", "hjälp", 'say "help"', "a\\b"])
+def test_a_session_covers_its_channel_whatever_its_name_and_no_other(murph, channel):
+    murph.cover(channel)
+
+    assert murph.say(QUESTION, channel=channel)["run"]
+    assert [murph.say(QUESTION, channel=other)["run"] for other in (channel[:-1], channel.upper())] == [None, None]
+
+
 def test_a_session_at_the_end_of_the_calendar_is_refused(murph):
     response = murph.call("POST", "/sessions", {"workspace": "web", "ends_at": "9999-12-31T23:59:00-12:00"})
 
