@@ -14,6 +14,7 @@ from functools import partial
 from itertools import count
 from statistics import median
 
+import murph_site  # noqa: F401  Before NumPy, whose idle threads would count as work.
 from benchmarks.corpora import scratch_home
 from tests.support import environment
 
@@ -25,7 +26,7 @@ from django.utils import timezone  # noqa: E402
 
 from benchmarks.stand_ins import BusySlack, SlowModel  # noqa: E402
 from coverage.models import Action, Run, Schedule, Session, Teammate  # noqa: E402
-from integrations.jobs import jobs  # noqa: E402
+from integrations.jobs import jobs, periodic  # noqa: E402
 from murph_site.celery import app  # noqa: E402
 from murph_site.runner.parts import SWEEP_SECONDS, load_all  # noqa: E402
 from review.models import DeskItem, SavedAnswer  # noqa: E402
@@ -36,11 +37,9 @@ from tests.support.driver import Murph  # noqa: E402
 from tests.support.handbook import QUESTION  # noqa: E402
 
 REPEATS = 5
-WORDS = (
-    "the a of to and in we it was after before when because but then so job build runner cache deploy branch test "
-    "failed passed slow queue server release change review team morning night again still never timeout network disk"
-).split()
-
+_VOCABULARY = """the a of to and in we it was after before when because but then so job build runner cache deploy branch
+test failed passed slow queue server release change review team morning night again never timeout network disk"""
+WORDS = _VOCABULARY.split()
 # Makes the surroundings of a size, and yields what returns the CPU seconds of one try.
 Case = Callable[["Scene", int], Iterator[Callable[[], float]]]
 
@@ -143,11 +142,11 @@ def waiting_drafts(scene: Scene, size: int) -> Iterator[Callable[[], float]]:
     _copy_draft(size - Action.objects.filter(state=Action.State.QUEUED).count())
     while Action.objects.filter(state=Action.State.QUEUED, desk_item__group=None).exists():
         freshness.tend()
-    periodic = {app.tasks[name]: seconds for name, seconds in jobs.PERIODIC.items()}
+    chores = {app.tasks[name]: seconds for name, seconds in periodic.SECONDS.items()}
 
     def minute() -> float:
         DeskItem.objects.update(next_check_at=timezone.now())
-        return sum(60 / seconds * _seconds(job) for job, seconds in (periodic | {jobs.due: SWEEP_SECONDS}).items())
+        return sum(60 / seconds * _seconds(job) for job, seconds in (chores | {jobs.due: SWEEP_SECONDS}).items())
 
     yield minute
 

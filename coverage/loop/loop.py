@@ -91,9 +91,10 @@ def consider(inquiry: Inquiry) -> acting.Proposal:
 
 def _attempt(lease: jobs.Lease[Run]) -> None:
     timeline = Timeline(lease.job.pk)
+    lease.job.message.thread = lease.job.thread  # It is loaded already, with its channel.
     timeline.note("started", attempt=lease.job.attempts)
     try:
-        with patience.for_one_try(lease.job, timeline):
+        with runtime.held(), patience.for_one_try(lease.job, timeline):
             proposal = consider(inquiry := inquire(lease.job, timeline))
             if proposal.ruling.gate == Gate.NO_ANSWER and not inquiry.run.superseded_by_id:
                 unread.refuse_if_any(inquiry)

@@ -8,6 +8,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -206,10 +207,21 @@ def _stamp(path: Path) -> object:
 
 
 _latest = _Latest()
+_held: ContextVar[Runtime | None] = ContextVar("runtime", default=None)
 
 
 def current() -> Runtime:
-    return _latest.get()
+    return _held.get() or _latest.get()
+
+
+@contextmanager
+def held() -> Iterator[None]:
+    """Inside the block, `current` gives one snapshot, and does not look at the files again."""
+    before = _held.set(current())
+    try:
+        yield
+    finally:
+        _held.reset(before)
 
 
 def problem() -> str:

@@ -38,6 +38,8 @@ def running(parts: Sequence[Part]) -> Iterator[threading.Event]:
     database.release()
     # What is loaded by now stays, and need not be walked by each collection.
     gc.freeze()
+    # Most of a run's objects live for a model call, and the default of 700 would walk them many times over.
+    gc.set_threshold(20_000)
     gc.set_threshold(20_000)
     # Threads here give up the GIL often by themselves. Forced switches only add contention.
     sys.setswitchinterval(0.02)
