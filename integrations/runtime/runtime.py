@@ -76,7 +76,7 @@ class Runtime:
         return spend.today(self.config.timezone) >= cap if self._pinned_over_cap is None else self._pinned_over_cap
 
     def pinned(self) -> "Runtime":
-        """For one run: a draft that reaches the cap must still get its second look."""
+        """A copy for one run, whose spend cap stays as it is: a draft that reaches it still gets its second look."""
         if self.config.model.daily_cap is None:
             return self
         pinned = copy.copy(self)

@@ -11,12 +11,13 @@ from murph_site.models import Attribution
 from murph_site.privacy.redacting import detach_card
 from murph_site.privacy.said import Said
 from review.models import SavedAnswer
+from review.queue.cards import ONCE_PREFIX
 
 
 def attribute(threads: list[int]) -> None:
     """Notes whose words outlive these threads. Call it in the transaction that deletes them."""
     runs = Run.objects.filter(thread__in=threads)
-    cards = Post.objects.filter(about__in=runs, once__startswith="card:").exclude(key="")
+    cards = Post.objects.filter(about__in=runs, once__startswith=ONCE_PREFIX).exclude(key="")
     written = Message.objects.filter(thread__in=threads, from_murph=False).exclude(actor=ERASED)
     if cards.exists() or SavedAnswer.objects.exists():
         quoting = answers_quoting()

@@ -15,6 +15,7 @@ from murph_site.privacy.said import Said
 from review.learning import passed_on
 from review.learning.answers import SOURCE as SAVED
 from review.models import Decision, DeskItem, SavedAnswer
+from review.queue.cards import once_of
 
 WITHDRAWN = Ruling(Outcome.ABSTAINED, "It drew on a message that was erased.", Gate.ERASED)
 WORKING_NOTES = ("grounded", "second_look", "tool_called")
@@ -84,7 +85,7 @@ def _strings(stored: object) -> Iterator[str]:
 def _redact(action: Action) -> None:
     run = action.run
     # Its other notes, such as that a person will look, quote nobody.
-    forget_posts(Post.objects.filter(Q(action=action) | Q(amends__action=action) | Q(about=run, once=_card(action))))
+    forget_posts(Post.objects.filter(Q(action=action) | Q(amends__action=action) | Q(about=run, once=once_of(action))))
     forget_posts(passed_on.of_reply(action.pk))
     WebhookDelivery.objects.filter(run=run).delete()
     Decision.objects.filter(action=action).update(draft="", citations=[])
@@ -103,10 +104,6 @@ def _redact(action: Action) -> None:
 
 def _rewrite_cards(action: Action) -> None:
     """A card also shows what was said in the thread after its question."""
-    if cards := list(Post.objects.filter(about=action.run_id, once=_card(action))):
+    if cards := list(Post.objects.filter(about=action.run_id, once=once_of(action))):
         Post.objects.filter(Q(amends__in=cards) | Q(pk__in=[card.pk for card in cards if not card.key])).delete()
         outbox.publish("action.redacted", action=action.pk)
-
-
-def _card(action: Action) -> str:
-    return f"card:{action.pk}"

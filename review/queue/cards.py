@@ -24,6 +24,7 @@ from review.queue import answering, decisions, freshness
 from review.replies import unanswered, undelivered
 
 TO_REVIEWERS = "direct"
+ONCE_PREFIX = "card:"
 QUOTED_CHARACTERS = 500
 NEARBY_MESSAGES = 3
 # Slack's limit for a form.
@@ -37,6 +38,11 @@ class Card:
     buttons: tuple[Button, ...] = ()
 
 
+def once_of(action: Action) -> str:
+    """The name by which the posts of an action's cards are found."""
+    return f"{ONCE_PREFIX}{action.pk}"
+
+
 def in_use() -> bool:
     return bool(runtime.current().config.review_cards)
 
@@ -45,7 +51,7 @@ def show(action_id: int) -> None:
     """Post an action's cards, or bring them up to date. Safe to repeat."""
     if not (action := Action.objects.select_related("run__thread__channel").filter(pk=action_id).first()):
         return
-    once = f"card:{action.pk}"
+    once = once_of(action)
     posted = [post.thread for post in action.run.notes.filter(once=once)]
     for thread in {*posted, *(_destinations(action) if _needs_cards(action) else [])}:
         in_full, question = _may_see_draft(action, thread), platform_state.link(action.run.message)
