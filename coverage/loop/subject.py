@@ -6,8 +6,6 @@ from coverage.drafting import trust
 from coverage.drafting.draft import Reading
 from coverage.gathering.inquiry import Inquiry
 from coverage.policy import topics
-from coverage.policy.profiles import Policy
-from coverage.policy.terms import Effect
 
 
 class Subject(NamedTuple):
@@ -24,17 +22,13 @@ def subject_of(inquiry: Inquiry, reading: Reading | None, text: str) -> Subject:
     sure, possible = set(reading.topics), set(reading.possible_topics)
     if trust.is_trusted(inquiry.runtime, "draft"):
         # A message can try to talk the model round. Where code plainly sees a blocked topic, a person settles it.
-        if blocked := _blocked(inquiry.policy):
+        if blocked := inquiry.policy.ruled_out_topics:
             possible |= blocked.intersection(topics.find(inquiry.question, "").sure)
         return Subject(_built_in(sure), _built_in(possible - sure), reading.about_now)
     # Alone, a model that has not earned trust can ask for a review, and can refuse nothing.
     found = topics.find(inquiry.question, text)
     possible = (possible | sure | set(found.possible)) - set(found.sure)
     return Subject(found.sure, _built_in(possible), reading.about_now or None)
-
-
-def _blocked(policy: Policy) -> frozenset[str]:
-    return policy.blocked_topics.union(*(rule.topics for rule in policy.rules if rule.then == Effect.ABSTAIN))
 
 
 def _built_in(names: set[str]) -> tuple[str, ...]:

@@ -10,7 +10,7 @@ from django.db.models.functions import Coalesce, Concat
 
 from coverage.models import Mode, Profile, ProfileVersion, Session
 from coverage.policy import library
-from coverage.policy.terms import Rule
+from coverage.policy.terms import Effect, Rule
 from integrations.errors import MurphError, NotFound
 from integrations.host.files import suggest
 from integrations.plugins.registry import Catalogue, catalogue, registered
@@ -44,6 +44,11 @@ class Policy:
             rules=tuple(map(Rule.model_validate, profile.rules)),
             holding_note=profile.holding_note,
         )
+
+    @property
+    def ruled_out_topics(self) -> frozenset[str]:
+        """The topics that it blocks, outright or by a rule."""
+        return self.blocked_topics.union(*(rule.topics for rule in self.rules if rule.then == Effect.ABSTAIN))
 
     def and_also(self, other: "Policy") -> "Policy":
         """The policy that is as strict as both."""

@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterable
 from datetime import datetime, timedelta
 
 from django.contrib.auth.models import User
-from django.core.exceptions import ValidationError
 from django.db.models import Q, QuerySet, TextField
 from django.db.models.functions import Cast
 from django.utils import timezone
@@ -19,6 +18,7 @@ from integrations.channels import names
 from integrations.channels.names import Kind
 from integrations.db.database import write
 from integrations.db.prepared import prepared
+from integrations.db.validating import as_murph_error
 from integrations.errors import Conflict, MurphError, NotFound
 from integrations.jobs import outbox
 from integrations.plugins.registry import registered
@@ -77,10 +77,8 @@ def check_scope(scope: Scope, unchecked: Collection[str] = ()) -> None:
         raise MurphError("To answer mentions of the person who is away, say who they are in chat.")
     if scope.workspace != WORKSPACE and (name := next((each for each in scope.channels if each.startswith("#")), None)):
         raise MurphError(f"Murph has not listed that workspace's channels yet, so it cannot find {name}. Write its id.")
-    try:
+    with as_murph_error():
         scope.full_clean(exclude=unchecked)
-    except ValidationError as error:
-        raise MurphError(" ".join(error.messages)) from error
 
 
 def _resolve_names(scope: Scope) -> None:

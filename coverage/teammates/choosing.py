@@ -11,8 +11,8 @@ from coverage.intake import platform_state
 from coverage.models import Channel, Handoff, Offer, Profile, Run, Teammate
 from coverage.policy import topics
 from coverage.policy.case import Case
-from coverage.policy.profiles import Policy, policy_for
-from coverage.policy.terms import Effect
+from coverage.policy.profiles import Policy
+from coverage.runs.run_policy import policy_of
 from coverage.sessions import sessions
 from coverage.sessions.scheduling.times import Window
 from coverage.sessions.web_channel import WORKSPACE
@@ -52,9 +52,7 @@ def case_of(run: Run) -> Case:
 def sensitive_topics(run: Run, case: Case) -> list[str]:
     if case.safety.at_risk:  # Whatever else it mentions, this is not for their manager or for payroll.
         return [FLAGGED]
-    channel = run.thread.channel
-    policy = policy_for([run.session, *sessions.covering(channel.workspace, channel.key)])
-    wanted = {*PERSONAL, *_ruled_out(policy)}
+    wanted = {*PERSONAL, *policy_of(run).ruled_out_topics}
     doubtful = case.possible_topics + (case.second_look.topics if case.second_look else ())
     found = topics.among(wanted, case.topics, case.question) or topics.among(wanted, doubtful, "")
     if HARASSMENT in topics.among(wanted, case.topics + doubtful, ""):
@@ -65,7 +63,7 @@ def sensitive_topics(run: Run, case: Case) -> list[str]:
 
 def is_sensitive(subject: str) -> bool:
     """Whether this subject would name a teammate for a topic that is sensitive under some profile."""
-    ruled_out = (topic for profile in Profile.objects.all() for topic in _ruled_out(Policy.of(profile)))
+    ruled_out = (topic for profile in Profile.objects.all() for topic in Policy.of(profile).ruled_out_topics)
     return words(subject) in map(words, (*PERSONAL, FLAGGED, *ruled_out))
 
 
@@ -85,11 +83,6 @@ def may_read(teammate: Teammate, channel: Channel) -> bool:
         return platform.may_read(channel.workspace, channel.key, teammate.actor)
     # The web channel has no members: its integrator adds only teammates who may read it.
     return channel.workspace == WORKSPACE or platform_state.place(channel, platform).audience == Audience.TEAM
-
-
-def _ruled_out(policy: Policy) -> set[str]:
-    by_rule = (topic for rule in policy.rules if rule.then == Effect.ABSTAIN for topic in rule.topics)
-    return {*policy.blocked_topics, *by_rule}
 
 
 def _in_order(handoff: Handoff) -> Iterator[Choice]:
