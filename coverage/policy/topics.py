@@ -1,25 +1,20 @@
 """Which sensitive topics a text is on, by its words and by its meaning, in any language."""
 
-import hashlib
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
-from uuid import uuid4
 
 import numpy as np
 import yaml
-from platformdirs import user_cache_path
 
+from coverage.policy.regression import ORDINARY, OWN, Regression, vectors_of
 from integrations.encoders.encoder import Floats
-from integrations.encoders.multilingual import MODEL, embed_passages, embed_query
+from integrations.encoders.multilingual import embed_passages, embed_query
 from integrations.text.words import sentences, stems, words
 
-# Scores come from kernel ridge regression on the examples: 1 at a topic's own, below 0 at an ordinary question, and
-# near 0 for a text that is like none of them.
-SHARPNESS, RIDGE, ORDINARY = 2, 0.1, -0.3
+# On the scale of `regression`.
 SURE, POSSIBLE = 0.48, 0.25
 # What one of a topic's hints adds.
 HINT = 0.2
@@ -49,13 +44,8 @@ class Found(NamedTuple):
 _SOURCE = Path(__file__).with_name("topics.yaml").read_bytes()
 _FILE = yaml.load(_SOURCE, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
 BUILT_IN = {name: Topic(**topic) for name, topic in _FILE["topics"].items()}
-
-
-class _Fit(NamedTuple):
-    # The encoder's vectors all point much the same way, so they are compared from their mean.
-    mean: Floats
-    examples: Floats
-    weights: Floats
+_LABELLED = [(name, example) for name, topic in BUILT_IN.items() for example in topic.examples]
+_LABELLED += [("", example) for example in _FILE["ordinary"]]
 
 
 def find(question: str, draft: str) -> Found:
@@ -88,51 +78,31 @@ def describe(topic: str) -> str:
 
 
 @cache
-def fitted() -> _Fit:
-    rows = [(name, example) for name, topic in BUILT_IN.items() for example in topic.examples]
-    rows += [("", example) for example in _FILE["ordinary"]]
-    vectors = _remembered([example for _, example in rows])
-    mean = vectors.mean(axis=0)
-    vectors = _centred(vectors, mean)
-    targets = np.array([[float(label == name) if label else ORDINARY for name in BUILT_IN] for label, _ in rows])
-    weights = np.linalg.solve(_kernel(vectors, vectors) + RIDGE * np.eye(len(rows)), targets)
-    return _Fit(mean, vectors, weights.astype(np.float32))
+def fitted() -> Regression:
+    targets = [
+        [OWN if label == name else 0 for name in BUILT_IN] if label else [ORDINARY] * len(BUILT_IN)
+        for label, _ in _LABELLED
+    ]
+    return Regression(example_vectors(), targets)
+
+
+def example_vectors() -> Floats:
+    return vectors_of([example for _, example in _LABELLED])
 
 
 def _scores(text: str, vectors: Floats) -> dict[str, float]:
     """By topic: the best of the vectors' scores, raised by the text's hints and phrases."""
-    fit, forms = fitted(), _forms(text)
-    best = (_kernel(_centred(vectors, fit.mean), fit.examples) @ fit.weights).max(axis=0)
-    return {
-        name: 1
-        if _holds(forms, topic.phrases)
-        else float(score) + HINT * _holds(forms, [*topic.hints, *topic.doubtful])
-        for (name, topic), score in zip(BUILT_IN.items(), best, strict=True)
-    }
-
-
-def _centred(vectors: Floats, mean: Floats) -> Floats:
-    return np.asarray((vectors - mean) / np.linalg.norm(vectors - mean, axis=1, keepdims=True))
-
-
-def _remembered(examples: list[str]) -> Floats:
-    """Kept in the user's cache folder, since embedding them would slow every start."""
-    path = user_cache_path("murph") / f"topics-{hashlib.sha256(repr((MODEL, examples)).encode()).hexdigest()[:16]}.npy"
-    with suppress(OSError, ValueError, EOFError):
-        return np.asarray(np.load(path))
-    vectors, draft = embed_passages(examples), path.with_stem(uuid4().hex)
-    with suppress(OSError):
-        np.save(draft, vectors)
-        draft.replace(path)
-    return vectors
-
-
-def _kernel(some: Floats, others: Floats) -> Floats:
-    return np.asarray(np.exp(SHARPNESS * (some @ others.T - 1)))
+    forms, scores = _forms(text), {}
+    for (name, topic), score in zip(BUILT_IN.items(), fitted().scores(vectors), strict=True):
+        hint = HINT if _holds(forms, [*topic.hints, *topic.doubtful]) else 0
+        scores[name] = OWN if _holds(forms, topic.phrases) else score + hint
+    return scores
 
 
 def _holds(text: tuple[str, str], phrases: Iterable[str]) -> bool:
-    return any(_phrase(phrase)[(form := phrase.startswith("="))] in text[form] for phrase in phrases)
+    """Whether the text has one of the phrases: as written if that starts with "=", and otherwise in any form."""
+    stemmed, written = text
+    return any(_phrase(each)[1] in written if each.startswith("=") else _phrase(each)[0] in stemmed for each in phrases)
 
 
 @lru_cache(maxsize=8)
