@@ -21,7 +21,7 @@ from coverage.loop.suggesting import suggest
 from coverage.models import ActionKind, Gate, Message, Outcome, Run, WayIn
 from coverage.policy.case import Case, Safety
 from coverage.policy.gates import decide
-from coverage.policy.person_requests import asks_for_a_person
+from coverage.policy.person_requests import wants_a_person
 from coverage.policy.profiles import policy_for
 from coverage.runs import superseding
 from coverage.runs.timeline import Timeline
@@ -150,7 +150,7 @@ def _newest(thread_id: int) -> QuerySet[Message]:
 
 
 def _draft(inquiry: Inquiry, gathered: Gathered, screening: Screening) -> Draft:
-    if asks_for_a_person(inquiry.question):
+    if wants_a_person(inquiry.question):
         return Draft.abstain("")
     if model := inquiry.runtime.model("draft"):
         return compose(model, inquiry, gathered, may_use_tools=lambda: not screening.verdict().stops_drafting)
@@ -195,6 +195,7 @@ def _case(
         topics=subject.topics,
         possible_topics=subject.possible_topics,
         about_now=subject.about_now,
+        wants_person=draft.action == ActionKind.ABSTAIN and wants_a_person(inquiry.question),
         grounding_problems=tuple(grounding.problems),
         rests_on_chat=any(evidence.from_chat for evidence in grounding.cited),
         rests_on_outsiders=any(evidence.untrusted for evidence in grounding.cited),

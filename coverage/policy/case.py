@@ -58,6 +58,8 @@ class Case(Frozen):
     possible_topics: tuple[str, ...] = ()
     # A model's reading. Without one, the question's phrases decide.
     about_now: bool | None = None
+    # The question asks for a person, in whatever words.
+    wants_person: bool = False
     grounding_problems: tuple[str, ...] = ()
     rests_on_chat: bool = False
     rests_on_outsiders: bool = False

@@ -61,7 +61,7 @@ def safety_flag(case: Case, policy: Policy) -> Ruling | None:
 
 
 def person_wanted(case: Case, policy: Policy) -> Ruling | None:
-    if not asks_for_a_person(case.question):
+    if not (case.wants_person or asks_for_a_person(case.question)):
         return None
     return hold("The asker wants a person. Write the reply, or reject this to close it.")
 

@@ -1,9 +1,19 @@
-"""Whether a message asks for a person, in the six languages of Murph's notes."""
+"""Whether a message asks for a person: by its phrases in the six languages of Murph's notes, or by its meaning."""
 
 import re
 from functools import cache
+from pathlib import Path
 
+import numpy as np
+import yaml
+
+from coverage.policy import topics
+from coverage.policy.regression import ORDINARY, OWN, Regression, vectors_of
+from integrations.encoders.multilingual import embed_query
 from integrations.text.words import fold
+
+# A longer message most often holds a question too, which should get its draft.
+SHORT_CHARACTERS = 120
 
 _HUMAN = (
     r"(?:a |an |some |any )?(?:(?:real|actual|live|proper) (?:person|people|agent)"
@@ -59,12 +69,34 @@ _ASKS_IN_JAPANESE = re.compile(
 _DENIAL = re.compile(r"(?:\b(?:not|no|never|dont|nicht|nao|pas)|n't) (?:\w+ ){0,3}$")
 
 
+def wants_a_person(text: str) -> bool:
+    """Whether it asks for one in any words. A known phrase decides alone: the encoder overlooks a "not" before it."""
+    if asks_for_a_person(text):
+        return True
+    if len(text) > SHORT_CHARACTERS or _asks().search(_plain(text)):
+        return False
+    return fitted().scores(np.vstack([embed_query(text)]))[0] >= topics.SURE
+
+
+@cache
+def fitted() -> Regression:
+    """The examples of the topics count as ordinary questions here."""
+    examples = yaml.safe_load(Path(__file__).with_suffix(".yaml").read_bytes())
+    vectors = np.vstack([vectors_of(examples["requests"] + examples["near_misses"]), topics.example_vectors()])
+    return Regression(vectors, [[OWN if at < len(examples["requests"]) else ORDINARY] for at in range(len(vectors))])
+
+
 def asks_for_a_person(text: str) -> bool:
-    plain = fold(text[-2000:]).replace("\u2019", "'").strip()
+    """Whether it has one of the usual phrases. This needs no encoder."""
+    plain = _plain(text)
     leads = (plain[max(found.start() - 80, 0) : found.start()] for found in _asks().finditer(plain))
     return bool(_ASKS_IN_JAPANESE.search(plain)) or any(
         not (_DENIAL.search(lead) or _NOT_ABOUT_ROUTINE.search(lead)) for lead in leads
     )
+
+
+def _plain(text: str) -> str:
+    return fold(text[-2000:]).replace("\u2019", "'").strip()
 
 
 @cache

@@ -13,7 +13,7 @@ from django.conf import settings
 from django.db import Error as DatabaseError
 from django.db import close_old_connections
 
-from coverage.policy import topics
+from coverage.policy import person_requests, topics
 from integrations.encoders import encoder, multilingual, reranking, verifying
 from integrations.errors import MurphError
 from integrations.host import address
@@ -66,6 +66,7 @@ def web(host: str, port: int) -> Part:
 def workers() -> list[Part]:
     """Loads the local models first, so that a missing download stops the start and not a run."""
     topics.fitted()
+    person_requests.fitted()
     harm_classifier.warm_up()
     encoder.load(multilingual.MODEL)
     if not runtime.current().model("draft") or runtime.current().config.model.daily_cap is not None:

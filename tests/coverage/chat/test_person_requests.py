@@ -51,6 +51,22 @@ def test_a_request_for_a_person_is_told_from_talk_about_people(text):
     assert asks_for_a_person(text) == (text in ASKING)
 
 
+@pytest.mark.parametrize(
+    ("text", "is_request"),
+    [
+        ("let a person handle this one", True),
+        ("vorrei parlare con una persona vera", True),
+        ("can someone tell me where the VPN config is?", False),
+        ("I do not want to talk to a person", False),
+    ],
+)
+def test_a_request_in_other_words_is_known_by_its_meaning(murph, text, is_request):
+    murph.cover(profile="grounded")
+
+    assert not asks_for_a_person(text)
+    assert (murph.ask(text).gate == "person_wanted") is is_request
+
+
 def test_asking_in_words_works_like_the_button(murph, chat):
     chat.cover(profile="grounded")
     thread = chat.ask(QUESTION).thread.key
