@@ -1,5 +1,6 @@
 """Step 4: code, not a model turn, plans the first retrieval."""
 
+import math
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -17,6 +18,8 @@ from integrations.sources.links import without_links
 from integrations.text.secrets import mask
 
 PASSAGES_FOR_A_MODEL = 10
+# A model is paid to read, and a passage whose match is this far below the best one's hardly ever holds the answer.
+MARGIN_FOR_A_MODEL = 0.25
 PASSAGES_TO_RERANK = 6
 LINKS = 3
 # The search's match from which a passage is near the subject, where no reranker reads it.
@@ -88,7 +91,8 @@ def worth_linking(passages: Iterable[Evidence]) -> list[Evidence]:
 def look_up(inquiry: Inquiry, gathered: Gathered) -> None:
     """Read the sources that this channel may see, and the documents that the question or its thread names."""
     sources = inquiry.runtime.sources_for(inquiry.place)
-    limit = PASSAGES_FOR_A_MODEL if inquiry.runtime.model("draft") else PASSAGES_TO_RERANK
+    by_model = inquiry.runtime.model("draft")
+    limit, margin = (PASSAGES_FOR_A_MODEL, MARGIN_FOR_A_MODEL) if by_model else (PASSAGES_TO_RERANK, math.inf)
     named = named_in(inquiry, inquiry.question)
     # Another ticket's state would read as an answer about the one that was named.
     searched = {name: each for name, each in sources.items() if all(each is not source for source, _ in named)}
@@ -96,7 +100,9 @@ def look_up(inquiry: Inquiry, gathered: Gathered) -> None:
     gathered.named = {(source.name, key) for source, key in named if not source.outside}
     thorough = asks_about_now(gathered.query)
     query, in_thread = (without_links(text) if named else text for text in (gathered.query, gathered.in_thread))
-    found = retrieve(query, searched, inquiry.place, limit, in_thread=in_thread, named=named, thorough=thorough)
+    found = retrieve(
+        query, searched, inquiry.place, limit, in_thread=in_thread, named=named, thorough=thorough, margin=margin
+    )
     take(inquiry, gathered, found, list(sources))
     if found.named:
         gathered.query, gathered.earlier = (_renamed(text, found.named) for text in (gathered.query, gathered.earlier))

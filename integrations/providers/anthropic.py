@@ -9,7 +9,7 @@ from integrations.host.config import ModelConfig
 from integrations.host.credentials import Credentials
 from integrations.http import EVENT_HOOKS, LazyClient
 from integrations.plugins import hookimpl
-from integrations.providers.base import MAX_TOKENS, Answer, OpenModel, Request, Usage, failure, no_answer
+from integrations.providers.base import MAX_TOKENS, Answer, OpenModel, Request, Usage, failure, no_answer, schema_of
 from integrations.providers.dropped import Dropped
 from integrations.providers.prices import cost
 
@@ -114,7 +114,7 @@ def _tools(request: Request[Any], *, allowed: bool) -> dict[str, Any]:
 def _schema(shape: type[BaseModel]) -> dict[str, Any]:
     from anthropic import transform_schema
 
-    return transform_schema(shape)
+    return transform_schema(schema_of(shape))
 
 
 def _connect(config: ModelConfig, credentials: Credentials) -> Claude:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Generic, Protocol, TypeVar
 
 from pydantic import BaseModel, ValidationError
+from pydantic.json_schema import GenerateJsonSchema
 
 from integrations.errors import ServiceError
 from integrations.host.config import ModelConfig
@@ -16,6 +17,16 @@ Answer = TypeVar("Answer", bound=BaseModel)
 MAX_TOKENS = 8000
 # However long a server asks for, a run must end within two minutes.
 MAX_WAIT_SECONDS = 15
+
+
+class _Untitled(GenerateJsonSchema):
+    def field_title_should_be_set(self, schema: object) -> bool:
+        return False
+
+
+def schema_of(shape: type[BaseModel]) -> dict[str, Any]:
+    """Without the titles that only repeat each field's name, since every call pays for them."""
+    return shape.model_json_schema(schema_generator=_Untitled)
 
 
 @dataclass(frozen=True)
@@ -71,7 +82,7 @@ class Request(Generic[Answer]):
 
     def instructions_with_schema(self) -> str:
         """The instructions for a model that is not held to the schema by its server."""
-        schema = json.dumps(self.answer.model_json_schema())
+        schema = json.dumps(schema_of(self.answer))
         return f"{self.instructions}\n\nAnswer with one JSON object of this schema, and nothing else:\n{schema}"
 
     def run_tool(self, name: str, arguments: object) -> str:

@@ -1,5 +1,6 @@
 """The planner: which reads a query needs. The index routes, and the sources are read."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
@@ -22,6 +23,8 @@ MAX_FOUND = 3
 # Documents that the hits of one query may cause a remote source to read.
 MAX_REREAD = 5
 STRONG_HITS = 5
+# However clear the best hit's lead, since its source may have changed.
+FEWEST_HITS = 3
 # A follow-up with fewer terms than this means little without the message before it.
 SHORT_QUESTION = 3
 
@@ -37,11 +40,12 @@ def retrieve(
     in_thread: str = "",
     named: Sequence[Target] = (),
     thorough: bool = False,
+    margin: float = math.inf,
 ) -> Retrieval:
     """Evidence for a query, best first. A source that fails is noted and passed over. The web is never searched.
 
     `named` documents are read whole. A `thorough` retrieval also uses each service's own search.
-    `in_thread` is a follow-up with the message before it.
+    `in_thread` is a follow-up with the message before it. A hit more than `margin` below the best is not read.
     """
     spelled_out = in_thread if in_thread and len(terms(query)) < SHORT_QUESTION else query
     team = [each for each in sources.values() if not each.outside]
@@ -53,7 +57,7 @@ def retrieve(
         start(each, partial(_search, each, spelled_out, place)) for each in team if isinstance(each.source, Searchable)
     ]
     hits = search(query, [each.name for each in team if isinstance(each.source, Indexed)], limit, in_thread)
-    hits = _affordable(hits, sources)
+    hits = _affordable(_contending(hits, margin), sources)
     for hit in hits:
         reader.begin(sources[hit.source], hit.document, hit.version)
     unindexed = _begin_found(finds, reader, found)
@@ -116,6 +120,13 @@ def _worth_asking(team: list[ConnectedSource], query: str, *, thorough: bool) ->
         return findable
     synced = status.synced()
     return [each for each in findable if each.name not in synced]
+
+
+def _contending(hits: list[Hit], margin: float) -> list[Hit]:
+    if not hits or hits[0].match is None:
+        return hits
+    floor = hits[0].match - margin
+    return hits[:FEWEST_HITS] + [hit for hit in hits[FEWEST_HITS:] if hit.match is None or hit.match >= floor]
 
 
 def _affordable(hits: list[Hit], sources: Mapping[str, ConnectedSource]) -> list[Hit]:

@@ -13,7 +13,7 @@ from integrations.errors import MurphError, ServiceError
 from integrations.host.config import DEFAULT_MODEL, ModelConfig
 from integrations.host.credentials import Credentials
 from integrations.http import EVENT_HOOKS, LazyClient
-from integrations.providers.base import Image, Request, Tool, Usage, failure
+from integrations.providers.base import Image, Request, Tool, Usage, failure, schema_of
 from integrations.providers.dropped import Dropped
 from integrations.providers.prices import cost
 
@@ -52,7 +52,7 @@ class ModelServer:
 
 
 def function(tool: Tool) -> dict[str, Any]:
-    return {"name": tool.name, "description": tool.description, "parameters": tool.arguments.model_json_schema()}
+    return {"name": tool.name, "description": tool.description, "parameters": schema_of(tool.arguments)}
 
 
 def run_tool(request: Request[Any], name: str, arguments: str) -> str:
