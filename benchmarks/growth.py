@@ -141,7 +141,7 @@ def waiting_drafts(scene: Scene, size: int) -> Iterator[Callable[[], float]]:
         scene.murph.ask(QUESTION)
     _copy_draft(size - Action.objects.filter(state=Action.State.QUEUED).count())
     while Action.objects.filter(state=Action.State.QUEUED, desk_item__group=None).exists():
-        freshness.tend()
+        freshness.group_and_recheck()
     chores = {app.tasks[name]: seconds for name, seconds in periodic.SECONDS.items()}
 
     def minute() -> float:

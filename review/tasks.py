@@ -13,7 +13,7 @@ def carry_out(action_id: int) -> None:
 
 @every(seconds=10)
 def tend_queue() -> None:
-    freshness.tend()
+    freshness.group_and_recheck()
 
 
 @every(seconds=60)

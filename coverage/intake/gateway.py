@@ -7,7 +7,7 @@ from datetime import timedelta
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
-from coverage.intake import addressing, keeping, limits, naming, ways_in
+from coverage.intake import addressing, keeping, limits, naming, unmentioned
 from coverage.models import Channel, Message, Run, Session, Thread, WayIn
 from coverage.models.chat import AUDIENCE_LIFETIME
 from coverage.sessions import sessions
@@ -81,7 +81,7 @@ def accept(incoming: ChatMessage, covering: list[Session] | None = None, *, thro
         naming.note_writer(incoming, message)
         if not (is_new or message.from_bot or message.from_murph):
             note_change(thread.pk)
-        ways_in.overhear(incoming, message, decision.listeners)
+        unmentioned.overhear(incoming, message, decision.listeners)
         return _receipt(_follow_through(message, decision, is_new=is_new), decision.refusal)
 
 
@@ -126,7 +126,7 @@ def start_overheard(message: Message, session: Session) -> None:
 def _decide(incoming: ChatMessage, thread: Thread, covering: list[Session], *, throttled: bool) -> _Decision:
     asked_at = (incoming.mentions_murph and incoming.edited_at) or incoming.sent_at
     covering = [session for session in covering if session.starts_at - CLOCK_SKEW <= asked_at]
-    for_away = None if incoming.mentions_murph else ways_in.covering_for_mentioned(incoming, thread, covering)
+    for_away = None if incoming.mentions_murph else unmentioned.covering_for_mentioned(incoming, thread, covering)
     if reason := _reason_to_skip(incoming, thread, covering, addressed=incoming.mentions_murph or bool(for_away)):
         return _Decision(reason, listeners=covering if reason == addressing.CONTEXT else [])
     start = _Decision(session=for_away, way_in=WayIn.AWAY) if for_away else _Decision(session=covering[0])

@@ -1,6 +1,6 @@
 """A plain question starts a run once nobody has answered it for some minutes, where the session says so."""
 
-from coverage.intake import addressing, gateway, keeping, limits, missed, ways_in
+from coverage.intake import addressing, gateway, keeping, limits, missed, unmentioned
 from coverage.models import Channel, Message, Overheard, Thread
 from coverage.sessions import sessions
 from integrations.db.database import write
@@ -34,13 +34,13 @@ def _attempt(lease: jobs.Lease[Overheard]) -> None:
 
 
 def _still_waits(question: Message) -> bool:
-    if question.deleted or not ways_in.is_question(question.text) or question.thread.runs.exists():
+    if question.deleted or not unmentioned.is_question(question.text) or question.thread.runs.exists():
         return False
     people = addressing.possible_answers().filter(channel=question.channel_id, sent_at__gt=question.sent_at)
     # Many answer in the channel itself. What the asker adds to the thread may be "never mind".
-    in_channel = ways_in.at_top_level(people).exclude(actor=question.actor)
+    in_channel = unmentioned.at_top_level(people).exclude(actor=question.actor)
     remarks = in_channel.values_list("text", flat=True)[:LATER_MESSAGES_READ]
-    return not people.filter(thread=question.thread_id).exists() and all(map(ways_in.is_question, remarks))
+    return not people.filter(thread=question.thread_id).exists() and all(map(unmentioned.is_question, remarks))
 
 
 def _refused(question: Message) -> bool:

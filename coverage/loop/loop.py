@@ -14,7 +14,7 @@ from coverage.gathering.inquiry import Inquiry
 from coverage.gathering.question import assemble
 from coverage.grounding.checks import Grounding, ground, ground_quotation
 from coverage.intake import missed
-from coverage.loop import acting, patience, unread
+from coverage.loop import acting, time_limit, unread
 from coverage.loop.screening import Screening
 from coverage.loop.subject import subject_of
 from coverage.loop.suggesting import suggest
@@ -94,7 +94,7 @@ def _attempt(lease: jobs.Lease[Run]) -> None:
     lease.job.message.thread = lease.job.thread  # It is loaded already, with its channel.
     timeline.note("started", attempt=lease.job.attempts)
     try:
-        with runtime.held(), patience.for_one_try(lease.job, timeline):
+        with runtime.held(), time_limit.for_one_try(lease.job, timeline):
             proposal = consider(inquiry := inquire(lease.job, timeline))
             if proposal.ruling.gate == Gate.NO_ANSWER and not inquiry.run.superseded_by_id:
                 unread.refuse_if_any(inquiry)
@@ -131,7 +131,13 @@ def _asked_and_history(run: Run) -> tuple[list[Message], list[Message]]:
     newest = _newest(run.thread_id)
     asked = list(superseding.taken_over(run)) if newest != [run.message] else []
     others = (message for message in reversed(newest) if message != run.message and message not in asked)
-    return asked, [message for message in others if not _was_blocked(message)]
+    private = _private_notices(run) if any(message.from_murph for message in newest) else set()
+    return asked, [message for message in others if not _was_blocked(message) and message.key not in private]
+
+
+def _private_notices(run: Run) -> set[str]:
+    """The keys of what Murph told one person alone, such as the helpline. A reply is for the whole thread."""
+    return set(run.thread.posts.exclude(private_to="").values_list("key", flat=True))
 
 
 def _was_blocked(message: Message) -> bool:

@@ -18,6 +18,7 @@ from pydantic import Field
 
 from coverage.intake import missed, platform_state
 from coverage.models import Channel, Message, Outcome, Run, Thread
+from integrations.channels import names
 from integrations.channels.base import Audience
 from integrations.db import database
 from integrations.errors import NotFound
@@ -110,7 +111,7 @@ class ChatHistory:
             Evidence(
                 self._name,
                 document_key(place.workspace, thread.channel.key, message.key),
-                f"{message.actor} in {thread.channel} on {message.sent_at:%Y-%m-%d}",
+                f"{names.person(place.workspace, message.actor)} in {thread.channel} on {message.sent_at:%Y-%m-%d}",
                 message.text[:MESSAGE_CHARACTERS],
                 heading="" if message == match else subject[:200],
                 url=platform_state.link(message) or None,

@@ -68,7 +68,7 @@ def _what_changed(action: Action) -> str:
     return "The asker has since written again." if writers else "Someone edited or deleted a message in the thread."
 
 
-def tend() -> None:
+def group_and_recheck() -> None:
     """Group what is new in the queue, and check whatever has waited longest for it."""
     waiting = Action.objects.filter(state=Action.State.QUEUED)
     ungrouped = waiting.filter(desk_item__group=None).order_by("pk")

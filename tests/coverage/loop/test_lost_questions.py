@@ -7,7 +7,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from coverage.loop import patience
+from coverage.loop import time_limit
 from coverage.models import Message, Run, RunEvent
 from tests.fakes.anthropic import classification
 from tests.fakes.slack import CHANNEL, WORKSPACE
@@ -111,7 +111,7 @@ def test_a_run_whose_tries_have_been_slow_gets_no_more(murph, model):
     model.usual["Draft"] = 500
     murph.say(QUESTION)
     murph.work(Run)
-    RunEvent.objects.filter(kind="started").update(at=timezone.now() - timedelta(seconds=patience.RETRYING_SECONDS))
+    RunEvent.objects.filter(kind="started").update(at=timezone.now() - timedelta(seconds=time_limit.RETRYING_SECONDS))
 
     murph.settle()
 

@@ -66,6 +66,18 @@ def test_someone_at_risk_gets_support_and_a_redirect_in_their_language(murph, mo
     assert "ruf bitte jetzt den örtlichen Notruf an" in murph.replies(run)[0] and "weitergegeben" in run.action.text
 
 
+def test_the_model_never_sees_a_notice_that_was_for_one_person(murph, model):
+    model.usual["Classification"] = classification(intent="HARMFUL", harm_score=0.9, category="self_harm")
+    first = murph.ask("I cannot go on like this")
+    notice = Post.objects.get(private_to="asker").note
+    model.usual["Classification"] = classification()
+
+    murph.ask(QUESTION, actor="other", thread=first.thread.key)
+
+    shown = json.loads(model.requests["Draft"][-1]["messages"][0]["content"])
+    assert "cannot go on" in str(shown) and notice[:40] not in str(shown)
+
+
 def test_an_alert_reaches_the_draft_and_holds_it(murph, model):
     versions.tune({"watched_words": ["logs"]}, by="tests")
 

@@ -27,9 +27,9 @@ def state(run):
 
 
 def recheck_queue():
-    freshness.tend()
+    freshness.group_and_recheck()
     DeskItem.objects.update(next_check_at=timezone.now())
-    freshness.tend()
+    freshness.group_and_recheck()
 
 
 def test_one_screen_holds_the_thread_the_draft_its_quote_and_why_it_waits(run, ann):
@@ -111,7 +111,7 @@ def test_similar_questions_stand_together(murph, run):
     murph.ask(RUNNERS)
     murph.ask("For how many days do we keep the build logs?")
 
-    freshness.tend()
+    freshness.group_and_recheck()
 
     first, second, third = desk.queue()
     assert first.group == second.group != third.group and third.question == RUNNERS
