@@ -49,7 +49,8 @@ class ActivityAdmin(PageAdmin):
             runs=name_askers(runs.defer("case", "retrieved", "action__citations")),
             older=ids[SHOWN - 1] if len(ids) > SHOWN else None,
             outcomes=LASTING,
-            channels=Channel.objects.exclude(key__startswith=DIRECT).order_by("name", "key")[:300],
+            channels=(channels := Channel.objects.exclude(key__startswith=DIRECT).order_by("name", "key")[:300]),
+            several_workspaces=len({each.workspace for each in channels}) > 1,
             channel=as_id(request.GET.get("channel")),
             filtered=any(request.GET.values()),
         )

@@ -13,7 +13,6 @@ from coverage.models.chat import KEY_LENGTH
 from integrations.admin.base import AuditedAdmin, Menu
 from integrations.admin.lists import RowsAdmin
 from integrations.admin.names import WorkspaceField, WorkspaceFilter
-from integrations.channels import names
 from integrations.channels.base import Audience
 
 RECENT_THREADS = 100
@@ -33,7 +32,7 @@ class MemoryForm(forms.ModelForm[Memory]):
         fields["thread"].queryset = Thread.objects.filter(pk__in=offered).select_related("channel").order_by("-pk")
         fields["thread"].label_from_instance = lambda thread: f"{thread.channel}: {_opening(thread)}"
         fields["channel"].queryset = Channel.objects.order_by("workspace", "name", "key")
-        fields["channel"].label_from_instance = lambda channel: f"{channel} in {names.workspace(channel.workspace)}"
+        fields["channel"].label_from_instance = Channel.with_workspace
 
     def clean_workspace(self) -> str:
         workspace: str = self.cleaned_data["workspace"]

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from django import forms
+from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget
 
 from coverage.drafting.error_rate import auto_send_notice
 from coverage.models.chat import KEY_LENGTH
@@ -35,8 +36,7 @@ class ScopeForm(forms.ModelForm[Any]):
 
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
-        if isinstance(field := self.fields.get("reviewers"), forms.ModelMultipleChoiceField):
-            field.queryset = reviewers.eligible()
+        offer_reviewers(self)
         if "profile" in self.fields:
             profiles.follow_plugins()
             self.fields["workspace"].initial = next(iter(runtime.current().config.watch), None)
@@ -48,6 +48,15 @@ class ScopeForm(forms.ModelForm[Any]):
 
     def scope_fields(self) -> dict[str, Any]:
         return {field.name: self.cleaned_data[field.name] for field in Scope._meta.fields}
+
+
+def offer_reviewers(form: forms.BaseForm) -> None:
+    if isinstance(field := form.fields.get("reviewers"), forms.ModelMultipleChoiceField):
+        field.widget, field.help_text = (
+            UnfoldAdminCheckboxSelectMultipleWidget(),
+            "Those who get its review cards, where these go by direct message.",
+        )
+        field.queryset = reviewers.eligible()
 
 
 @contextmanager

@@ -13,9 +13,19 @@ from django.utils import timezone
 from django.views.decorators.http import require_POST
 from unfold.widgets import UnfoldAdminTextInputWidget
 
-from coverage.admin.scope import HANDOVER, HOW, WAYS_IN, WHERE, WHO, ScopeForm, as_form_error, channel_list
+from coverage.admin.scope import (
+    HANDOVER,
+    HOW,
+    WAYS_IN,
+    WHERE,
+    WHO,
+    ScopeForm,
+    as_form_error,
+    channel_list,
+    offer_reviewers,
+)
 from coverage.models import Session
-from coverage.sessions import reviewers, sessions
+from coverage.sessions import sessions
 from coverage.sessions.scheduling.times import parse_end, parse_time
 from integrations.admin.base import Menu, ModelAdmin, who
 from integrations.admin.names import workspace_name
@@ -70,8 +80,8 @@ class OpenSessionForm(forms.ModelForm[Session]):
 
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
-        if isinstance(field := self.fields.get("reviewers"), forms.ModelMultipleChoiceField):
-            field.queryset = reviewers.eligible()
+        offer_reviewers(self)
+        if "reviewers" in self.fields:
             self.fields["urgent_contact"].widget.workspace = self.instance.workspace
 
 

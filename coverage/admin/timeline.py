@@ -74,7 +74,7 @@ def _sentences(kind: str, details: dict[str, Any]) -> list[Any]:
             return [
                 _count(get("messages", 0), "earlier message"),
                 get("audience") == "external" and "Outsiders can read it",
-                mode,
+                mode and f"Mode: {mode.lower()}",
             ]
         case "attachments":
             return [get("images") and _count(details["images"], "image"), _listed("Could not read", get("unread"))]

@@ -26,6 +26,10 @@ class Channel(models.Model):
     def __str__(self) -> str:
         return f"#{self.name}" if self.name else self._listed_name
 
+    def with_workspace(self) -> str:
+        """For a list in which two channels may have one name."""
+        return f"{self} in {names.workspace(self.workspace)}"
+
     @cached_property
     def _listed_name(self) -> str:
         return names.channel(self.workspace, self.key)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from django.contrib import admin
+from django.contrib.admin.widgets import RelatedFieldWidgetWrapper
 from django.db import connection
 from django.db.models import Model
 from django.http import HttpRequest
@@ -41,6 +42,14 @@ class ModelAdmin(ThemedAdmin):
     def get_form(self, request: HttpRequest, obj: Any = None, change: bool = False, **options: Any) -> Any:
         form = super().get_form(request, obj, change, **options)
         return type(form.__name__, (MergesEdits, form), {}) if obj else form
+
+    def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **options: Any) -> Any:
+        """Without the menu that opens a related row in a pop-up: Murph's own pages do not work in one."""
+        field = super().formfield_for_dbfield(db_field, request, **options)
+        if field and isinstance(wrapper := field.widget, RelatedFieldWidgetWrapper):
+            wrapper.can_add_related = wrapper.can_change_related = False
+            wrapper.can_delete_related = wrapper.can_view_related = False
+        return field
 
     def get_changelist_instance(self, request: HttpRequest) -> Any:
         listed = super().get_changelist_instance(request)

@@ -24,6 +24,11 @@ _ID = re.compile(r"[A-Z0-9_]+")
 # Slack's ids, and Discord's.
 _MENTION = re.compile(r"(?<![\w/])([@#])([CGUW][A-Z0-9]{2,20}|\d{17,20})\b")
 _SIGNS = {"@": Kind.PERSON, "#": Kind.CHANNEL}
+_HOW_TO_BE_KNOWN = {
+    Kind.WORKSPACE: "Add Murph to it first.",
+    Kind.CHANNEL: "If it is private or new, add Murph to it and mention Murph there.",
+    Kind.PERSON: "Murph learns a name at the latest when that person mentions it in a covered channel.",
+}
 _LABEL = re.compile(r".*\(([^()]+)\)")
 
 
@@ -82,13 +87,17 @@ def resolve(workspace: str, kind: Kind, typed: str) -> str:
         return typed
     named = list(known.filter(spellings__contains=f"\n{_spelling(typed)}\n").order_by("key")[:5])
     if len(named) > 1:
-        raise MurphError(f"'{typed}' could be {' or '.join(f'{each} ({each.key})' for each in named)}. Give the id.")
+        raise MurphError(
+            f"'{typed}' could be {' or '.join(f'{each} ({each.key})' for each in named)}. Give one of those."
+        )
     if named:
         return named[0].key
-    if _ID.fullmatch(typed) or not known.exists() or (kind == Kind.WORKSPACE and (typed == "web" or ":" in typed)):
+    # Other platforms may tell no names, and have ids of any form.
+    has_names = known.exists() or (kind == Kind.PERSON and workspace.startswith(("slack:", "discord:")))
+    if _ID.fullmatch(typed) or not has_names or (kind == Kind.WORKSPACE and (typed == "web" or ":" in typed)):
         return typed
     nearest = get_close_matches(typed, known.values_list("name", flat=True), n=1)
-    advice = f"Did you mean '{nearest[0]}'?" if nearest else "Give the id."
+    advice = f"Did you mean '{nearest[0]}'?" if nearest else _HOW_TO_BE_KNOWN[kind]
     raise NotFound(f"Murph knows no {kind} called '{typed}'. {advice}")
 
 

@@ -22,7 +22,7 @@ class ErasureForm(StepForm):
     workspace = WorkspaceField(
         max_length=KEY_LENGTH, help_text="By name. For those whom a program had screened, write token:NAME."
     )
-    actor = PersonField(max_length=KEY_LENGTH, label="Person", help_text="Their name, or their id from a run's page.")
+    actor = PersonField(max_length=KEY_LENGTH, label="Person", help_text="Their name, as a run's page shows it.")
     sure = forms.BooleanField(label="I understand that this cannot be undone")
 
     def save(self, by: str) -> str:
@@ -30,7 +30,7 @@ class ErasureForm(StepForm):
         rest = f" {erasure.STILL_ON_DISK}" if counts.pop("still_on_disk") else ""
         found = ", ".join(f"{name.replace('_', ' ')}: {count}" for name, count in counts.items() if count)
         return (
-            f"Erased. {found.capitalize()}.{rest}" if found else "Murph holds nothing from that person. Check the id."
+            f"Erased. {found.capitalize()}.{rest}" if found else "Murph holds nothing from that person. Check the name."
         )
 
 

@@ -50,5 +50,5 @@ def steps() -> list[SetupStep]:
             "sources", "Sources", bool(config.sources), ", ".join(config.sources) or "Add what Murph answers from"
         ),
         SetupStep("schedule", "Schedule", bool(cover), cover or "Say when Murph covers"),
-        SetupStep("policy", "Policy", True, f"The profile {config.policy.profile}"),
+        SetupStep("policy", "Policy", True, f"Profile: {config.policy.profile}"),
     ]

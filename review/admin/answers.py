@@ -1,7 +1,6 @@
 """Saved answers: their list, and the form that writes or changes one."""
 
 from contextlib import suppress
-from functools import cache
 from typing import Any
 
 from django import forms
@@ -19,7 +18,6 @@ from coverage.models import Channel, Reach
 from integrations.admin.base import AuditedAdmin, Menu, who
 from integrations.admin.lists import RowsAdmin
 from integrations.admin.pages import as_id, reporting
-from integrations.channels import names
 from integrations.channels.base import DIRECT
 from integrations.errors import MurphError
 from review.admin import replacing
@@ -47,8 +45,7 @@ class AnswerForm(forms.ModelForm[SavedAnswer]):
         fields["channel"].queryset = Channel.objects.exclude(key__startswith=DIRECT).order_by(
             "workspace", "name", "key"
         )
-        workspace_name = cache(names.workspace)
-        fields["channel"].label_from_instance = lambda channel: f"{channel} in {workspace_name(channel.workspace)}"
+        fields["channel"].label_from_instance = Channel.with_workspace
 
     def clean_text(self) -> str:
         try:

@@ -34,6 +34,6 @@ def _left() -> Q:
     # A retracted reply is retired too, but its question has had its one post.
     unposted = action.filter(state=Action.State.RETIRED).exclude(post__key__gt="")
     stopped = Q(Exists(unposted), outcome=Outcome.ABSTAINED)
-    dropped = Exists(action.filter(state__in=[Action.State.WITHHELD, Action.State.REJECTED])) | stopped
+    dropped = Q(Exists(action.filter(state__in=[Action.State.WITHHELD, Action.State.REJECTED]))) | stopped
     settled = Q(outcome=Outcome.BLOCKED) | Q(gate__in=SETTLED)
     return dropped & ~settled & (Q(thread__revision=0) | ~Exists(teammates))

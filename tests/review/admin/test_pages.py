@@ -160,7 +160,7 @@ def test_only_people_who_can_review_are_offered_as_reviewers(murph, operator, an
 
     for form in ("session", "schedule"):
         operator.get(f"/admin/coverage/{form}/add/")
-        assert operator.shown("[name=reviewers] option") == [ann.user.username]
+        assert operator.shown("label:has([name=reviewers])") == [ann.user.username]
 
 
 @pytest.mark.parametrize("url", LISTS[:2] + LISTS[3:])
