@@ -116,16 +116,16 @@ def test_a_stale_tab_keeps_what_a_colleague_ticked_and_unticked(admin):
     colleague = second_tab(admin)
     colleague.uncheck("[name=enabled]")
     colleague.select_option("[name=profile]", label="grounded")
-    colleague.select_option("[name=reviewers]", label="bob")
+    colleague.get_by_label("bob").check()
     save(colleague)
 
-    admin.select_option("[name=reviewers]", label="ann")
+    admin.get_by_label("ann", exact=True).check()
     save(admin)
 
     [stored] = [each for each in admin.request.get("/admin/coverage/schedule/").text().split("<tr") if "ticks" in each]
     assert "none, while it is off" in stored
     expect(admin.locator("[name=profile] option:checked")).to_have_text("grounded")
-    expect(admin.locator("[name=reviewers] option:checked")).to_have_text(["ann", "bob"])
+    expect(admin.locator("label:has([name=reviewers]:checked)")).to_have_text(["ann", "bob"])
 
 
 def test_on_rules_lists_are_merged_and_a_clash_is_shown_before_it_replaces(admin):
@@ -204,7 +204,7 @@ def test_a_profile_is_copied_and_stays_only_while_it_is_used(served, admin):
 
     copy("unused")
     admin.get_by_role("link", name="Delete").click()
-    admin.get_by_role("button", name="Yes").click()
+    admin.get_by_role("button", name="Delete").click()
 
     expect(admin.get_by_text("deleted successfully")).to_be_visible()
     assert served.http.get("/profiles/unused").status_code == 404
@@ -310,7 +310,52 @@ def test_the_sidebar_fits_a_laptop_and_each_of_its_pages_a_phone(served, admin):
     assert {link: width for link, width in seen.items() if width > PHONE["width"]} == {}
 
 
-def test_from_a_refused_app_token_to_covering_by_name(served, admin):
+def test_a_new_person_logs_in_until_they_are_disabled_for_good(served, admin, page):
+    admin.goto("/admin/auth/user/")
+    fill(admin, {"name": "cleo", "password": PASSWORD})
+    admin.get_by_label("Reply reviewer").check()
+    admin.get_by_role("button", name="Add").click()
+    expect(admin.locator("li", has_text="cleo")).to_contain_text("Reply reviewer")
+    log_in(page, served, "cleo")
+
+    admin.get_by_role("link", name="cleo").click()
+    for verb in ("Disable", "Enable"):
+        admin.get_by_role("button", name=verb).click()
+    expect(admin.get_by_text("cleo can log in again.")).to_be_visible()
+    page.reload()
+    expect(page.get_by_role("button", name="Log in")).to_be_visible()
+
+    admin.locator("summary", has_text="Delete").click()
+    admin.get_by_role("button", name="Yes, delete").click()
+    expect(admin.get_by_text("cleo is deleted.")).to_be_visible()
+
+
+def test_a_source_works_again_after_a_good_sync(served, admin):
+    folder, row = served.root / "handbook", admin.locator("li", has=admin.get_by_label("Sync handbook now"))
+    admin.goto("/admin/integrations/sourcestatus/")
+
+    for old, new, state in ((folder, away := served.root / "away", "Sync failed"), (away, folder, "Working")):
+        old.rename(new)
+        with admin.expect_navigation():
+            admin.get_by_label("Sync handbook now").click()
+        eventually(lambda state=state: admin.reload() and row.count() and state in row.inner_text())
+
+
+def test_with_no_worker_the_dashboard_says_so(host, page):
+    host.up(["web"])
+    page.goto(f"{host.url}/admin/")
+    fill(page, {"username": "admin", "password": host.run("users", "password", "admin", check=True).stdout.strip()})
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("New here?")).to_be_visible()
+
+    host.cover()
+    page.reload()
+
+    expect(page.locator(".m-headline")).to_have_text("Murph is not running")
+    expect(page.get_by_text("New here?")).to_have_count(0)
+
+
+def test_the_dashboard_is_green_only_while_nothing_stands_in_the_way(served, admin):
     def connect(app_token):
         admin.goto("/admin/setup/channels/")
         form = admin.get_by_role("form", name="Slack", exact=True)
@@ -320,8 +365,17 @@ def test_from_a_refused_app_token_to_covering_by_name(served, admin):
     def dashboard_says(text):
         eventually(lambda: admin.goto("/admin/") and text in admin.inner_text("#dashboard"))
 
-    for session in served.ok("GET", "/sessions?open=true")["items"]:
-        served.ok("POST", f"/sessions/{session['id']}/stop")
+    def stop_covering():
+        for session in served.ok("GET", "/sessions?open=true")["items"]:
+            served.ok("POST", f"/sessions/{session['id']}/stop")
+
+    def covering(workspace, channel, headline, why=""):
+        stop_covering()
+        served.cover(channel, workspace)
+        dashboard_says(why or headline)
+        expect(admin.locator(".m-headline")).to_have_text(headline)
+
+    stop_covering()
     with FakeSlack("socket") as slack:
         slack.revoked.add("xapp-refused")
         slack.channels |= {"C2": {"name": "sales", "is_member": False}, "C3": {"name": "reviews"}}
@@ -345,3 +399,17 @@ def test_from_a_refused_app_token_to_covering_by_name(served, admin):
 
         slack.push(slack.write(f"<@{BOT}> {QUESTION}"))
         assert eventually(lambda: slack.posts(f"{served.url}/admin/"))
+
+        covering("slack:T9", "C1", "Murph cannot cover", "Murph is not in the workspace slack:T9")
+        covering("Example", "#help", "Murph is covering")
+
+        sources = served.config["sources"]
+        served.configure(sources={"handbook": sources["handbook"] | {"channels": ["C3"]}})
+        dashboard_says("No source may be read in #help")
+        admin.goto("/admin/setup/")
+        admin.get_by_role("button", name="Check everything").click()
+        expect(admin.locator("section", has_text="Doctor")).to_contain_text("No source may be read in #help")
+        served.configure(sources=sources)
+
+        slack.revoked.add(slack.secrets["SLACK_BOT_TOKEN"])
+        covering("Example", "#reviews", "Murph cannot cover", "token_revoked")

@@ -290,6 +290,15 @@ def test_pages_show_what_finally_happened(served, admin):
 
     admin.goto(f"{served.url}/admin/coverage/run/{retracted['run']}/change/")
     admin.get_by_role("link", name="Amend or retract").click()
+    (colleague := admin.context.browser.new_context(storage_state=admin.context.storage_state()).new_page()).goto(
+        admin.url
+    )
+    for tab, text in ((colleague, "It opens at nine."), (admin, "It opens at ten.")):
+        tab.fill("textarea", text)
+        with tab.expect_navigation():
+            tab.get_by_role("button", name="Amend").click()
+    expect(admin.locator("#current")).to_contain_text("It opens at nine.")
+    expect(admin.locator("textarea")).to_have_value("It opens at ten.")
     admin.locator("summary", has_text="Retract").click()
     admin.get_by_role("button", name="Yes, retract it").click()
     expect(admin.locator("#run .m-badge").first).to_have_text("Retracted")
