@@ -67,7 +67,7 @@ def build(sets: list[Corpus], kept: Path, size: int) -> None:
 
 def costs(questions: list[str]) -> dict[str, float]:
     from benchmarks.large_index import SOURCE
-    from integrations.index import embedding, storage
+    from integrations.index import embedding, storage, vectors
     from integrations.index.search import Matcher, search
     from integrations.sources.base import Document
 
@@ -78,6 +78,7 @@ def costs(questions: list[str]) -> dict[str, float]:
     import_module("murph_site.runner.parts")
     Matcher("The models are loaded before a worker takes its first question.").vector.sum()
     timed, ask = stopwatch(), partial(search, sources=[SOURCE], limit=10)
+    starting = timed(vectors.warm_up)
     first, *times = [timed(partial(ask, each)) for each in questions]
     changes, after = [], []
     for number in range(CHANGES):
@@ -89,6 +90,7 @@ def costs(questions: list[str]) -> dict[str, float]:
         "A search, median, CPU ms": median(cpu),
         "A search, 95th percentile, CPU ms": quantiles(cpu, n=20)[-1],
         "A search, median, elapsed ms": median(wall),
+        "Loading as a worker starts, CPU ms": starting[0],
         "The first search, CPU ms": first[0],
         "The first search after a change, CPU ms": median(after),
         "Storing that change, CPU ms": median(changes),

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import islice
+from itertools import accumulate, groupby, islice
 
 import numpy as np
 from django.db.models import QuerySet
@@ -16,8 +16,8 @@ from integrations.models import Passage
 
 ROWS_A_READ = 512
 # A question that finds every core taken waits for one such task.
-TEXTS_A_TASK = 4
-TASKS_A_WRITE = 32
+CHARACTERS_A_TASK = 1000
+TASKS_A_WRITE = 100
 
 # Texts, each with the ids of the passages that read so.
 Task = list[tuple[str, list[int]]]
@@ -43,7 +43,9 @@ def _tasks(waiting: QuerySet[Passage]) -> Iterator[Task]:
         for pk, *stored in rows.values_list("pk", "document__key", "heading", "text"):
             readers[as_searched(*stored)].append(pk)
         texts = sorted(readers.items(), key=lambda each: len(each[0]))
-        yield from (texts[at : at + TEXTS_A_TASK] for at in range(0, len(texts), TEXTS_A_TASK))
+        ends = accumulate(len(text) for text, _ in texts)
+        for _, task in groupby(zip(ends, texts, strict=True), lambda each: each[0] // CHARACTERS_A_TASK):
+            yield [text for _, text in task]
 
 
 def _embedded(task: Task) -> tuple[list[int], Floats]:

@@ -18,7 +18,7 @@ CHARACTERS_READ = 2000
 MATCHES = 5000
 CANDIDATES = 100
 # So many more are passages that hold several of a question's rarest so many terms.
-TOGETHER, GROUPED_TERMS = 200, 4
+TOGETHER, GROUPED_TERMS = 300, 5
 K1, B, USUAL_TERMS = 1.2, 0.75, 75
 
 _SQLITE = """

@@ -57,7 +57,9 @@ def brought_up_to_date(source: str, held: Mapping[int, Block]) -> dict[int, Bloc
     rows = Sketch.objects.filter(source=source)
     stamps = dict(rows.values_list("number", "stamp"))
     blocks = {number: block for number, block in held.items() if stamps.get(number) == block.stamp}
-    return blocks | {row.number: Block.of(row) for row in rows.filter(number__in=stamps.keys() - blocks.keys())}
+    # One at a time, since PostgreSQL sends them as text of twice the size.
+    changed = (row for number in stamps.keys() - blocks.keys() for row in rows.filter(number=number))
+    return blocks | {row.number: Block.of(row) for row in changed}
 
 
 def likeliest(blocks: Sequence[Block], question: Floats, count: int) -> Ids:

@@ -12,7 +12,7 @@ from integrations.encoders.encoder import Floats
 from integrations.encoders.multilingual import DIMENSIONS
 from integrations.index import sketches, term_counts
 from integrations.index.sketches import Ids
-from integrations.models import Passage
+from integrations.models import Passage, SourceStatus
 
 # Up to this many passages, in all sources, a question is compared with every vector.
 SMALL = 20_000
@@ -58,6 +58,12 @@ def nearest(query: Callable[[], Floats], stamps: Mapping[str, UUID], limit: int)
     distances = -np.concatenate([vectors @ asked for _, vectors in compared])
     best = np.argpartition(distances, limit)[:limit] if len(distances) > limit else np.arange(len(distances))
     return [int(pk) for pk in ids[best[np.argsort(distances[best], kind="stable")]]]
+
+
+def warm_up() -> None:
+    """So that a worker's first question does not wait for it."""
+    for source, stamp in SourceStatus.objects.values_list("name", "stamp"):
+        load(source, stamp)
 
 
 def load(source: str, stamp: UUID) -> _Held:

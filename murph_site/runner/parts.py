@@ -17,6 +17,7 @@ from coverage.policy import person_requests, topics
 from integrations.encoders import encoder, multilingual, reranking, verifying
 from integrations.errors import MurphError
 from integrations.host import address
+from integrations.index import vectors
 from integrations.jobs import jobs, outbox, periodic
 from integrations.runtime import runtime
 from murph_site.celery import app, create_app
@@ -69,6 +70,7 @@ def workers() -> list[Part]:
     person_requests.fitted()
     harm_classifier.warm_up()
     encoder.load(multilingual.MODEL)
+    vectors.warm_up()
     if not runtime.current().model("draft") or runtime.current().config.model.daily_cap is not None:
         encoder.load(reranking.MODEL)
         verifying.load()
