@@ -9,17 +9,20 @@ from coverage.loop import loop
 from coverage.memory import export
 from coverage.sessions.scheduling import schedules
 from coverage.teammates import handoffs
+from integrations.db import database
 from integrations.jobs.periodic import every
 
 
 @shared_task
 def handle_run(run_id: int) -> None:
-    loop.handle(run_id)
+    with database.pooled("runs"):
+        loop.handle(run_id)
 
 
 @shared_task
 def deliver_post(post_id: int) -> None:
-    sending.deliver(post_id)
+    with database.pooled("posts"):
+        sending.deliver(post_id)
 
 
 @shared_task

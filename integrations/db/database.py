@@ -1,8 +1,10 @@
 import threading
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 
-from django.db import connection, transaction
+from django.db import connection, connections, transaction
+
+from integrations.db.sqlite.base import DatabaseWrapper as SQLite
 
 # SQLite has one writer. Threads that queue here wake at once; in its busy handler they would sleep and poll.
 _writer = threading.Lock()
@@ -30,5 +32,12 @@ def write(*, durable: bool = False) -> Iterator[None]:
 
 def release() -> None:
     """Hand a pooled connection back before waiting on the network."""
-    if connection.vendor != "sqlite" and not connection.in_atomic_block:
-        connection.close()
+    if isinstance(own := connections["default"], SQLite):
+        own.hand_back()
+    elif not own.in_atomic_block:
+        own.close()
+
+
+def pooled(name: str) -> AbstractContextManager[None]:
+    """For work that many threads do at once. Inside the block, SQLite has a pool as PostgreSQL always has."""
+    return own.pooled(name) if isinstance(own := connections["default"], SQLite) else nullcontext()

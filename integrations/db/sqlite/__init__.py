@@ -1,0 +1,1 @@
+"""Django's SQLite backend, with a pool for the threads that mostly wait."""
