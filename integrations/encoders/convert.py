@@ -39,9 +39,7 @@ class HubModel:
     @property
     def name(self) -> str:
         tuning = f"-{hashlib.sha256(self.adapter.read_bytes()).hexdigest()[:12]}" if self.adapter else ""
-        return (
-            f"{self.repository.rpartition('/')[2]}-{self.revision[:12]}{tuning}{'-first' if self.first_token else ''}"
-        )
+        return f"{self.repository.rpartition('/')[2]}-{self.revision[:12]}{tuning}{'-cls' if self.first_token else ''}"
 
     def download(self, file: str) -> Path:
         from huggingface_hub import hf_hub_download
@@ -119,6 +117,8 @@ def convert_encoder(model: HubModel, folder: Path) -> None:
         config["num_hidden_layers"] -= 1
         head |= _last_layer(config, weights)
     save(_spec(config, weights), folder)
+    # Murph passes token ids, and CTranslate2 would keep 35 MB of names for a multilingual model's.
+    (folder / "vocabulary.json").write_text('["unused"]', encoding="utf-8")
     save_file(head, folder / "head.safetensors")
     shutil.copyfile(model.download(vocabulary), folder / vocabulary)
 
@@ -166,6 +166,6 @@ def _spec(config: dict[str, Any], weights: Weights) -> Any:
         norm(layer.ffn.layer_norm, f"{at}.output")
     spec = specs.TransformerEncoderModelSpec(encoder)
     spec.config.layer_norm_epsilon = config["layer_norm_eps"]
-    # Murph passes token ids, so the vocabulary only needs the right size.
+    # The spec is valid only with a vocabulary of the right size.
     spec.register_vocabulary([str(token) for token in range(config["vocab_size"])])
     return spec
