@@ -1,5 +1,6 @@
 """A sync gives way to the other jobs of its process, such as questions, and otherwise takes every core."""
 
+import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
@@ -16,6 +17,9 @@ R = TypeVar("R")
 REST = 4
 LOOK_SECONDS = 0.02
 
+_room = threading.Condition()
+_working: set[int] = set()
+
 
 def unhurried(steps: Iterable[T]) -> Iterator[T]:
     """For steps in Python, which hold up every other thread however many cores there are."""
@@ -30,17 +34,27 @@ def unhurried(steps: Iterable[T]) -> Iterator[T]:
 
 
 def on_spare_cores(work: Callable[[T], R], tasks: Iterable[T]) -> Iterator[R]:
-    """For work that releases the GIL. It leaves a core to each other job, but always has one. The order is lost."""
-    running: set[Future[R]] = set()
+    """For work that releases the GIL. The results come in any order."""
+    begun: set[Future[R]] = set()
     with ThreadPoolExecutor(cores(), "sync") as pool:
         for task in tasks:
-            ended: set[Future[R]] = set()
-            while running and len(running) + _others() >= cores():
-                done, running = wait(running, return_when=FIRST_COMPLETED)
-                ended |= done
-            running.add(pool.submit(work, task))
+            ended, begun = wait(begun, return_when=FIRST_COMPLETED) if len(begun) == cores() else (set(), begun)
+            begun.add(pool.submit(_in_turn, work, task))
             yield from (each.result() for each in ended)
-        yield from (each.result() for each in running)
+        yield from (each.result() for each in begun)
+
+
+def _in_turn(work: Callable[[T], R], task: T) -> R:
+    """All syncs together leave a core to each other job, but always have one."""
+    with _room:
+        _room.wait_for(lambda: not _working or len(_working) + _others() < cores())
+        _working.add(threading.get_ident())
+    try:
+        return work(task)
+    finally:
+        with _room:
+            _working.remove(threading.get_ident())
+            _room.notify_all()
 
 
 def _others() -> int:

@@ -1,5 +1,6 @@
 import threading
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from importlib import import_module
 from types import SimpleNamespace
 
@@ -109,7 +110,7 @@ def test_a_first_sync_answers_by_words_while_it_lists_and_with_no_embedder(murph
 
 
 @pytest.mark.parametrize(("others", "at_once"), [([SourceStatus()], 3), ([Run()], 2), ([Run()] * 5, 1)])
-def test_embedding_leaves_a_core_to_each_question(monkeypatch, others, at_once):
+def test_two_syncs_together_leave_a_core_to_each_question(monkeypatch, others, at_once):
     monkeypatch.setattr(pacing, "cores", lambda: 3)
     monkeypatch.setattr(jobs, "under_way", lambda: others)
     together, threads = threading.Barrier(at_once, timeout=60), []
@@ -122,7 +123,10 @@ def test_embedding_leaves_a_core_to_each_question(monkeypatch, others, at_once):
         threads.remove(task)
         return running
 
-    assert list(pacing.on_spare_cores(work, range(6))) == [at_once] * 6
+    with ThreadPoolExecutor() as pool:
+        syncs = pool.map(lambda tasks: list(pacing.on_spare_cores(work, tasks)), [range(3), range(3, 6)])
+
+    assert list(syncs) == [[at_once] * 3] * 2
 
 
 @pytest.mark.parametrize(("others", "rest"), [([SourceStatus()], 0), ([Run()], 8)])
