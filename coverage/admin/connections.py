@@ -25,7 +25,7 @@ class ConnectionAdmin(ReadOnlyAdmin):
 class BlindPeriodAdmin(ReadOnlyAdmin):
     menu = Menu("System", "Blind periods", "visibility_off", 61)
     list_display = [workspace_name, "started_at", "ended_at", "cause", "recovered"]
-    empty_text = "Murph has heard every session in full. If it ever cannot, the time will show here."
+    empty_text = "If Murph is stopped or disconnected during a session, that time will show here."
 
 
 @admin.register(Alert)

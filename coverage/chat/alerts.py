@@ -89,10 +89,11 @@ def _best_account(user: User) -> tuple[str, str] | None:
 
 def _email(alert: Alert) -> None:
     snapshot = runtime.current()
+    chat = "Chat did not work" if alert.post else "They have no linked chat account"
     if not (server := snapshot.config.email):
-        raise ServiceError("Chat did not work, and config.yaml has no email section.", retry=False)
+        raise ServiceError(f"{chat}, and config.yaml has no email section.", retry=False)
     if not alert.user.email:
-        raise ServiceError(f"Chat did not work, and {alert.user.get_username()} has no email address.", retry=False)
+        raise ServiceError(f"{chat}, and {alert.user.get_username()} has no email address.", retry=False)
     connection = EmailBackend(
         server.host,
         server.port,

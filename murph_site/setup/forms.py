@@ -166,7 +166,9 @@ class SourceForm(StepForm):
         for name, field in sources.questions(self.kind).items():
             hint = sources.hint(name, field)
             self.fields[f"option_{name}"] = forms.CharField(
-                label=name.replace("_", " ").capitalize(), required=field.is_required(), help_text=hint
+                label=name.replace("_", " ").capitalize().replace("Url", "URL").replace("Api url", "API URL"),
+                required=field.is_required(),
+                help_text=hint,
             )
         for name in sources.kind_named(self.kind).secrets:
             shared = f"{sources.HINTS.get(name, '')} All {self.kind} sources share it."

@@ -62,3 +62,9 @@ def test_erased_name_is_not_learned_again():
     names.remember(HERE, Kind.PERSON, {"U1": ["Zoë Sample"]})
 
     assert names.person(HERE, "U1") == "U1"
+
+
+def test_a_name_is_not_taken_for_an_id_where_nobody_is_known_yet():
+    form = Picking({"workspace": "discord:1", "contact": "Robin"})
+
+    assert "knows no person called 'Robin'" in form.errors["contact"][0]

@@ -331,14 +331,15 @@ def test_a_new_person_logs_in_until_they_are_disabled_for_good(served, admin, pa
 
 
 def test_a_source_works_again_after_a_good_sync(served, admin):
-    folder, row = served.root / "handbook", admin.locator("li", has=admin.get_by_label("Sync handbook now"))
+    folder = served.root / "handbook"
     admin.goto("/admin/integrations/sourcestatus/")
 
     for old, new, state in ((folder, away := served.root / "away", "Sync failed"), (away, folder, "Working")):
         old.rename(new)
-        with admin.expect_navigation():
-            admin.get_by_label("Sync handbook now").click()
-        eventually(lambda state=state: admin.reload() and row.count() and state in row.inner_text())
+        admin.get_by_label("Sync handbook now").click()
+        expect(admin.locator("#sources li", has=admin.get_by_label("Test handbook", exact=True))).to_contain_text(
+            state, timeout=90_000
+        )
 
 
 def test_with_no_worker_the_dashboard_says_so(host, page):

@@ -295,8 +295,8 @@ def test_pages_show_what_finally_happened(served, admin):
     )
     for tab, text in ((colleague, "It opens at nine."), (admin, "It opens at ten.")):
         tab.fill("textarea", text)
-        with tab.expect_navigation():
-            tab.get_by_role("button", name="Amend").click()
+        tab.get_by_role("button", name="Amend").click()
+        expect(tab.get_by_role("alert").first).to_contain_text("amending" if tab is colleague else "since you looked")
     expect(admin.locator("#current")).to_contain_text("It opens at nine.")
     expect(admin.locator("textarea")).to_have_value("It opens at ten.")
     admin.locator("summary", has_text="Retract").click()
