@@ -1,5 +1,6 @@
-"""Slack mention to Slack reply, beside a bare bot in the same run: python -m benchmarks.loop"""
+"""Slack mention to Slack reply, beside a bare bot in the same run: python -m benchmarks.loop [--sqlite]"""
 
+import argparse
 import json
 import sys
 import time
@@ -17,6 +18,8 @@ from tests.support.host import Host
 DELAY, THREADS, ROUNDS = 0.5, 64, 6
 CHANNELS = [f"C{number}" for number in range(THREADS)]
 BASELINE = "bare bot"
+# The usual estimate for English. Only a provider can count its own tokens.
+TOKEN_BYTES = 4
 
 
 def measure(host: Host, slack: BusySlack, model: SlowModel) -> dict[str, float]:
@@ -29,7 +32,8 @@ def measure(host: Host, slack: BusySlack, model: SlowModel) -> dict[str, float]:
     with ThreadPoolExecutor(THREADS) as pool:
         list(pool.map(ask, CHANNELS))  # Learns each channel's audience, as a first question does.
         alone = median(map(ask, CHANNELS[:7]))
-        calls, sent, cpu, start = len(slack.calls), model.bytes, cpu_seconds(host), time.monotonic()
+        model.counts.clear()
+        calls, cpu, start = len(slack.calls), cpu_seconds(host), time.monotonic()
         rounds = pool.map(lambda channel: [ask(channel) for _ in range(ROUNDS)], CHANNELS)
         waits = [wait for each in rounds for wait in each]
     return {
@@ -38,7 +42,9 @@ def measure(host: Host, slack: BusySlack, model: SlowModel) -> dict[str, float]:
         "95th percentile, seconds": quantiles(waits, n=20)[-1],
         "CPU ms a reply": 1000 * (cpu_seconds(host) - cpu) / len(waits),
         "Slack calls a reply": (len(slack.calls) - calls) / len(waits),
-        "kB to the model a reply": (model.bytes - sent) / len(waits) / 1000,
+        "model calls a reply": model.counts["calls"] / len(waits),
+        "tokens to the model a reply": model.counts["bytes"] / TOKEN_BYTES / len(waits),
+        "of them in the messages": model.counts["bytes of messages"] / TOKEN_BYTES / len(waits),
         "memory, MB": megabytes(host),
     }
 
@@ -60,13 +66,13 @@ def bare_bot(requests: Json) -> dict[str, float]:
         return measure(host, slack, model)
 
 
-def main() -> None:
+def main(*, scaled: bool) -> None:
     requests: Json = {}
     results = {"SQLite": murph(EMBEDDED, requests)}
     results = {BASELINE: bare_bot(requests)} | results
-    if servers.PG_CTL and servers.REDIS:
+    if scaled and servers.PG_CTL and servers.REDIS:
         results |= {f"PostgreSQL, {count} worker(s)": murph(scaled_out(count), requests) for count in (1, 2)}
-    else:
+    elif scaled:
         print("PostgreSQL or Redis is not installed, so the scaled-out set-ups are left out.")
     table = Table("", *results, caption=f"Against stand-ins; a model call takes {DELAY} s. In brackets: / {BASELINE}.")
     for name, base in results[BASELINE].items():
@@ -75,4 +81,6 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--sqlite", action="store_true", help="Leave out PostgreSQL and Redis.")
+    main(scaled=not parser.parse_args().sqlite)

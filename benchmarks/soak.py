@@ -3,6 +3,7 @@
 Kills fall in the first half. The second half runs undisturbed, so that a leak would show in memory.
 """
 
+import argparse
 import logging
 import random
 import signal
@@ -16,7 +17,7 @@ from tests.support.host import Host
 
 CHANNELS = [f"C{number}" for number in range(200)]
 THREADS = 24
-MESSAGES_BETWEEN_KILLS = 500
+MESSAGES_BETWEEN_KILLS, FEWEST_KILLS = 500, 2
 MAX_SECONDS = 3600
 
 
@@ -38,7 +39,7 @@ def ask(slack: BusySlack, channel: str, deadline: float) -> str:
 
 def main(parts: list[str], messages: int) -> bool:
     chance, start, kills, memory = random.Random(0), time.monotonic(), 0, []
-    kill_at = set(chance.sample(range(messages // 2), messages // 2 // MESSAGES_BETWEEN_KILLS))
+    kill_at = set(chance.sample(range(messages // 2), max(messages // 2 // MESSAGES_BETWEEN_KILLS, FEWEST_KILLS)))
     with stand_ins(delay=0.05) as (host, slack, _), ThreadPoolExecutor(THREADS) as pool:
         start_murph(host, parts, CHANNELS)
         channels, asked = chance.choices(CHANNELS, k=messages), []
@@ -66,5 +67,10 @@ def main(parts: list[str], messages: int) -> bool:
 
 if __name__ == "__main__":
     logging.getLogger("aiohttp.server").disabled = True  # Clients are killed mid-request on purpose.
-    set_up = {"embedded": EMBEDDED, "scaled": scaled_out(2)}[sys.argv[1]]
-    sys.exit(not main(set_up, int(sys.argv[2]) if sys.argv[2:] else 20_000))
+    set_ups = {"embedded": EMBEDDED, "scaled": scaled_out(2)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("set_up", choices=set_ups)
+    parser.add_argument("messages", type=int, nargs="?", default=20_000)
+    if (arguments := parser.parse_args()).messages < 10:
+        parser.error("A soak needs at least 10 messages.")
+    sys.exit(not main(set_ups[arguments.set_up], arguments.messages))

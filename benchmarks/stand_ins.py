@@ -1,6 +1,7 @@
 """The tests' fakes of Slack and Anthropic, set up for load."""
 
 import asyncio
+import json
 import threading
 import time
 from collections import Counter, defaultdict
@@ -21,13 +22,14 @@ class SlowModel(FakeAnthropic):
 
     def __init__(self, delay: float) -> None:
         super().__init__()
-        self.delay, self.bytes, self.calls = delay, 0, 0
+        self.delay, self.counts = delay, Counter[str]()
         # The API holds an answer to its schema, which requires this.
         self.usual["Draft"] |= {"reading": {"topics": [], "possible_topics": [], "about_now": False}}
 
     async def handle(self, request: web.BaseRequest) -> web.Response:
-        size = len(await request.read())
-        self.bytes, self.calls = self.bytes + size, self.calls + 1
+        body = await request.read()
+        messages = json.dumps(json.loads(body)["messages"], ensure_ascii=False).encode()
+        self.counts.update({"calls": 1, "bytes": len(body), "bytes of messages": len(messages)})
         response = await super().handle(request)
         for kept in self.requests.values():
             del kept[:-1]
