@@ -20,6 +20,7 @@ from integrations.db.prepared import Prepared, prepared
 from integrations.errors import MurphError, ServiceError
 from integrations.jobs import log_fields
 from integrations.models import Job
+from integrations.models.jobs import WOKEN
 
 logger = logging.getLogger(__name__)
 
@@ -27,6 +28,8 @@ LEASE = timedelta(seconds=20)
 MAX_ATTEMPTS = 5
 SWEEP_LIMIT = 500
 REWAKE_SECONDS = 10
+# How long a busy worker may take to claim a new job that was woken.
+PICK_UP_SECONDS = 2
 
 J = TypeVar("J", bound=Job)
 
@@ -95,7 +98,8 @@ def sweep() -> None:
     now = time.monotonic()
     # While workers are behind, waking the same rows every second would only lengthen their queue.
     recent = {job: at for job, at in _woken.copy().items() if now - at < REWAKE_SECONDS}
-    fresh = {job: now for job in due() if job not in recent}
+    on_their_way = {(kind, pk, 0) for kind, pk, at in WOKEN.copy() if now - at < PICK_UP_SECONDS}
+    fresh = {job: now for job in due() if job not in recent and job not in on_their_way}
     _woken.clear()
     _woken.update(recent | fresh)
     for kind, pk, _ in fresh:

@@ -1,9 +1,14 @@
+import time
+from collections import deque
 from typing import ClassVar, Self
 
 from django.conf import settings
 from django.db import models, transaction
 from django.utils import timezone
 from django.utils.module_loading import import_string
+
+# The kind, id and time of this process's latest wake-ups, which its sweeper need not repeat.
+WOKEN: deque[tuple[type["Job"], int, float]] = deque(maxlen=500)
 
 
 class Job(models.Model):
@@ -39,6 +44,7 @@ class Job(models.Model):
     def wake(cls, pk: int) -> None:
         def publish() -> None:
             import_string(settings.CELERY_APP).send_task(cls.task, [pk], ignore_result=True)
+            WOKEN.append((cls, pk, time.monotonic()))
 
         # If the broker is down, the sweeper finds the row.
         transaction.on_commit(publish, robust=True)

@@ -11,7 +11,7 @@ from django.db.backends.sqlite3 import base
 
 POOL_SIZE = 8
 # Those who hold the pool's connections may be slow, or may be waiting for this very thread.
-PATIENCE_SECONDS = 2
+PATIENCE_SECONDS = 5
 
 # None stands for a connection that is not open yet.
 Pool = SimpleQueue[Connection | None]
