@@ -25,6 +25,7 @@ class ConnectionAdmin(ReadOnlyAdmin):
 class BlindPeriodAdmin(ReadOnlyAdmin):
     menu = Menu("System", "Blind periods", "visibility_off", 61)
     list_display = [workspace_name, "started_at", "ended_at", "cause", "recovered"]
+    list_display_links = None
     empty_text = "If Murph is stopped or disconnected during a session, that time will show here."
 
 

@@ -36,4 +36,4 @@ def _left() -> Q:
     stopped = Q(Exists(unposted), outcome=Outcome.ABSTAINED)
     dropped = Q(Exists(action.filter(state__in=[Action.State.WITHHELD, Action.State.REJECTED]))) | stopped
     settled = Q(outcome=Outcome.BLOCKED) | Q(gate__in=SETTLED)
-    return dropped & ~settled & (Q(thread__revision=0) | ~Exists(teammates))
+    return dropped & ~settled & (Q(thread__revision=0) | ~Q(Exists(teammates)))
