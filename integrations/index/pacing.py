@@ -1,10 +1,13 @@
-"""A sync gives way to the other jobs of its process, such as questions, and otherwise takes every core."""
+"""A sync gives way to the other jobs and the web requests of its process, and otherwise takes every core."""
 
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from typing import TypeVar
+
+from django.core.signals import request_finished, request_started
+from django.dispatch import receiver
 
 from integrations.encoders.processor import cores
 from integrations.jobs import jobs
@@ -18,7 +21,9 @@ REST = 4
 LOOK_SECONDS = 0.02
 
 _room = threading.Condition()
+# The threads that are working for a sync, and those that are serving a request.
 _working: set[int] = set()
+_serving: set[int] = set()
 
 
 def unhurried(steps: Iterable[T]) -> Iterator[T]:
@@ -45,7 +50,7 @@ def on_spare_cores(work: Callable[[T], R], tasks: Iterable[T]) -> Iterator[R]:
 
 
 def _in_turn(work: Callable[[T], R], task: T) -> R:
-    """All syncs together leave a core to each other job, but always have one."""
+    """All syncs together leave a core to each other job or request, but always have one."""
     with _room:
         _room.wait_for(lambda: not _working or len(_working) + _others() < cores())
         _working.add(threading.get_ident())
@@ -58,4 +63,14 @@ def _in_turn(work: Callable[[T], R], task: T) -> R:
 
 
 def _others() -> int:
-    return sum(not isinstance(job, SourceStatus) for job in jobs.under_way())
+    return len(_serving - {threading.get_ident()}) + sum(not isinstance(job, SourceStatus) for job in jobs.under_way())
+
+
+@receiver(request_started)
+def _note_request(**_: object) -> None:
+    _serving.add(threading.get_ident())
+
+
+@receiver(request_finished)
+def _forget_request(**_: object) -> None:
+    _serving.discard(threading.get_ident())

@@ -7,6 +7,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 from django.apps import apps
+from django.core.signals import request_finished, request_started
 from django.db import connection
 
 from coverage.models import Run
@@ -112,6 +113,7 @@ def test_a_first_sync_answers_by_words_while_it_lists_and_with_no_embedder(murph
 @pytest.mark.parametrize(("others", "at_once"), [([SourceStatus()], 3), ([Run()], 2), ([Run()] * 5, 1)])
 def test_two_syncs_together_leave_a_core_to_each_question(monkeypatch, others, at_once):
     monkeypatch.setattr(pacing, "cores", lambda: 3)
+    monkeypatch.setattr(pacing, "_serving", set())
     monkeypatch.setattr(jobs, "under_way", lambda: others)
     together, threads = threading.Barrier(at_once, timeout=60), []
 
@@ -129,16 +131,35 @@ def test_two_syncs_together_leave_a_core_to_each_question(monkeypatch, others, a
     assert list(syncs) == [[at_once] * 3] * 2
 
 
-@pytest.mark.parametrize(("others", "rest"), [([SourceStatus()], 0), ([Run()], 8)])
-def test_reading_rests_only_while_there_are_other_jobs(monkeypatch, others, rest):
+@pytest.fixture
+def clock(monkeypatch):
     clock = Counter()
     fake = SimpleNamespace(
         thread_time=lambda: clock["work"], monotonic=clock.total, sleep=lambda seconds: clock.update(rest=seconds)
     )
     monkeypatch.setattr(pacing, "time", fake)
-    monkeypatch.setattr(jobs, "under_way", lambda: others)
+    monkeypatch.setattr(pacing, "_serving", set())
+    return clock
 
+
+def rests(clock):
+    clock.clear()
     for _ in pacing.unhurried(range(2)):
         clock["work"] += 1
+    return round(clock["rest"])
 
-    assert clock["rest"] == pytest.approx(rest, abs=0.1)
+
+@pytest.mark.parametrize(("others", "rest"), [([SourceStatus()], 0), ([Run()], 8)])
+def test_reading_rests_only_while_there_are_other_jobs(clock, monkeypatch, others, rest):
+    monkeypatch.setattr(jobs, "under_way", lambda: others)
+
+    assert rests(clock) == rest
+
+
+def test_reading_rests_while_a_request_is_served(clock):
+    with ThreadPoolExecutor(1) as server:
+        server.submit(request_started.send, None).result()
+        during = rests(clock)
+        server.submit(request_finished.send, None).result()
+
+    assert (during, rests(clock)) == (8, 0)
