@@ -111,8 +111,8 @@ def schedules(scene: Scene, size: int) -> Iterator[Callable[[], float]]:
 
 
 def teammates(scene: Scene, size: int) -> Iterator[Callable[[], float]]:
-    """The question has no answer, so one of them is chosen for it."""
-    hours = "weekdays 09:00 to 17:00 Europe/Lisbon"
+    """The question has no answer, and nobody is at work, so all their hours are compared."""
+    hours = f"{timezone.now() + timedelta(days=2):%A} 09:00 to 17:00 UTC"
     Teammate.objects.bulk_create(
         Teammate(workspace=WORKSPACE, actor=f"UT{each}", hours=hours, subjects=scene.chance.sample(WORDS[15:], 3))
         for each in range(size)
