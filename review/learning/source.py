@@ -79,7 +79,7 @@ class SavedAnswers:
         loaded = self._loaded
         if stamp != loaded[0]:
             rows = SavedAnswer.objects.select_related("channel").order_by("-changed_at")
-            answers = list(rows)
+            answers = list(rows) if stamp[0]["count"] else []
             loaded = self._loaded = stamp, answers, likeness.matrix([answer.vectors for answer in answers])
         database.release()
         return loaded[1:]
@@ -88,7 +88,7 @@ class SavedAnswers:
 @prepared
 def _changes() -> QuerySet[SavedAnswer, Any]:
     """One row, read from the index alone."""
-    return SavedAnswer.objects.values(whole=Value(1)).annotate(Count("pk"), Max("changed_at")).order_by()
+    return SavedAnswer.objects.values(whole=Value(1)).annotate(count=Count("pk"), last=Max("changed_at")).order_by()
 
 
 def _replaces(vectors: Floats, newer: int, older: int) -> bool:
