@@ -1,8 +1,7 @@
 """The pool of SQLite connections, as the threads of a worker use it."""
 
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, suppress
-from sqlite3 import ProgrammingError
+from contextlib import closing
 from threading import Barrier
 from uuid import uuid4
 
@@ -62,6 +61,8 @@ def test_threads_that_wait_for_each_other_with_every_connection_out_go_on(in_thr
     assert ChatName.objects.count() == together.parties
 
 
+# The abandoned cursor finds its connection closed.
+@pytest.mark.filterwarnings("ignore::pytest.PytestUnraisableExceptionWarning")
 def test_a_reader_that_stops_halfway_leaves_nobody_an_old_view(in_threads, monkeypatch):
     monkeypatch.setattr(base, "POOL_SIZE", 1)
     for _ in range(3):
@@ -72,5 +73,4 @@ def test_a_reader_that_stops_halfway_leaves_nobody_an_old_view(in_threads, monke
     add()
 
     assert in_threads(ChatName.objects.count) == [4]
-    with suppress(ProgrammingError):
-        rows.close()
+    rows.close()
