@@ -38,11 +38,13 @@ def trial(question: Question) -> Trial:
     seconds, proposal = time.process_time() - start, rehearsal.proposal
     ruling = decide(proposal.case, replace(policy, confidence_floor=0))
     quotes_gold = any(each.document in question.gold for each in proposal.citations)
+    weighed = next((dict(event.details) for event in rehearsal.events if event.kind == "weighed"), {})
     return Trial(
         answerable=bool(question.gold),
         english=question.language == "en",
         by_words=by_words,
-        signals=next((Signals(**event.details) for event in rehearsal.events if event.kind == "weighed"), None),
+        ceiling=weighed.pop("ceiling", 0),
+        signals=Signals(**weighed) if weighed else None,
         gold_first=any(each["document"] in question.gold for each in proposal.retrieved[:1]),
         right=quotes_gold and (not by_words or says_all(proposal.case.text, question.must_say or [])),
         near=any(each["document"] in question.gold for each in proposal.suggested),

@@ -8,25 +8,22 @@ from pathlib import Path
 from pydantic import BaseModel
 
 FITTED = Path(__file__).with_name("confidence.json")
-# The reranker's logit for a passage on another subject.
-UNRELATED = -7.0
 
 
 @dataclass(frozen=True)
 class Signals:
-    # The reranker's logit for the best passage, and how far that is above a middling one and the others' mean.
-    score: float
-    strength: float
+    """More of each is a better sign, except `english`."""
+
+    # How far the best passage's relevance, and its match in the search, are above the mean of its rivals'.
     lead: float
-    # The search's match, and how far that is above the others'.
-    match: float
     match_lead: float
     # It holds the start of its section.
     opens: bool
     english: bool
-    # The share of the question's telling words that the passage lacks: those rare in the sources and in English.
-    missing: float
-    # The verifier's log-odds that it answers. This and `missing` are 0 in other languages.
+    # The share of the question's telling words that it holds: those rare in the sources and in English.
+    held: float
+    # The reranker's log-odds that it answers, and the verifier's. These and `held` are 0 in other languages.
+    answers: float
     verdict: float
 
 
@@ -47,10 +44,6 @@ class QuoteGate(BaseModel):
     # Below the first of these chances of `near`, Murph says that it found nothing. From the second, it offers links.
     worth_a_draft: float
     worth_links: float
-
-    def chance_near(self, signals: Signals) -> float:
-        """The gate's sets hold few questions that are wholly off the subject, so the regression misjudges those."""
-        return 0 if signals.missing >= 1 and signals.score < UNRELATED else self.near.chance(signals)
 
 
 class Fitted(BaseModel):

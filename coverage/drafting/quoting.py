@@ -6,7 +6,7 @@ from dataclasses import asdict
 from coverage.drafting.confidence import fitted
 from coverage.drafting.draft import Claim, Draft
 from coverage.drafting.ranking import answers_only_the_past, opens_a_new_subject, rank, without_the_thread
-from coverage.drafting.signals import ceiling, signals_of
+from coverage.drafting.signals import ceiling, is_off_the_subject, signals_of
 from coverage.gathering.gathering import Gathered, worth_linking
 from coverage.models import ActionKind
 from coverage.runs.timeline import Timeline
@@ -34,8 +34,10 @@ def quote_best_passage(gathered: Gathered, timeline: Timeline) -> Draft:
     ordered = [each.evidence for each in ranked]
     gathered.evidence[:] = dict.fromkeys([*ordered, *gathered.evidence])
     signals, gate = signals_of(ranked, gathered, matcher), fitted().gate
-    timeline.note("weighed", **{name: round(value, 3) for name, value in asdict(signals).items()})
-    near = 0 if answers_only_the_past(ranked[0], gathered, matcher) else gate.chance_near(signals)
+    if is_off_the_subject(ranked[0], signals) or answers_only_the_past(ranked[0], gathered, matcher):
+        return Draft.abstain(NOTHING)
+    near, most = gate.near.chance(signals), ceiling(ranked, signals, gathered.query)
+    timeline.note("weighed", ceiling=most, **{name: round(value, 3) for name, value in asdict(signals).items()})
     if near >= gate.worth_links:
         gathered.nearby = worth_linking(ordered)
     if near < gate.worth_a_draft:
@@ -44,7 +46,7 @@ def quote_best_passage(gathered: Gathered, timeline: Timeline) -> Draft:
         action=ActionKind.REPLY,
         claims=[Claim(text=ordered[0].text, quote=ordered[0].text)],
         text=f"{LEAD_IN}\n\n{as_quote(ordered[0])}",
-        confidence=min(gate.right.chance(signals), ceiling(ranked[0], signals, gathered.query)),
+        confidence=min(gate.right.chance(signals), most),
     )
 
 

@@ -6,18 +6,18 @@ from coverage.gathering.gathering import PASSAGES_TO_RERANK, THREAD, Gathered
 from integrations.documents import excerpts
 from integrations.documents.model import blocks
 from integrations.documents.passages import PASSAGE_CHARACTERS, as_searched, cut
-from integrations.encoders.reranking import answering
+from integrations.encoders.reranking import UNRELATED, Reading, read
 from integrations.index.search import OUTDATED_COST, Matcher
 from integrations.sources.base import Evidence
+from integrations.text.words import terms
 
 # Saved answers, notes, live sources and the web add to what the index found.
 MAX_UNINDEXED = 12
 
-# These are on the reranker's scale, from about -12 to 12.
-MATCH_WEIGHT = 25
-OPENING_BONUS = 0.5
-UNRELATED, ON_THE_SUBJECT, ANSWERS = -9.0, -4.0, 2.0
-PREFERRED_BONUS = 10.0
+# These add to the log-odds that a passage answers.
+MATCH_WEIGHT, OPENING_BONUS, PREFERRED_BONUS = 15, 0.2, 4.0
+# The rest are on the scale of the reranker's relevance.
+ON_THE_SUBJECT, ANSWERS = -4.0, 2.0
 # What the thread may add to a score. With no limit, a new question would get the last one's answer.
 THREAD_CREDIT = 4.0
 
@@ -28,13 +28,13 @@ class Candidate:
     # As the encoders read it.
     text: str
     match: float
-    # The reranker's scores for the question alone, and after the messages before it.
-    alone: float
-    in_thread: float
+    # The reranker's readings with the question alone, and after the messages before it.
+    alone: Reading
+    in_thread: Reading
 
     @property
     def score(self) -> float:
-        return max(self.alone, min(self.in_thread, self.alone + THREAD_CREDIT))
+        return max(self.alone.relevance, min(self.in_thread.relevance, self.alone.relevance + THREAD_CREDIT))
 
     @property
     def vouched_for(self) -> bool:
@@ -44,7 +44,7 @@ class Candidate:
     def merit(self) -> float:
         match = self.match - (OUTDATED_COST if self.evidence.outdated else 0)
         bonus = (PREFERRED_BONUS if self.vouched_for else 0) + (OPENING_BONUS if self.evidence.opens else 0)
-        return (self.alone + self.in_thread) / 2 + MATCH_WEIGHT * match + bonus
+        return (self.alone.answers + self.in_thread.answers) / 2 + MATCH_WEIGHT * match + bonus
 
 
 def rank(gathered: Gathered, matcher: Matcher) -> list[Candidate]:
@@ -53,17 +53,17 @@ def rank(gathered: Gathered, matcher: Matcher) -> list[Candidate]:
     texts = [as_searched(each.document, each.heading, each.text) for each in evidence]
     fresh = iter(matcher.matches([text for each, text in zip(evidence, texts, strict=True) if each.match is None]))
     matches = [next(fresh) if each.match is None else each.match for each in evidence]
-    alone = answering(gathered.query, texts, matcher.language)
-    in_thread = answering(gathered.in_thread, texts, matcher.language) if gathered.earlier else alone
+    alone = read(gathered.query, texts, matcher.language)
+    in_thread = read(gathered.in_thread, texts, matcher.language) if gathered.earlier else alone
     return sorted(map(Candidate, evidence, texts, matches, alone, in_thread), key=lambda each: -each.merit)
 
 
 def opens_a_new_subject(ranked: list[Candidate], gathered: Gathered, matcher: Matcher) -> bool:
     """By itself the question has an answer, and the messages before it have nothing to do with that."""
-    best = max(ranked, key=lambda each: each.alone)
-    if not gathered.earlier or best.alone < ANSWERS:
+    best = max(ranked, key=lambda each: each.alone.relevance)
+    if not gathered.earlier or best.alone.relevance < ANSWERS:
         return False
-    return answering(gathered.earlier, [best.text], matcher.language)[0] < UNRELATED
+    return _before(best, gathered, matcher) < UNRELATED
 
 
 def without_the_thread(ranked: list[Candidate], matcher: Matcher) -> list[Candidate]:
@@ -76,8 +76,15 @@ def answers_only_the_past(best: Candidate, gathered: Gathered, matcher: Matcher)
     """The search leans on the thread, and would meet "thanks!" with the last answer again."""
     if not gathered.earlier or best.score >= ON_THE_SUBJECT:
         return False
-    [before] = answering(gathered.earlier, [best.text], matcher.language)
-    return before >= max(best.in_thread, ANSWERS)
+    # A follow-up such as "and on Windows?" means little to the reranker, and the passage may well speak of it.
+    if (asked := set(terms(gathered.query))) and len(asked.intersection(terms(best.text))) >= len(asked) / 2:
+        return False
+    return _before(best, gathered, matcher) >= max(best.in_thread.relevance, ANSWERS)
+
+
+def _before(candidate: Candidate, gathered: Gathered, matcher: Matcher) -> float:
+    """Its relevance to the earlier messages."""
+    return read(gathered.earlier, [candidate.text], matcher.language)[0].relevance
 
 
 def _worth_reading(evidence: list[Evidence]) -> list[Evidence]:

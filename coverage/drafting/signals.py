@@ -14,39 +14,40 @@ from integrations.index.search import Matcher
 from integrations.text.language import ENGLISH, language_of
 from integrations.text.words import stems, terms, words
 
-# A small handbook has no rivals to offer, and that alone must not make a passage an answer.
-USUAL_RIVAL, USUAL_RIVAL_MATCH = -7.0, 0.7
+# The relevance and match of a passage that has little to do with the question. A lead is counted from no lower.
+FAR, FAR_MATCH = -7.0, 0.7
 CLEAR_LEAD, CLEAR_MATCH_LEAD = 8.0, 0.1
-MIDDLING, STRONG = 3.0, 5.0
+STRONG = 5.0
 EVEN = 0.5
 
 _NAME = re.compile(r"(?<=[a-z] )[A-Z][a-z]+(?![\w'\u2019-])")
 
 
 def signals_of(ranked: Sequence[Candidate], gathered: Gathered, matcher: Matcher) -> Signals:
-    best, *rivals = ranked[:PASSAGES_TO_RERANK]
-    if best.vouched_for:
-        # A person put it above the documents, so a document on the same subject casts no doubt on it.
-        rivals = [each for each in rivals if each.vouched_for]
-    english = matcher.language == ENGLISH
+    best, rivals, english = ranked[0], _rivals(ranked), matcher.language == ENGLISH
     return Signals(
-        score=best.score,
-        strength=max(best.score - MIDDLING, 0),
-        lead=_lead(best.score, [each.score for each in rivals], USUAL_RIVAL, CLEAR_LEAD),
-        match=best.match,
-        match_lead=_lead(best.match, [each.match for each in rivals], USUAL_RIVAL_MATCH, CLEAR_MATCH_LEAD),
+        lead=min(best.score - _level([each.score for each in rivals], FAR), CLEAR_LEAD),
+        match_lead=min(best.match - _level([each.match for each in rivals], FAR_MATCH), CLEAR_MATCH_LEAD),
         opens=best.evidence.opens,
         english=english,
-        missing=_missing(gathered.query, best.text, matcher) if english else 0,
+        held=_held(gathered.query, best.text, matcher) if english else 0,
+        answers=max(best.alone.answers, best.in_thread.answers) if english else 0,
         verdict=verdict(gathered.in_thread, best.text) if english else 0,
     )
 
 
-def ceiling(best: Candidate, signals: Signals, question: str) -> float:
-    """The most confidence allowed, for two near misses that are too rare in the gate's sets for it to learn."""
-    # A ticket's key in the question lifts all of its passages, whatever is asked about it.
-    only_named = best.evidence.ticket and signals.verdict < 0 and signals.score < STRONG
-    return EVEN if only_named or not names_all(question, best.text) else 1
+def is_off_the_subject(best: Candidate, signals: Signals) -> bool:
+    """The gate's sets hold few questions that are wholly off the subject, so its regression misjudges those."""
+    return signals.english and signals.held <= 0 and best.score < FAR
+
+
+def ceiling(ranked: Sequence[Candidate], signals: Signals, question: str) -> float:
+    """The most confidence allowed, for near misses that the gate's signals would flatter."""
+    best = ranked[0]
+    # The only page on a subject leads whatever is asked about it, and so does a ticket whose key is in the question.
+    unopposed = best.evidence.ticket or _level([each.score for each in _rivals(ranked)], FAR) <= FAR
+    unconfirmed = signals.verdict < 0 and best.score < STRONG and not best.vouched_for
+    return EVEN if (unopposed and unconfirmed) or not names_all(question, best.text) else 1
 
 
 def names_all(question: str, passage: str) -> bool:
@@ -56,13 +57,19 @@ def names_all(question: str, passage: str) -> bool:
     return set(terms(" ".join(_NAME.findall(question[:CHARACTERS_READ])))) - {"murph"} <= set(terms(passage))
 
 
-def _lead(best: float, others: list[float], usual: float, clear: float) -> float:
-    return min(best - max(mean(others or [usual]), usual), clear)
+def _rivals(ranked: Sequence[Candidate]) -> list[Candidate]:
+    """Where a person put a passage above the documents, a document on the same subject casts no doubt on it."""
+    best, *others = ranked[:PASSAGES_TO_RERANK]
+    return [each for each in others if each.vouched_for or not best.vouched_for]
 
 
-def _missing(question: str, passage: str, matcher: Matcher) -> float:
+def _level(values: list[float], lowest: float) -> float:
+    return max(mean(values or [lowest]), lowest)
+
+
+def _held(question: str, passage: str, matcher: Matcher) -> float:
     asked, weights, held = words(question[:CHARACTERS_READ]), matcher.terms.weights, set(terms(passage))
     telling = {
         stem: weights[stem] * rarity(word) for stem, word in zip(stems(asked), asked, strict=True) if stem in weights
     }
-    return sum(weight for stem, weight in telling.items() if stem not in held) / (sum(telling.values()) or 1)
+    return 1 - sum(weight for stem, weight in telling.items() if stem not in held) / (sum(telling.values()) or 1)

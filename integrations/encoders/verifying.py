@@ -3,7 +3,6 @@ reranker does, and costs as much as six of its readings."""
 
 import json
 import math
-import os
 import shutil
 import threading
 from functools import cache
@@ -13,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from integrations.encoders.convert import HubModel, Weights, converted, save
+from integrations.encoders.processor import cores
 
 MODEL = HubModel("google/flan-t5-base", "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2")
 VOCABULARY = "spiece.model"
@@ -46,7 +46,8 @@ def _loaded() -> tuple[Any, Any]:
     from sentencepiece import SentencePieceProcessor
 
     folder = converted(MODEL, _convert)
-    model = Translator(str(folder), compute_type="int8", inter_threads=min(os.cpu_count() or 1, 4), intra_threads=1)
+    threads = min(cores(), MODEL.threads)
+    model = Translator(str(folder), compute_type="int8", inter_threads=threads, intra_threads=1)
     return model, SentencePieceProcessor(model_file=str(folder / VOCABULARY))
 
 

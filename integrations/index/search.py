@@ -54,11 +54,11 @@ class Hit:
 class Matcher:
     """A question as the search reads it. `in_thread` is a follow-up after the messages before it.
 
-    Both wordings count, since the subject may have changed.
+    A follow-up says little by itself, so that wording counts twice. The bare one counts too, for a new subject.
     """
 
     def __init__(self, query: str, in_thread: str = "") -> None:
-        self._wordings = list(dict.fromkeys([query, in_thread or query]))
+        self._wordings = [query] if in_thread in ("", query) else [query, in_thread, in_thread]
         self.language = language_of(in_thread or query)
         self._words = WORDS_IN_ENGLISH if self.language == ENGLISH else WORDS_ELSEWHERE
 

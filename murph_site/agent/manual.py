@@ -14,8 +14,6 @@ from integrations.text.words import terms
 from murph_site import APPS_FOLDER
 
 CANDIDATES = 12
-# The reranker's logit, below which a passage is about something else.
-UNRELATED = -9
 
 
 @dataclass(frozen=True)
@@ -45,11 +43,11 @@ def search(question: str, limit: int) -> list[Excerpt]:
     }
     best = sorted(filter(scores.__getitem__, scores), key=lambda excerpt: -scores[excerpt])[:CANDIDATES]
     try:
-        logits = reranking.relevance(question, [f"{each.heading}\n{each.text}" for each in best])
+        readings = reranking.read(question, [f"{each.heading}\n{each.text}" for each in best])
     except ServiceError:  # A missing download may be the very thing that is asked about.
         return best[:limit]
-    ranked = sorted(zip(logits, best, strict=True), key=lambda pair: -pair[0])
-    return [excerpt for logit, excerpt in ranked[:limit] if logit > UNRELATED]
+    ranked = sorted(zip(readings, best, strict=True), key=lambda pair: -pair[0].relevance)
+    return [excerpt for reading, excerpt in ranked[:limit] if reading.relevance > reranking.UNRELATED]
 
 
 @cache

@@ -3,7 +3,7 @@
 import logging
 from functools import partial
 
-from integrations.encoders.reranking import chance, relevance
+from integrations.encoders.reranking import chance, read
 from integrations.errors import MurphError
 from integrations.jobs.pending import Pending
 from integrations.retrieval.retrieval import retrieve
@@ -32,5 +32,5 @@ def _demand(text: str, snapshot: Runtime, place: Place) -> float | None:
     found = retrieve(text, snapshot.sources_for(place), place, PASSAGES)
     # Anyone can write in a chat, and so could make demand for their own question.
     passages = [f"{each.heading}\n{each.text}" for each in found.evidence if not each.from_chat]
-    best = max(map(chance, relevance(text, passages)), default=0)
+    best = max((chance(each.relevance) for each in read(text, passages)), default=0)
     return None if found.failures and best < MODERATE else best

@@ -154,3 +154,33 @@ def test_a_near_miss_is_not_sent(covered):
 
     assert covered.ask("What is the maximum line length for Python code?").outcome == "sent"
     assert covered.ask("What is the maximum line length for Go code?").outcome != "sent"
+
+
+@pytest.mark.parametrize("question", ["How often is the coffee machine replaced?", "Who pays for the coffee machine?"])
+def test_the_only_page_on_a_subject_is_not_sent_for_whatever_is_asked_about_it(covered, question):
+    covered.write(
+        "office/coffee.md", "# Coffee machine\n\nThe coffee machine is in the kitchen, and takes whole beans."
+    )
+    covered.sync()
+
+    assert covered.ask("Where is the coffee machine?").outcome == "sent"
+    assert covered.ask(question).outcome != "sent"
+
+
+def test_a_terse_follow_up_gets_the_passage_that_names_it(covered):
+    page = (
+        "# Completion\n\nTo turn on shell completion, run `tool completion bash`. For zsh, run `tool completion zsh`."
+    )
+    covered.write("completion.md", page)
+    covered.sync()
+    thread = covered.say("How do I turn on shell completion?", mention=False)["id"]
+
+    assert "tool completion zsh" in covered.ask("and zsh?", thread=thread).action.text
+
+
+def test_no_good_sign_counts_against_a_quote():
+    gate = fitted().gate
+
+    assert all(
+        weight >= 0 for each in (gate.right, gate.near) for name, weight in each.weights.items() if name != "english"
+    )
