@@ -10,6 +10,7 @@ from django.db.models import F
 from django.test.utils import CaptureQueriesContext
 
 from integrations.channels.base import Audience
+from integrations.encoders.reranking import Reading
 from integrations.models import Spend
 from integrations.runtime import runtime
 from integrations.sources.base import Place
@@ -198,7 +199,7 @@ def test_rex_clears_a_sensitive_topic_that_the_sources_deal_with(screen, rate):
 
 def test_a_rex_time_out_is_not_clear(screen, rate, monkeypatch):
     monkeypatch.setattr(rex, "SECONDS", 0)
-    monkeypatch.setattr(rex, "relevance", lambda *_: time.sleep(0.2) or [9])
+    monkeypatch.setattr(rex, "read", lambda *_: time.sleep(0.2) or [Reading(9, 3)])
     rate(SENSITIVE)
 
     assert decided(screen(QUESTION)) == (WATCH, "rex")
