@@ -17,6 +17,9 @@ TELLING_WORDS = 4
 
 # Before a list item, a table row or a heading, and after the last two.
 _LINE_BREAK = re.compile(r"\n(?=[ \t>]*(?:[-*+] |\d+[.)] |[|#]))|(?<=\|)[ \t]*\n")
+# After a sentence that ends inside bold type, quotation marks or brackets.
+_CLOSED_SENTENCE = re.compile(r'(?:(?<=[.!?]\*\*)|(?<=[.!?][*_)"\u201d]))\s+(?=[A-Z*])')
+_TABLE_HEAD = re.compile(r"^\|(.*)\|\n\|[ :|-]+$", re.MULTILINE)
 _LIST_NUMBER = re.compile(r"[\s>]*\d+\.\s+")
 
 
@@ -50,7 +53,7 @@ def statements(text: str) -> list[str]:
     found = []
     for part in _LINE_BREAK.split(text):
         number = marker[0] if (marker := _LIST_NUMBER.match(part)) else ""
-        first, *others = sentences(part.removeprefix(number)) or [""]
+        first, *others = _sentences(part.removeprefix(number)) or [""]
         found += [f"{number}{first}".strip(), *others]
     return [sentence for sentence in found if terms(sentence)]
 
@@ -70,22 +73,36 @@ def uncorrected(evidence: Sequence[Evidence], sources: Mapping[str, ConnectedSou
     replacing = [each for each in corrections if each.replaces]
     standing = []
     for passage in evidence:
-        parts = [part for part in _standing_parts(passage, replacing) if terms(part)]
-        disputed = any(each.overlaps(passage.source, passage.document, part) for each in corrections for part in parts)
-        standing += [replace(passage, text=part, disputed=disputed) for part in parts]
+        parts = [part for part in _standing_parts(passage, replacing) if terms(part.text)]
+        disputed = any(each.overlaps(part.source, part.document, part.text) for each in corrections for part in parts)
+        standing += [replace(part, disputed=disputed) for part in parts]
     return standing
 
 
-def _standing_parts(passage: Evidence, corrections: list[Correction]) -> Iterator[str]:
+def _sentences(part: str) -> list[str]:
+    if part.lstrip().startswith("|"):
+        return [part.strip()]
+    return [sentence for piece in _CLOSED_SENTENCE.split(part) for sentence in sentences(piece)]
+
+
+def _standing_parts(passage: Evidence, corrections: list[Correction]) -> Iterator[Evidence]:
     """What stands before and after a corrected sentence is not joined, so that every quote is in the document."""
     start = end = 0
     for statement in statements(passage.text):
         at = passage.text.index(statement, end)
         end = at + len(statement)
         if any(each.overlaps(passage.source, passage.document, statement) for each in corrections):
-            yield passage.text[start:at].strip()
+            yield replace(_part(passage, start, at), closes=False)
             start = end
-    yield passage.text[start:].strip() if start else passage.text
+    yield _part(passage, start, len(passage.text)) if start else passage
+
+
+def _part(passage: Evidence, start: int, end: int) -> Evidence:
+    """Rows that are cut off from their table's head get it in their heading."""
+    text = passage.text[start:end].strip()
+    heads = _TABLE_HEAD.findall(passage.text[:start])[-1:] if text.startswith("|") else []
+    heading = " > ".join(each.strip() for each in (passage.heading, *heads) if words(each))
+    return replace(passage, text=text, heading=heading, opens=passage.opens and not start)
 
 
 @lru_cache(maxsize=1024)

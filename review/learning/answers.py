@@ -16,6 +16,7 @@ from integrations.db import database
 from integrations.encoders.embedding import embed
 from integrations.jobs import outbox
 from integrations.text.secrets import mask
+from integrations.text.words import words
 from review.learning import passed_on, superseding
 from review.learning.superseding import Basis, Choice
 from review.models import SavedAnswer
@@ -75,6 +76,9 @@ def basis_of(action: Action) -> Basis:
     quoted = _saved((each.source, each.document) for each in cited)
     # A correction of a correction still outranks the first document.
     sentences = superseding.sentences_around([*cited, *(citation for each in quoted for citation in each.rests_on)])
+    # What a saved answer repeats is listed once, as the document's: a tick on that covers both.
+    written = [words(each.quote) for each in sentences if each.source != SOURCE]
+    sentences = [each for each in sentences if each.source != SOURCE or words(each.quote) not in written]
     if earlier := action.saved_answers.first():
         return replace(Basis.of(earlier), cited=sentences)
     inherited = superseding.stored(statement for each in quoted for statement in each.corrects)

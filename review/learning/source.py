@@ -18,7 +18,7 @@ from integrations.encoders.embedding import embed_question
 from integrations.encoders.encoder import Floats
 from integrations.errors import NotFound
 from integrations.sources.base import Document, Evidence, Place
-from review.learning import likeness, staleness
+from review.learning import copies, likeness, staleness
 from review.learning.answers import SOURCE
 from review.models import SavedAnswer
 
@@ -62,16 +62,14 @@ class SavedAnswers:
         return not answer or _reaches(answer, place)
 
     def corrections(self, documents: Collection[tuple[str, str]], place: Place) -> list[Correction]:
-        """Where an answer may not be used, or has expired, what it replaces is still no sentence to send unread."""
-        return [
-            Correction(
-                **each, instead=answer.text, answer=str(answer.pk), replaces=replaces and _in_force(answer, place)
-            )
-            for answer in self._current()[0]
-            for statements, replaces in ((answer.corrects, True), (answer.unchecked, False))
-            for each in statements
-            if (each["source"], each["document"]) in documents
-        ]
+        answers = self._current()[0]
+        found = [each for answer in answers for each in _corrections(answer, documents, place)]
+        for copy in (each for each in answers if (SOURCE, str(each.pk)) in documents):
+            made_from = {(each.source, each.document) for each in copy.rests_on}
+            for answer in answers:
+                for correction in _corrections(answer, made_from, place):
+                    found += copies.carried_over(correction, answer, copy)
+        return found
 
     def _current(self) -> tuple[list[SavedAnswer], Floats]:
         """Every answer, newest first, and their vectors. One small query tells whether any process changed them."""
@@ -89,6 +87,21 @@ class SavedAnswers:
 def _changes() -> QuerySet[SavedAnswer, Any]:
     """One row, read from the index alone."""
     return SavedAnswer.objects.values(whole=Value(1)).annotate(count=Count("pk"), last=Max("changed_at")).order_by()
+
+
+def _corrections(answer: SavedAnswer, documents: Collection[tuple[str, str]], place: Place) -> list[Correction]:
+    """Where an answer is not in use, what it replaces is not left out, but is still no sentence to send unread."""
+    return [
+        Correction(
+            **each,
+            instead=answer.text,
+            answer=str(answer.pk),
+            replaces=replaces and not answer.stale and _in_force(answer, place),
+        )
+        for statements, replaces in ((answer.corrects, True), (answer.unchecked, False))
+        for each in statements
+        if (each["source"], each["document"]) in documents
+    ]
 
 
 def _replaces(vectors: Floats, newer: int, older: int) -> bool:

@@ -92,7 +92,7 @@ def sentences_around(citations: Sequence[Citation]) -> list[Statement]:
 
 
 def stored(rows: Iterable[Mapping[str, str]]) -> list[Statement]:
-    """An answer that 0.1.0 saved holds whole quotes."""
+    """The row of an answer that 0.1.0 saved holds a whole quote."""
     return [Statement(row["source"], row["document"], said) for row in rows for said in statements(row["quote"])]
 
 

@@ -1,14 +1,19 @@
 """What a saved answer holds, what it replaces, where it is used and when it goes stale."""
 
 from datetime import timedelta
+from importlib import import_module
+from types import SimpleNamespace
 
 import pytest
+from django.apps import apps
+from django.db import connection
 from django.utils import timezone
 
 from coverage.models import Action, Gate, Run
 from review.learning import staleness
 from review.models import DeskItem, Gap, SavedAnswer
 from review.queue import corrections, desk
+from tests.fakes import anthropic
 from tests.fakes.slack import CHANNEL, WORKSPACE
 from tests.support.handbook import FACT, QUESTION
 
@@ -182,6 +187,118 @@ def test_a_replaced_sentence_is_not_sent_unreviewed_once_its_answer_has_expired(
     change(ann, expires_at_0="2020-01-01")
 
     assert murph.ask(HOW_MANY).gate == Gate.CORRECTED_PASSAGE
+
+
+def test_a_replaced_sentence_waits_for_review_while_its_answer_is_stale(murph, ann):
+    ticked_on_its_page(murph, ann)
+    murph.write("people/leave.md", f"# Vacation\n\n{LEAVE.replace('Up to 5', 'Up to 8')}\n")
+
+    held = murph.ask(HOW_MANY)
+
+    assert held.gate == Gate.CORRECTED_PASSAGE and REWORDED in ann.open(held)
+
+
+def test_a_plain_approval_holds_nothing(murph):
+    approve(murph, HOW_MANY, remember=True)
+
+    assert SavedAnswer.objects.values_list("corrects", "unchecked").get() == ([], [])
+    assert {murph.ask(each).gate for each in (HOW_MANY, WHO_TAKES)} == {Gate.MANUAL_REVIEW}
+
+
+def test_a_correction_reaches_an_answer_that_repeats_its_passage(murph, ann):
+    waiting = murph.ask(HOW_MANY)
+    copy = approve(murph, WHO_TAKES, remember=True).saved_answers.get()
+    murph.decide(murph.review(waiting), text=REWORDED, remember=True)
+    murph.settle()
+    assert murph.ask(WHO_TAKES).gate == Gate.CORRECTED_PASSAGE
+
+    ann.get(f"/admin/review/savedanswer/{waiting.action.saved_answers.get().pk}/change/")
+    ann.post(ann.url, **FORM | {"text": REWORDED}, **ticking(ann, DAYS))
+
+    other = murph.ask(WHO_TAKES)
+    assert other.action.citations[0].document == str(copy.pk) and other.gate == Gate.MANUAL_REVIEW
+    assert "manager" in other.action.text and "25" not in other.action.text
+
+
+def test_a_sentence_that_a_saved_answer_repeats_is_listed_once(murph, ann):
+    approve(murph, HOW_MANY, remember=True)
+
+    ann.open(murph.ask(HOW_MANY))
+
+    assert len(ann.page.select("[name=replaces]")) == 3
+
+
+def test_a_second_correction_leaves_the_first_in_use(murph, ann):
+    ticked_on_its_page(murph, ann)
+
+    approve(murph, WHO_TAKES, text="Requests go to HR in the leave tool.", remember=True)
+
+    again = murph.ask(HOW_MANY)
+    assert REWORDED in again.action.text and again.gate == Gate.MANUAL_REVIEW
+
+
+def test_a_correction_can_be_taken_back(murph):
+    approve(murph, HOW_MANY, text=THIRTY, remember=True)
+    approve(murph, HOW_MANY, text=DAYS, remember=True)
+
+    assert DAYS in draft(murph, HOW_MANY)
+
+
+def test_a_model_reads_no_replaced_sentence_and_sends_none_that_is_unchecked(murph, ann, model):
+    requests = "Requests go to your manager in the leave tool."
+    murph.cover("alone", profile="yolo")
+    model.script["Draft"] = [anthropic.draft("It is 25 vacation days a year.", DAYS)]
+    model.usual["Draft"] = anthropic.draft(requests, requests)
+    approve(murph, HOW_MANY, text=REWORDED, remember=True)
+    assert murph.ask(WHO_TAKES, channel="alone").gate == Gate.CORRECTED_PASSAGE
+
+    ann.get(f"/admin/review/savedanswer/{SavedAnswer.objects.get().pk}/change/")
+    assert len(boxes(ann)) == 3
+    change(ann, **ticking(ann, DAYS))
+
+    assert murph.ask(WHO_TAKES, channel="alone").outcome == "sent"
+    assert "25 vacation" not in str(model.requests["Draft"][-1])
+
+
+def test_a_correction_holds_an_answer_that_rewords_its_sentence_until_that_is_saved_again(murph, ann, model):
+    reworded = "It is 25 vacation days a year."
+    model.script["Draft"] = [anthropic.draft(reworded, DAYS)] * 2
+    model.usual["Draft"] = anthropic.draft(reworded, reworded)
+    waiting = murph.ask("Is there a cap on vacation?")
+    copy = approve(murph, HOW_MANY, remember=True).saved_answers.get()
+    murph.decide(murph.review(waiting), text=THIRTY, remember=True)
+    murph.settle()
+    assert murph.ask(HOW_MANY).gate == Gate.CORRECTED_PASSAGE
+
+    ann.post(f"/admin/review/savedanswer/{copy.pk}/change/", **FORM | {"text": reworded})
+
+    assert murph.ask(HOW_MANY).gate == Gate.MANUAL_REVIEW
+
+
+def test_rows_after_a_replaced_one_keep_their_column_names(murph, ann):
+    rows = "| Starter | 5 |\n| Team | 50 |\n| Enterprise | 500 |"
+    murph.write("plans.md", f"# Plans\n\n| Plan | Seats |\n|---|---|\n{rows}\n")
+    murph.sync()
+    approve(murph, "How many seats does the Team plan have?", text="Team is no longer sold.", remember=True)
+    ann.get(f"/admin/review/savedanswer/{SavedAnswer.objects.get().pk}/change/")
+    change(ann, **ticking(ann, "Team \u00b7 50"))
+
+    text = draft(murph, "How many seats does the Enterprise plan have?")
+
+    assert text.endswith("**Plans > Plan | Seats**\n>\n> \u2026\n>\n> | Enterprise | 500 |")
+
+
+def test_a_correction_from_the_first_release_leaves_the_other_facts(murph, ann):
+    at_once(murph, ann)
+    whole = {"source": "handbook", "document": "people/leave.md", "quote": LEAVE}
+    SavedAnswer.objects.update(corrects=[whole], unchecked=[], changed_at=timezone.now())
+
+    migration = import_module("review.migrations.0005_check_earlier_corrections")
+    migration.ask_for_a_check(apps, SimpleNamespace(connection=connection))
+
+    assert THIRTY in draft(murph, HOW_MANY) and "To check" in ann.get("/admin/review/savedanswer/")
+    held = murph.ask(WHO_TAKES)
+    assert "manager" in held.action.text and held.gate == Gate.CORRECTED_PASSAGE
 
 
 def test_a_reply_that_is_held_back_is_not_saved(murph):

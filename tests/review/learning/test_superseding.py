@@ -64,6 +64,19 @@ def test_a_text_corrects_the_sentences_that_it_changes_and_no_others(question, q
     assert corrected_by(text, question, statements(quote)) == corrected
 
 
+@pytest.mark.parametrize(
+    ("parts", "between"),
+    [
+        (["**The bonus is $5,000.**", "Everyone may have it."], " "),
+        (['Say "no."', "It is fine."], " "),
+        (["(Ask first.)", "Then book it."], " "),
+        (["| Martin Luther King, Jr. | January 19 |", "| Labor Day | September |"], "\n"),
+    ],
+)
+def test_a_sentence_ends_inside_its_markup_and_a_row_at_its_end(parts, between):
+    assert statements(between.join(parts)) == parts
+
+
 def test_a_list_item_keeps_its_number():
     assert statements("1. Ask HR. Wait.\n2. Book it.") == ["1. Ask HR.", "Wait.", "2. Book it."]
 
