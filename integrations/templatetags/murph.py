@@ -7,6 +7,7 @@ from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString
 from markdown_it import MarkdownIt
 
+from integrations.documents.markup import plain
 from integrations.text.times import shown
 
 register = template.Library()
@@ -70,8 +71,8 @@ def web_link(url: str | None) -> str:
 
 @register.filter
 def prose(markdown: str) -> str:
-    """Markdown on one line, without its quote marks."""
-    return " ".join(line.lstrip("> ") for line in markdown.splitlines() if line.strip("> "))
+    """The words of Markdown, on one line."""
+    return plain(" ".join(line.lstrip("> ") for line in markdown.splitlines()))
 
 
 @register.filter

@@ -61,6 +61,7 @@ def for_reply(request: HttpRequest, action: Action | None, *, within: str = "") 
     form = ReplacingForm(request, answers.basis_of(action), url, auto_id=f"%s-{action.pk}")
     for field in form.fields.values() if within else ():
         field.widget.attrs["form"] = within
+    form.fields["others_true"].widget.attrs["data-key"] = "t"
     return form
 
 
@@ -71,6 +72,7 @@ def proposal(request: HttpRequest, basis: Basis) -> HttpResponse:
 
 def _label(sentence: Statement, with_document: bool) -> str:
     text = plain(sentence.quote) or sentence.quote
+    text = text.strip("| ").replace(" | ", " \u00b7 ") if text.startswith("|") else text
     return format_html('{} <span class="m-dim">{}</span>', text, _where(sentence)) if with_document else text
 
 

@@ -12,7 +12,7 @@ function controlFor({ key, shiftKey }) {
   // Caps Lock must not turn "approve" into "send anyway".
   const name = shiftKey ? key.toUpperCase() : key.toLowerCase();
   const dialog = document.querySelector("dialog[open]");
-  const controls = [...(dialog ?? document).querySelectorAll("[data-key]")];
+  const controls = [...(dialog ?? document).querySelectorAll("[data-key]:not([hidden] *)")];
   return controls.find((each) => each.dataset.key.split(" ").includes(name) && each.closest("dialog") === dialog);
 }
 

@@ -20,6 +20,7 @@ RUNNERS, PARKING = "How much memory does a CI runner have?", "Where do visitors 
 DOCUMENTS = {
     "uploads.md": "# Uploads\n\nThe maximum upload size is 25 megabytes.\n",
     "leave.md": "# Vacation\n\nYou get 25 vacation days a year. Up to 5 carry over. Requests go to your manager.\n",
+    "bikes.md": "# Bicycles\n\nThe bicycle shed has 12 places. Its key hangs at reception.\n",
     "canteen.md": "# Canteen\n\nThe canteen opens at 8 in the morning.\n",
     "printer.md": "# Printer\n\nThe colour printer stands on floor 3.\n",
 }
@@ -218,6 +219,26 @@ def test_early_keys_are_typed_into_the_next_draft_but_never_decide_it(served, ad
     expect(admin.locator("#desk-hint")).to_contain_text("nothing was decided")
     on_screen(admin, PARKING)
     assert admin.input_value("textarea").endswith(" Ask Sara.")
+
+
+def test_a_correction_is_confirmed_by_keyboard_once_the_guess_is_shown(served, admin):
+    say(served, "How many places does the bicycle shed have?")
+    open_desk(admin, served)
+    guesses, others = [], admin.get_by_label("The others are still true")
+    admin.route("**/proposal/", lambda route: guesses.append(route))
+
+    admin.keyboard.type("te"), admin.keyboard.press("Control+a")
+    admin.keyboard.insert_text("The bicycle shed has 20 places.")
+    admin.keyboard.press("Escape"), admin.keyboard.type("vt")
+    eventually(lambda: admin.evaluate("true") and guesses)
+    expect(others).not_to_be_checked()
+    guesses[0].continue_()
+    expect(admin.get_by_label("has 12 places")).to_be_checked()
+    admin.keyboard.type("ta")
+
+    eventually(lambda: "20 places" in action(served, say(served, "How many places has the bicycle shed?"))["text"])
+    admin.goto(f"{served.url}/admin/review/savedanswer/")
+    expect(admin.locator("li", has_text="20 places")).to_contain_text("In use")
 
 
 def test_correcting_one_figure_leaves_the_rest_of_its_paragraph(served, admin):
