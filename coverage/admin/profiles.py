@@ -5,8 +5,8 @@ from typing import Any
 from django.contrib import admin
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import URLPattern, path
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import URLPattern
 from django.utils.http import content_disposition_header
 
 from coverage.admin.profile_forms import ImportForm, PreviewForm, ProfileForm
@@ -14,13 +14,13 @@ from coverage.drafting.error_rate import auto_send_notice
 from coverage.evaluation.preview import preview
 from coverage.models import Profile, ProfileVersion
 from coverage.policy import library, profiles
-from integrations.admin.base import Menu, ModelAdmin, who
-from integrations.admin.pages import as_id, reporting
+from integrations.admin.base import Menu, who
+from integrations.admin.pages import WithPages, as_id, reporting
 from integrations.errors import MurphError
 
 
 @admin.register(Profile)
-class ProfileAdmin(ModelAdmin):
+class ProfileAdmin(WithPages):
     menu = Menu("Policy", "Policy profiles", "policy", 20)
     form = ProfileForm
     list_display = ["name", "mode", "description"]
@@ -66,16 +66,12 @@ class ProfileAdmin(ModelAdmin):
         library.delete(obj, by=who(request))
 
     def get_urls(self) -> list[URLPattern]:
-        views: dict[str, Any] = {
-            "import/": self.import_view,
-            "<int:pk>/export/": self.export_view,
-            "<int:pk>/preview/": self.preview_view,
-        }
-        own = [
-            path(route, self.admin_site.admin_view(view), name=f"coverage_profile_{route.split('/')[-2]}")
-            for route, view in views.items()
+        return [
+            self.route("import/", self.import_view, "coverage_profile_import"),
+            self.route("<str:pk>/export/", self.export_view, "coverage_profile_export"),
+            self.route("<str:pk>/preview/", self.preview_view, "coverage_profile_preview"),
+            *super().get_urls(),
         ]
-        return [*own, *super().get_urls()]
 
     def import_view(self, request: HttpRequest) -> HttpResponse:
         if not (self.has_add_permission(request) and self.has_change_permission(request)):
@@ -126,8 +122,7 @@ class ProfileAdmin(ModelAdmin):
         return get_object_or_404(Profile, pk=pk)
 
     def _page(self, request: HttpRequest, name: str, title: str, **context: Any) -> HttpResponse:
-        context |= self.admin_site.each_context(request) | {"title": title, "opts": self.opts}
-        return render(request, f"coverage/profile_{name}.html", context)
+        return self.page(request, f"coverage/profile_{name}.html", title=title, opts=self.opts, **context)
 
 
 def _difference(old: ProfileVersion | None, new: ProfileVersion) -> list[str]:

@@ -3,11 +3,9 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin
-from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
-from django.urls import URLPattern, path
+from django.urls import URLPattern
 from django.utils import timezone
 from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget, UnfoldAdminTextInputWidget
 
@@ -22,6 +20,7 @@ from coverage.teammates import choosing, hours, roster, week
 from integrations.admin.base import Menu, who
 from integrations.admin.fields import ListField
 from integrations.admin.names import PersonField, SearchesNames, WorkspaceField
+from integrations.admin.pages import WithPages
 from integrations.channels import names
 from integrations.runtime import runtime
 from integrations.text.times import shown
@@ -66,7 +65,7 @@ class TeammateForm(forms.ModelForm[Teammate]):
 
 
 @admin.register(Teammate)
-class TeammateAdmin(SearchesNames, NetworkedAdmin):
+class TeammateAdmin(SearchesNames, WithPages, NetworkedAdmin):
     menu = Menu("Teammates", "Teammates", "group", 10)
     empty_text = "Add the people who can help, and Murph hands what it cannot answer to one who is at work."
     form = TeammateForm
@@ -93,11 +92,9 @@ class TeammateAdmin(SearchesNames, NetworkedAdmin):
             self.delete_model(request, teammate)
 
     def get_urls(self) -> list[URLPattern]:
-        return [path("week/", self.admin_site.admin_view(self.week_page), name="coverage_week"), *super().get_urls()]
+        return [self.route("week/", self.week_page, "coverage_week"), *super().get_urls()]
 
     def week_page(self, request: HttpRequest) -> HttpResponse:
-        if not self.has_view_permission(request):
-            raise PermissionDenied
         clocks = [
             timezone.get_current_timezone(),
             zones.named(),
@@ -105,15 +102,16 @@ class TeammateAdmin(SearchesNames, NetworkedAdmin):
         ]
         offered = {str(each).removeprefix("Etc/"): each for each in clocks}
         zone, span = offered.get(request.GET.get("zone", ""), clocks[0]), week.coming()
-        context = {
-            "title": "The week",
-            "zone": str(zone).removeprefix("Etc/"),
-            "zones": list(offered),
-            "days": _days(span, zone),
-            "charts": [_chart(workspace, span, zone) for workspace in week.workspaces()],
-            "failing": Calendar.objects.exclude(error="").defer("events"),
-        }
-        return render(request, "coverage/week.html", self.admin_site.each_context(request) | context)
+        return self.page(
+            request,
+            "coverage/week.html",
+            title="The week",
+            zone=str(zone).removeprefix("Etc/"),
+            zones=list(offered),
+            days=_days(span, zone),
+            charts=[_chart(workspace, span, zone) for workspace in week.workspaces()],
+            failing=Calendar.objects.exclude(error="").defer("events"),
+        )
 
     @admin.display(description="workspace")
     def place(self, teammate: Teammate) -> str:

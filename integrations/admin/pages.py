@@ -11,30 +11,14 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import URLPattern, path
 
-from integrations.admin.base import Menu, ReadOnlyAdmin, who
+from integrations.admin.base import Menu, ModelAdmin, ReadOnlyAdmin, who
 from integrations.errors import MurphError
 
 
-class PageAdmin(ReadOnlyAdmin):
-    """A sidebar entry with two pages: `overview`, by default the model's list, and `detail` for one row.
-
-    Both need the view permission. Whatever they change needs its own, through a `PageForm` or `require`.
-    """
+class WithPages(ModelAdmin):
+    """An admin that adds pages of its own, for those who may view its model."""
 
     menu: Menu
-
-    def overview(self, request: HttpRequest) -> HttpResponse:
-        return self.changelist_view(request, {"title": self.menu.title})
-
-    def detail(self, request: HttpRequest, pk: int) -> HttpResponse:
-        return redirect(f"admin:{self.opts.app_label}_{self.opts.model_name}_changelist")
-
-    def get_urls(self) -> list[URLPattern]:
-        name = f"{self.opts.app_label}_{self.opts.model_name}"
-        return [
-            self.route("", self.overview, f"{name}_changelist"),
-            self.route("<str:pk>/change/", self.detail, f"{name}_change"),
-        ]
 
     def route(self, pattern: str, view: Callable[..., HttpResponse], name: str) -> URLPattern:
         def guarded(request: HttpRequest, **ids: str) -> HttpResponse:
@@ -42,12 +26,42 @@ class PageAdmin(ReadOnlyAdmin):
                 raise PermissionDenied
             if not all(map(as_id, ids.values())):
                 raise Http404
-            return view(request, *map(as_id, ids.values()))
+            try:
+                return view(request, *map(as_id, ids.values()))
+            except Http404:
+                if request.method != "POST":
+                    raise
+                # The form came from a tab that was opened before its row went.
+                messages.warning(request, "That has been removed since you opened it.")
+                return self.to_list()
 
         return path(pattern, self.admin_site.admin_view(guarded), name=name)
 
     def page(self, request: HttpRequest, template: str, /, **context: Any) -> HttpResponse:
         return render(request, template, self.admin_site.each_context(request) | {"title": self.menu.title} | context)
+
+    def to_list(self) -> HttpResponse:
+        return redirect(f"admin:{self.opts.app_label}_{self.opts.model_name}_changelist")
+
+
+class PageAdmin(WithPages, ReadOnlyAdmin):
+    """A sidebar entry with two pages: `overview`, by default the model's list, and `detail` for one row.
+
+    Both need the view permission. Whatever they change needs its own, through a `PageForm` or `require`.
+    """
+
+    def overview(self, request: HttpRequest) -> HttpResponse:
+        return self.changelist_view(request, {"title": self.menu.title})
+
+    def detail(self, request: HttpRequest, pk: int) -> HttpResponse:
+        return self.to_list()
+
+    def get_urls(self) -> list[URLPattern]:
+        name = f"{self.opts.app_label}_{self.opts.model_name}"
+        return [
+            self.route("", self.overview, f"{name}_changelist"),
+            self.route("<str:pk>/change/", self.detail, f"{name}_change"),
+        ]
 
 
 class PageForm(forms.Form):

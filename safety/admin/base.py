@@ -18,7 +18,7 @@ class SafetyAdmin(PageAdmin, SearchesNames):
     list_before_template = "safety/intro.html"
 
     def show(self, request: HttpRequest, template: str, row: Any, **context: Any) -> HttpResponse:
-        return self.page(request, template, **{"opts": self.opts, "title": str(row), "original": row} | context)
+        return self.page(request, template, **{"title": str(row), "original": row} | context)
 
 
 class ReasonField(forms.CharField):

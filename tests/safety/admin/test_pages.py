@@ -1,6 +1,7 @@
 from datetime import timedelta
 
 import pytest
+from bs4 import BeautifulSoup
 from django.utils import timezone
 
 from integrations.channels import names
@@ -62,8 +63,10 @@ def test_an_approver_works_through_a_case(case, log_in):
     assert (Pattern.objects.get().status, Escalation.objects.get().decision) == ("ACTIVE", "WARN_USER")
     assert approver.get(page_of(Escalation.objects.get())).text.count("It got a strike from") == 2
     assert (Strike.objects.count(), Person.objects.get().strike_count) == (2, 1)
-    approver.post("/admin/safety/precedent/", {"action": "remove", "_selected_action": Precedent.objects.get().pk})
+    precedent = Precedent.objects.get()
+    approver.post("/admin/safety/precedent/", {"action": "remove", "_selected_action": precedent.pk})
     assert not Precedent.objects.exists()
+    assert "removed since you opened it" in approver.post(page_of(precedent), {"remove": ""}, follow=True).text
 
 
 def test_a_reviewers_own_pattern_needs_a_second_person(log_in):
@@ -142,6 +145,16 @@ def test_cases_are_filtered_by_state_and_found_by_name(screen, rate, log_in):
 
     assert [listed(state=each) for each in ("overdue", "person", "decided")] == [{"late"}, {"sad"}, set()]
     assert (len(listed(state="open")), listed(q="kim")) == (3, {"U1"})
+
+
+def test_a_persons_page_is_headed_by_their_name(screen, rate, log_in):
+    names.remember("token:tests", names.Kind.PERSON, {"U1": ["Kim Sample"]})
+    rate(0.7)
+    screen("Some words", user="U1")
+
+    page = BeautifulSoup(log_in("auditor").get(page_of(Person.objects.get())).text, "html.parser")
+
+    assert [each.text for each in page.select("h1 .truncate")] == ["Strikes and bans", "Kim Sample"]
 
 
 def test_a_shared_device_is_explained_and_can_be_released(screen, rate, log_in):
