@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from django.contrib import admin, messages
+from django import forms
+from django.contrib import admin
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern
@@ -13,7 +14,7 @@ from coverage.grounding import rereading
 from coverage.models import Action, Post, Run
 from coverage.sessions import reviewers
 from integrations.admin.base import Menu, who
-from integrations.admin.pages import as_id, reporting, require
+from integrations.admin.pages import PageForm, as_id, reporting, require, submit
 from integrations.errors import MurphError
 from review.admin import replacing
 from review.admin.unanswered import UnansweredPages
@@ -21,6 +22,31 @@ from review.learning import answers
 from review.models import DeskItem, QueuedReply, SavedAnswer
 from review.queue import corrections, decisions, desk, freshness
 from review.replies import unanswered, undelivered
+
+
+class CorrectionForm(PageForm):
+    permission = reviewers.PERMISSION
+
+    verb = forms.CharField(required=False)
+    revision = forms.IntegerField()
+    text = forms.CharField(label="Your text", required=False)
+    remember = forms.BooleanField(required=False)
+
+    def __init__(self, request: HttpRequest, action: Action) -> None:
+        super().__init__(request)
+        self.action, self.replacing = action, replacing.for_reply(request, action)
+
+    def save(self) -> str:
+        pk = self.action.pk
+        verb, revision, text, remember = (self.cleaned_data[name] for name in ("verb", "revision", "text", "remember"))
+        if verb == "retract":
+            corrections.retract(pk, by=self.by, seen_revision=revision)
+            return "Murph is taking the reply out of the channel."
+        replaces = self.replacing.choice
+        corrections.amend(pk, text, by=self.by, seen_revision=revision, remember=remember, replaces=replaces)
+        if Post.objects.filter(amends__action=pk, due_at__isnull=False).exists():
+            return "Murph is amending the reply."
+        return "The answer is saved for the next asker."
 
 
 @admin.register(QueuedReply)
@@ -57,23 +83,20 @@ class DeskAdmin(UnansweredPages):
         return self._desk(request, _queue(request), **_item(request, action))
 
     def correct(self, request: HttpRequest, pk: int) -> HttpResponse:
-        if request.method == "POST":
-            require(request, reviewers.PERMISSION)
-            with reporting(request):
-                messages.success(request, _correct(request, pk))
-                return redirect("admin:coverage_run_change", _action(pk).run_id)
-        action = _action(pk)
-        context = {"action": action, "run": action.run, "correctable": corrections.is_correctable(action)}
+        form = CorrectionForm(request, action := _action(pk))
+        if submit(form):
+            return redirect("admin:coverage_run_change", action.run_id)
         return self.page(
             request,
             "review/correct.html",
             title="Correct a reply",
-            text=request.POST.get("text") or corrections.refused_amendment(action) or action.text,
-            remember="remember" in request.POST,
+            form=form,
+            action=action,
+            run=action.run,
+            correctable=corrections.is_correctable(action),
+            text=form["text"].data or corrections.refused_amendment(action) or action.text,
             saved=action.saved_answers.exists(),
-            replacing=replacing.for_reply(request, action),
             undelivered=undelivered.newest(Run.objects.filter(pk=action.run_id)),
-            **context,
         )
 
     def proposal(self, request: HttpRequest, pk: int) -> HttpResponse:
@@ -161,27 +184,18 @@ def _obey(request: HttpRequest, action: Action) -> HttpResponse:
         case "assign":
             desk.assign(action.pk, reviewers.eligible().filter(pk=as_id(form.get("assignee"))).first(), by=by)
         case _ if verb in DeskItem.Order.values:
-            version, text = as_id(form.get("version")), form.get("text", "")
-            desk.place(action.pk, desk.Order(verb), by=by, seen_version=version, text=text, **_saving(request, action))
+            desk.place(
+                action.pk,
+                desk.Order(verb),
+                by=by,
+                seen_version=as_id(form.get("version")),
+                text=form.get("text", ""),
+                remember="remember" in form,
+                replaces=replacing.for_reply(request, action).choice,
+            )
         case _:
             raise MurphError("Choose what to do with the draft.")
     if verb in ("undo", "take_over", DeskItem.Order.REDRAFT):
         return _open(request, action.pk)
     desk.let_go(by=by, but=0)
     return _open(request, desk.following(_queue(request), action.pk, by))
-
-
-def _saving(request: HttpRequest, action: Action) -> dict[str, Any]:
-    return {"remember": "remember" in request.POST, "replaces": replacing.for_reply(request, action).choice}
-
-
-def _correct(request: HttpRequest, pk: int) -> str:
-    form, by = request.POST, who(request)
-    revision = as_id(form.get("revision"))
-    if form.get("verb") == "retract":
-        corrections.retract(pk, by=by, seen_revision=revision)
-        return "Murph is taking the reply out of the channel."
-    corrections.amend(pk, form.get("text", ""), by=by, seen_revision=revision, **_saving(request, _action(pk)))
-    if not Post.objects.filter(amends__action=pk, due_at__isnull=False).exists():
-        return "The answer is saved for the next asker."
-    return "Murph is amending the reply."
