@@ -54,7 +54,7 @@ def test_it_is_raised_when_murph_sends_an_answer(murph):
     murph.sync()
     murph.cover(profile="yolo", urgent_contact="oncall")
 
-    assert murph.ask("What do I do? My laptop was stolen").outcome == "sent"
+    assert murph.ask("My laptop was stolen. Where do I lock it?").outcome == "sent"
     assert alerts() == ["@oncall"]
 
 
