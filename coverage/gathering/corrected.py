@@ -47,6 +47,9 @@ class Correcting(Protocol):
 
     def corrections(self, documents: Collection[tuple[str, str]], place: Place) -> list[Correction]: ...
 
+    def stand_ins(self, answers: Collection[str], place: Place) -> list[Evidence]:
+        """Those of these answers that may be quoted now."""
+
 
 def statements(text: str) -> list[str]:
     """The sentences, list items and table rows of a text, as it spells them."""
@@ -62,14 +65,15 @@ def corrections_of(
     documents: Collection[tuple[str, str]], sources: Mapping[str, ConnectedSource], place: Place
 ) -> list[Correction]:
     """`documents` are pairs of a source and a key."""
-    correcting = [each.source for each in sources.values() if isinstance(each.source, Correcting)]
-    return [correction for source in correcting for correction in source.corrections(documents, place)]
+    return [correction for source in _correcting(sources) for correction in source.corrections(documents, place)]
 
 
 def uncorrected(evidence: Sequence[Evidence], sources: Mapping[str, ConnectedSource], place: Place) -> list[Evidence]:
-    documents = {(each.source, each.document) for each in evidence}
-    if not (documents and (corrections := corrections_of(documents, sources, place))):
+    if not (evidence and (corrections := corrections_of(_documents(evidence), sources, place))):
         return list(evidence)
+    # A question that finds the old sentence must find the new one, however unlike the saved question it is.
+    evidence = [*evidence, *_stand_ins(evidence, corrections, sources, place)]
+    corrections = corrections_of(_documents(evidence), sources, place)
     replacing = [each for each in corrections if each.replaces]
     standing = []
     for passage in evidence:
@@ -77,6 +81,26 @@ def uncorrected(evidence: Sequence[Evidence], sources: Mapping[str, ConnectedSou
         disputed = any(each.overlaps(part.source, part.document, part.text) for each in corrections for part in parts)
         standing += [replace(part, disputed=disputed) for part in parts]
     return standing
+
+
+def _correcting(sources: Mapping[str, ConnectedSource]) -> list[Correcting]:
+    return [each.source for each in sources.values() if isinstance(each.source, Correcting)]
+
+
+def _documents(evidence: Sequence[Evidence]) -> set[tuple[str, str]]:
+    return {(each.source, each.document) for each in evidence}
+
+
+def _stand_ins(
+    evidence: Sequence[Evidence], corrections: list[Correction], sources: Mapping[str, ConnectedSource], place: Place
+) -> list[Evidence]:
+    answers = {
+        each.answer
+        for each in corrections
+        if any(each.overlaps(passage.source, passage.document, passage.text) for passage in evidence)
+    }
+    offered = (each for source in _correcting(sources) for each in source.stand_ins(answers, place))
+    return [each for each in offered if (each.source, each.document) not in _documents(evidence)]
 
 
 def _sentences(part: str) -> list[str]:

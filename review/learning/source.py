@@ -1,6 +1,7 @@
 """The source that serves saved answers."""
 
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 from typing import Any
@@ -16,7 +17,7 @@ from integrations.db import database
 from integrations.db.prepared import prepared
 from integrations.encoders.embedding import embed_question
 from integrations.encoders.encoder import Floats
-from integrations.errors import NotFound
+from integrations.errors import MurphError, NotFound
 from integrations.sources.base import Document, Evidence, Place
 from review.learning import copies, likeness, staleness
 from review.learning.answers import SOURCE
@@ -69,6 +70,18 @@ class SavedAnswers:
             for answer in answers:
                 for correction in _corrections(answer, made_from, place):
                     found += copies.carried_over(correction, answer, copy)
+        return found
+
+    def stand_ins(self, answers: Collection[str], place: Place) -> list[Evidence]:
+        saved, vectors = self._current()
+        found = []
+        for at, answer in enumerate(saved):
+            if str(answer.pk) not in answers or not (answer.corrects and _in_force(answer, place)):
+                continue
+            if any(_replaces(vectors, newer, at) and _in_force(saved[newer], place) for newer in range(at)):
+                continue
+            with suppress(MurphError):  # One of its sources does not answer.
+                found += [] if staleness.recheck(answer) else [_evidence(answer, 0)]
         return found
 
     def _current(self) -> tuple[list[SavedAnswer], Floats]:

@@ -10,7 +10,7 @@ from django.db import connection
 from django.utils import timezone
 
 from coverage.models import Action, Gate, Run
-from review.learning import staleness
+from review.learning import source, staleness
 from review.models import DeskItem, Gap, SavedAnswer
 from review.queue import corrections, desk
 from tests.fakes import anthropic
@@ -149,6 +149,15 @@ def test_a_corrected_passage_waits_for_review_until_someone_has_checked_it(murph
     assert "A quoted sentence may be wrong" in ann.open(held)
     assert murph.ask(QUESTION, channel="alone").outcome == "sent"
     assert "To check" in ann.get("/admin/review/savedanswer/")
+
+
+def test_a_question_that_finds_the_replaced_sentence_gets_the_answer(murph, ann, monkeypatch):
+    at_once(murph, ann)
+    # No question is now like the saved one.
+    monkeypatch.setattr(source, "RELATED", 2)
+
+    assert THIRTY in draft(murph, "How many vacation days do I have?")
+    assert "manager" in draft(murph, WHO_TAKES)
 
 
 def test_a_wrong_guess_is_unticked(murph, ann):
