@@ -15,6 +15,8 @@ NO_EMBEDS = 1 << 2
 # Starts the id of a button that is answered with a form.
 OPENS_FORM = "?"
 
+# Discord shows a lone ">" as it is, and ends the quote there, even inside a code block.
+_EMPTY_QUOTED_LINE = re.compile(r"^>$", re.MULTILINE)
 _MASKED_LINK = re.compile(r"\]\((?=\s*<?\w+:/)")
 
 
@@ -22,7 +24,7 @@ def render(message: Outgoing) -> list[Json]:
     """The buttons, which carry the marker, are on the last part. So finding it shows that every part is there."""
     small_print = [f"[{number}] {_link(link)}" for number, link in enumerate(message.sources, 1)]
     small_print += [*map(_link, message.links), escape_markdown(message.footer)]
-    text = _unmasked(message.text)
+    text = _as_discord_reads(message.text)
     if message.text.count(FENCE) % 2:
         text += f"\n{FENCE}"
     parts = [_body(part) for part in fit("\n-# ".join([text, *filter(None, small_print)]), CHARACTERS)]
@@ -37,7 +39,7 @@ def marker_of(message: Json) -> str:
 
 
 def answer(text: str) -> Json:
-    return _body(fit(_unmasked(text), CHARACTERS)[0])
+    return _body(fit(_as_discord_reads(text), CHARACTERS)[0])
 
 
 def modal(form: Form) -> Json:
@@ -50,9 +52,9 @@ def _body(content: str) -> Json:
     return {"content": content, "allowed_mentions": {"parse": []}, "flags": NO_EMBEDS, "components": []}
 
 
-def _unmasked(text: str) -> str:
-    """A link in untrusted text shows where it goes."""
-    return _MASKED_LINK.sub("] (", text)
+def _as_discord_reads(text: str) -> str:
+    """A link in untrusted text shows where it goes, and a quote stays in one piece."""
+    return _EMPTY_QUOTED_LINE.sub("> ", _MASKED_LINK.sub("] (", text))
 
 
 def _row(components: list[Json]) -> Json:

@@ -56,3 +56,11 @@ def test_fitting_loses_nothing(text, limit):
 
     assert all(size(part) <= limit for part in parts)
     assert re.sub(r"[`\s]", "", "".join(parts)) == re.sub(r"[`\s]", "", text)
+
+
+def test_a_quote_with_empty_lines_stays_one_quote_in_discord():
+    quote = "> **Keys**\n>\n> ```\n> vault login\n>\n> vault rotate\n> ```"
+
+    [part] = discord.render(Outgoing(quote, "marker"))
+
+    assert part["content"] == "> **Keys**\n> \n> ```\n> vault login\n> \n> vault rotate\n> ```"
