@@ -10,6 +10,7 @@ from rich.console import Console
 from rich.padding import Padding
 from rich.text import Text
 
+from coverage.delivery import suggestions
 from coverage.intake import gateway
 from coverage.models import Outcome, Run, Session
 from coverage.policy import profiles
@@ -56,13 +57,16 @@ def play(questions: list[str], stop: Event) -> None:
         while not (run := runs.first()):
             if stop.wait(0.05):
                 return
-        _show(run)
+        show(run)
 
 
-def _show(run: Run) -> None:
+def show(run: Run) -> None:
     console = Console(highlight=False)
     console.print(Text(f"\n{run.message.text}", "bold"))
     console.print(Text.assemble("  ", (run.outcome, COLOURS.get(run.outcome, "blue")), f": {run.reason}"))
     if run.outcome in COLOURS:
         cited = "".join(f"\n[{citation.document}]" for citation in run.action.citations)
         console.print(Padding(Text(run.action.text + cited, "dim"), (0, 4), expand=False))
+    if links := suggestions.links(run):
+        lead_in, *pages = (" ".join(filter(None, [link.label, link.url])) for link in links)
+        console.print(Padding(Text("\n- ".join([f"To the asker: {lead_in}", *pages])), (0, 2), expand=False))

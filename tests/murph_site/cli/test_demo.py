@@ -1,3 +1,4 @@
+from murph_site.cli import demo
 from murph_site.cli.demo_questions import questions_about_index
 
 TEXT = "Slice it thinly, and leave it in the brine overnight."
@@ -23,3 +24,11 @@ def test_a_folder_on_another_subject_is_asked_about_its_headings_and_not_its_boi
     murph.sync()
 
     assert questions_about_index("handbook")[:2] == [f"{food}: Pickling {food} quickly?" for food in ("beet", "radish")]
+
+
+def test_a_held_draft_is_shown_with_the_pages_that_its_asker_gets(murph, capsys):
+    murph.cover(profile="grounded")
+
+    demo.show(murph.ask("Who can download build logs?"))
+
+    assert "ci/logs.md" in capsys.readouterr().out.partition("These pages may help:")[2]
