@@ -14,6 +14,7 @@ from integrations.documents.markup import plain
 from integrations.documents.rendering import for_chat
 from integrations.index.search import Matcher
 from integrations.sources.base import Evidence
+from integrations.text.words import words
 
 LEAD_IN = "This passage may help:"
 NOTHING = "No source answers this question."
@@ -26,7 +27,9 @@ def quote_best_passage(gathered: Gathered, timeline: Timeline) -> Draft:
     """Also reorders the evidence, best first, and chooses the passages that are worth a link."""
     matcher = Matcher(gathered.query, gathered.in_thread)
     gathered.nearby = []
-    if not (ranked := rank(gathered, matcher)):
+    # The reranker gives "???" a best passage too.
+    asks_something = gathered.named or words(gathered.in_thread)
+    if not (asks_something and (ranked := rank(gathered, matcher))):
         return Draft.abstain(NOTHING)
     if opens_a_new_subject(ranked, gathered, matcher):
         gathered.earlier, matcher = "", Matcher(gathered.query)

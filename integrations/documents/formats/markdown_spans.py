@@ -31,6 +31,8 @@ _MDX_VALUE = re.compile(r"\{[A-Za-z_][\w.]*\}")
 _JEKYLL_ADDRESS = re.compile(
     r"""(?<=\]\()\{\{\s*(?:site\.(?:base)?url|["']([^"'\s]+)["']\s*\|\s*\w+_url)\s*\}\}(?:\{\{\s*site\.baseurl\s*\}\})?"""
 )
+# Jekyll's `{% link page.md %}`, or a site's own tag, as a link's target.
+_LIQUID_ADDRESS = re.compile(r"""(?<=\]\()\{%-?\s*\w+\s+["']?([^"'\s]+)["']?\s*-?%\}""")
 # As Obsidian, Foam and wikis write a link, or a page that is shown in this one.
 _WIKI_LINK = re.compile(r"(!?)\[\[(?=\S)([^\[\]|\n]{1,200})(?:\|([^\[\]\n]{1,200}))?\]\](?![(\[])")
 _ICON = re.compile(r":(?:material|fontawesome|octicons|simple)-[\w-]+:")
@@ -145,5 +147,6 @@ def _shown(found: re.Match[str], paragraph: str) -> str:
 
 def _link_targets(state: Any) -> None:
     for token in state.tokens:
-        if token.type == "inline" and "{{" in token.content:
-            token.content = _JEKYLL_ADDRESS.sub(r"\1", _HUGO_REFERENCE.sub(r"\1", token.content))
+        if token.type == "inline" and "{" in token.content:
+            for address in (_HUGO_REFERENCE, _JEKYLL_ADDRESS, _LIQUID_ADDRESS):
+                token.content = address.sub(r"\1", token.content)

@@ -184,3 +184,22 @@ def test_no_good_sign_counts_against_a_quote():
     assert all(
         weight >= 0 for each in (gate.right, gate.near) for name, weight in each.weights.items() if name != "english"
     )
+
+
+@pytest.mark.parametrize("question", ["???", "*"])
+def test_a_message_with_no_words_gets_no_quote(covered, question):
+    covered.write("globs.md", "# Patterns\n\n- `*` matches any name\n- `???` matches three characters")
+    covered.sync()
+
+    assert covered.ask(question).outcome == "abstained"
+
+
+@pytest.mark.parametrize(
+    "target", ["{% link client.md %}", "{{ site.baseurl }}{% link client.md %}", '{% page "/a/#b" %}']
+)
+def test_a_liquid_tag_in_a_link_is_left_out_of_the_reply(covered, target):
+    page = f"# Client\n\nThe oldest supported [client]({target}) version is 2.11."
+
+    lines = answer_from(covered, page, "What is the oldest supported client version?")
+
+    assert lines[-1] == "The oldest supported client version is 2.11."
