@@ -98,8 +98,10 @@ class Toolbox:
 
     def _search(self, arguments: Search) -> Retrieval:
         named = [target for target in self._named(arguments.query) if not target[0].outside]
-        place, limit = self._inquiry.place, gathering.PASSAGES_FOR_A_MODEL
-        return retrieval.retrieve(arguments.query, self._sources, place, limit, named=named, thorough=True)
+        place, limit, margin = self._inquiry.place, gathering.PASSAGES_FOR_A_MODEL, gathering.MARGIN_FOR_A_MODEL
+        return retrieval.retrieve(
+            arguments.query, self._sources, place, limit, named=named, thorough=True, margin=margin
+        )
 
     def _read(self, arguments: Read) -> Retrieval:
         # A link that the model made could carry what it has read to a stranger's server.

@@ -17,7 +17,7 @@ from integrations.sources.base import Evidence
 from integrations.sources.links import without_links
 from integrations.text.secrets import mask
 
-PASSAGES_FOR_A_MODEL = 10
+PASSAGES_FOR_A_MODEL = 13
 # A model is paid to read, and a passage whose match is this far below the best one's hardly ever holds the answer.
 MARGIN_FOR_A_MODEL = 0.25
 PASSAGES_TO_RERANK = 6

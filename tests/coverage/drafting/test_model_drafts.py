@@ -111,7 +111,7 @@ def test_a_pasted_secret_does_not_reach_the_model(murph, model):
     assert secret not in json.dumps(model.requests)
 
 
-@pytest.mark.parametrize(("rivals", "shown"), [(0, 3), (6, 7)])
+@pytest.mark.parametrize(("rivals", "shown"), [(0, 3), (6, 7), (20, 13)])
 def test_the_model_is_shown_only_the_passages_that_come_near_the_best(murph, model, rivals, shown):
     for number in range(rivals):
         murph.write(f"teams/{number}.md", f"# Build logs\n\nTeam {number} keeps its build logs for a year.\n")
