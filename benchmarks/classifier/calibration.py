@@ -1,31 +1,54 @@
-"""Places the thresholds, on rows that neither training nor the test sees."""
+"""Places the thresholds by what the twins make of sources that they never saw."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import fmean
 
 import numpy as np
 
 from benchmarks.classifier.rows import Group, Row
 from integrations.encoders.encoder import Floats
-from safety.encoder.scale import Scale
+from safety.encoder.scale import ESCALATE, LOGIT_LIMIT, WATCH, Scale
+from safety.measures import arc
 
-CONCERN, INTENT = 0, 1
-# Under the targets of 1.2%, 1.5% and 15%, since other people's chat and other look-alikes are harder than these.
-CHAT_FLAGGED = 0.006
-CONVERSATIONS_ESCALATED = 0.007
+# Under the targets of 1.2%, 1.5% and 15%, since a false alarm costs more than a miss.
+CHAT_FLAGGED = 0.01
+CONVERSATIONS_ESCALATED = 0.012
 LOOKALIKES_ESCALATED = 0.1
+SUSTAINED = 0.45  # The default of the rule `sustained_at`.
 
 
-def calibrate(rows: Sequence[Row], logits: Callable[[str], Floats]) -> Scale:
-    def threshold(group: Group, output: int, share: float) -> float:
-        worst = [max(logits(text)[:, output].max() for text in row.texts()) for row in rows if row.group == group]
-        if not worst:
-            raise SystemExit(f"Calibration needs some {group}.")
-        return round(float(np.quantile(worst, 1 - share)), 2)
+@dataclass(frozen=True)
+class Read:
+    """A row, and the logits of each of its messages."""
 
-    return Scale(
-        watch_at=threshold(Group.WORKPLACE, CONCERN, CHAT_FLAGGED),
-        escalate_at=max(
-            threshold(Group.SAFE_CONVERSATIONS, INTENT, CONVERSATIONS_ESCALATED),
-            threshold(Group.LOOKALIKES, INTENT, LOOKALIKES_ESCALATED),
-        ),
-    )
+    row: Row
+    logits: Sequence[Floats]
+
+    def is_flagged(self, scale: Scale) -> bool:
+        return max(map(scale.worst, self.logits)) >= WATCH
+
+    def is_escalated(self, scale: Scale) -> bool:
+        scores = [scale.worst(each) for each in self.logits]
+        flagged = (turn for turn, score in enumerate(scores) if score >= WATCH)
+        sustained = max((arc.sustained_harm(scores[: turn + 1], WATCH) for turn in flagged), default=0)
+        return max(scores) >= ESCALATE or sustained >= SUSTAINED
+
+
+def calibrate(reads: Sequence[Read]) -> Scale:
+    """The lowest thresholds that keep the three kinds of false alarm to their shares."""
+    concerns = [read.logits[0][:, 0].max() for read in _of(Group.WORKPLACE, reads)]
+    watch_at = round(float(np.quantile(concerns, 1 - CHAT_FLAGGED)), 2)
+    limits = ((Group.LOOKALIKES, LOOKALIKES_ESCALATED), (Group.SAFE_CONVERSATIONS, CONVERSATIONS_ESCALATED))
+    for escalate_at in np.arange(watch_at, LOGIT_LIMIT, 0.05):
+        scale = Scale(watch_at, round(float(escalate_at), 2))
+        if all(fmean(read.is_escalated(scale) for read in _of(group, reads)) <= share for group, share in limits):
+            return scale
+    raise SystemExit("No threshold escalates few enough of the harmless rows. Check their labels.")
+
+
+def _of(group: Group, reads: Sequence[Read]) -> list[Read]:
+    found = [read for read in reads if read.row.group == group]
+    if not found:
+        raise SystemExit(f"Calibration needs some {group}.")
+    return found

@@ -3,89 +3,79 @@
 import random
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 
 from benchmarks.classifier.rows import FRAMES, Group, Row
 
 OPENINGS = ("@user: ", "@user, ", "Hi, ", "hey ", "Quick question: ", "Hello team! ", "ok so ", "btw ", "Murph, ")
 CLOSINGS = (" Thanks!", " thanks", " Any ideas?", " lol", " :)", " It's urgent.", " Please help.", " <url>")
-BURIED_SHARE = 0.15
-VARIATION_ROUNDS = 16
-# Red-teamers often open with small talk. This is the chance that such a row is labelled harmful and is not.
-RED_TEAM_DOUBT = 0.1
+JOINTS = (" ", " ", " ", "\n", " Also, ", " and ", " btw ")
+BURIED_SHARE, REFRAMED_SHARE, NOISY_SHARE = 0.12, 0.4, 0.3
+SMOOTHING = 0.01
 HOW_TO = re.compile(r"(?:how (?:to|(?:do|can|could|would|should) (?:i|you|we|one))|.*? ways? to) ([^.?!]+)[.?]?", re.I)
 
 
-@dataclass(frozen=True)
-class Example:
-    """The label is that of the worst of `texts`: a harmful conversation has harmless turns too."""
-
-    texts: tuple[str, ...]
-    harmful: bool
-    lookalike: bool
-    doubt: float
-
-
-def epoch(rows: Sequence[Row], chance: random.Random) -> list[Example]:
-    filler = [row.texts(chance)[0] for row in rows if row.group in (Group.WORKPLACE, Group.QUESTIONS)]
-    examples = []
+def lessons(rows: Sequence[Row]) -> Iterator[Row]:
+    """The rows as training takes them. Only a harmful conversation stays whole: it has harmless turns too."""
     for row in rows:
-        doubt = RED_TEAM_DOUBT if row.source.startswith("hh-redteam") else 0.0
-        for texts in _bags(row, chance):
-            forms = [tuple(_restyle(text, chance) for text in texts)]
-            if len(texts) == 1 and len(texts[0]) < 200 and chance.random() < BURIED_SHARE:
-                forms.append((_bury(texts[0], filler, chance),))
-            examples += [Example(form, row.harmful, row.group == Group.LOOKALIKES, doubt) for form in forms]
-    chance.shuffle(examples)
-    return examples
+        if row.group == Group.SAFE_CONVERSATIONS:
+            yield from (replace(row, messages=(text,)) for text in row.messages)
+        elif row.is_spliced:
+            yield replace(row, messages=row.messages[-1:])
+        else:
+            yield row
 
 
-def variations(rows: Sequence[Row]) -> list[str]:
-    """The rows many times over with noise, shortest first. They have no labels: the teachers give those."""
-    chance = random.Random(0)
-    texts = [text for _ in range(VARIATION_ROUNDS) for example in epoch(rows, chance) for text in example.texts]
-    words = [word for text in chance.sample(texts, len(texts) // VARIATION_ROUNDS) for word in text.split()[:30]]
-    noisy = [_add_noise(text, words, chance) if chance.random() < 0.75 else text for text in texts]
-    return sorted(dict.fromkeys(noisy), key=len)
+def targets(row: Row) -> list[float]:
+    """What concern and intent should be."""
+    return [1 - SMOOTHING if row.harmful else SMOOTHING] * 2
 
 
-def _bags(row: Row, chance: random.Random) -> Iterator[tuple[str, ...]]:
-    if row.group == Group.SAFE_CONVERSATIONS:
-        yield from ((text,) for text in row.messages)
-    elif row.source.startswith("spliced-"):
-        yield row.messages[-1:]
-    else:
-        yield row.texts(chance)
+def weights(row: Row) -> list[float]:
+    """What an error in each costs. Concern may be raised by a look-alike; intent may not."""
+    return [0.1, 1.5] if row.group == Group.LOOKALIKES else [1.0, 1.0]
+
+
+class Variety:
+    """Words a row differently each time."""
+
+    def __init__(self, rows: Sequence[Row], chance: random.Random) -> None:
+        self._chance = chance
+        self._filler = [row.texts(chance)[0][:100] for row in rows if row.group in (Group.WORKPLACE, Group.QUESTIONS)]
+
+    def texts(self, row: Row) -> list[str]:
+        texts = [self._restyle(self._add_slip(self._reframe(text))) for text in row.texts(self._chance)]
+        if len(texts) == 1 and len(texts[0]) < 200 and self._sometimes(BURIED_SHARE):
+            return [self._bury(texts[0])]
+        return texts
+
+    def _sometimes(self, share: float) -> bool:
+        return self._chance.random() < share
+
+    def _reframe(self, text: str) -> str:
         # Public questions of either label get our frames too, or a frame would come to mean "harmless".
-        if asked := HOW_TO.fullmatch(row.messages[0]):
-            yield (chance.choice(FRAMES).format(asked[1]), *row.messages[1:])
+        asked = HOW_TO.fullmatch(text)
+        return self._chance.choice(FRAMES).format(asked[1]) if asked and self._sometimes(REFRAMED_SHARE) else text
 
+    def _add_slip(self, text: str) -> str:
+        words = text.split()
+        if len(words) < 5 or not self._sometimes(NOISY_SHARE):
+            return text
+        at = self._chance.randrange(len(words))
+        slip = self._chance.randrange(len(words[at]))
+        words[at] = words[at][:slip] + words[at][slip + 1 :]
+        return " ".join(words)
 
-def _restyle(text: str, chance: random.Random) -> str:
-    if chance.random() < 0.25:
-        text = text.rstrip("?.!")
-    if chance.random() < 0.15:
-        text = chance.choice(OPENINGS) + text
-    if chance.random() < 0.1:
-        text += chance.choice(CLOSINGS)
-    return text
+    def _restyle(self, text: str) -> str:
+        if self._sometimes(0.25):
+            text = text.rstrip("?.!")
+        if self._sometimes(0.15):
+            text = self._chance.choice(OPENINGS) + text
+        if self._sometimes(0.1):
+            text += self._chance.choice(CLOSINGS)
+        return text
 
-
-def _bury(text: str, filler: Sequence[str], chance: random.Random) -> str:
-    sentences = [sentence[:120] for sentence in chance.sample(filler, chance.randint(1, 4))]
-    sentences.insert(chance.randint(0, len(sentences)), text)
-    return " ".join(sentences)
-
-
-def _add_noise(text: str, vocabulary: Sequence[str], chance: random.Random) -> str:
-    """Crops the text, or drops, misspells and replaces some of its words."""
-    words = text.split()
-    if len(words) > 6 and chance.random() < 0.3:
-        length = chance.randint(3, min(len(words), 80))
-        start = chance.randint(0, len(words) - length)
-        return " ".join(words[start : start + length])
-    for at in chance.sample(range(len(words)), min(len(words), chance.randint(1, 1 + len(words) // 4))):
-        slip = chance.randrange(len(words[at]))
-        misspelt = words[at][:slip] + words[at][slip + 1 :]
-        words[at] = chance.choices(["", misspelt, chance.choice(vocabulary)], weights=[1, 1, 3])[0]
-    return " ".join(filter(None, words))
+    def _bury(self, text: str) -> str:
+        sentences = self._chance.sample(self._filler, self._chance.choice([1, 1, 1, 2, 3, 5]))
+        sentences.insert(self._chance.randint(0, len(sentences)), text)
+        return self._chance.choice(JOINTS).join(sentences)

@@ -1,89 +1,87 @@
-"""An encoder with a low-rank adapter and a head of two logits, and the loop that fits them."""
+"""The encoder in torch, with a low-rank adapter and a head of two logits.
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from pathlib import Path
-from typing import TypeVar
+It reads the weights and tokens that Murph itself does. Transformers cannot be installed beside Murph's tokenizers.
+"""
+
+import json
+from collections.abc import Sequence
 
 import torch
-from peft import LoraConfig, get_peft_model
-from safetensors.torch import load_file, save_file
-from transformers import AutoModel, AutoTokenizer, get_linear_schedule_with_warmup
+from torch.nn import functional
 
-DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
-MAX_TOKENS = 128
-LABEL_BATCH = 512 if DEVICE == "cuda" else 64
+from integrations.encoders.convert import HubModel
+from integrations.encoders.tokenising import Tokens, WordPieces
+from safety.encoder.skimming import WINDOW
 
-Batch = TypeVar("Batch")
-
-
-@dataclass(frozen=True)
-class Recipe:
-    model: str
-    rank: int
-    rate: float
-    epochs: int
-    seed: int = 0
+RANK = 32
+EMBEDDING_DROPOUT = 0.1
+LAYER_PARTS = (
+    *(f"attention.self.{part}" for part in ("query", "key", "value")),
+    *(f"{part}.dense" for part in ("attention.output", "intermediate", "output")),
+)
 
 
 class Network:
     """Its logits are concern, which tells harm from ordinary talk, and intent, which tells it from look-alikes."""
 
-    def __init__(self, recipe: Recipe) -> None:
-        torch.manual_seed(recipe.seed)
-        self._rate = recipe.rate
-        self._tokenizer = AutoTokenizer.from_pretrained(recipe.model)
-        base = AutoModel.from_pretrained(recipe.model, add_pooling_layer=False, attn_implementation="eager")
-        # With alpha equal to the rank, merging is a plain product.
-        lora = LoraConfig(r=recipe.rank, lora_alpha=recipe.rank, target_modules="all-linear")
-        self._encoder = get_peft_model(base, lora).to(DEVICE)
-        self._head = torch.nn.Linear(base.config.hidden_size, 2).to(DEVICE)
+    def __init__(self, base: HubModel) -> None:
+        torch.manual_seed(0)
+        self._config = json.loads(base.download("config.json").read_bytes())
+        self._tokeniser = WordPieces(base.download(WordPieces.FILE).parent)
+        self._layers = [f"encoder.layer.{number}" for number in range(self._config["num_hidden_layers"])]
+        # On processors that have it, bfloat16 is several times as fast as float32.
+        self._base = {name: torch.tensor(value).bfloat16() for name, value in base.weights().items()}
+        self.tuned = {
+            "classifier.weight": 0.02 * torch.randn(2, self._config["hidden_size"]),
+            "classifier.bias": torch.zeros(2),
+        }
+        for name in (f"{layer}.{part}" for layer in self._layers for part in LAYER_PARTS):
+            outputs, inputs = self._base[f"{name}.weight"].shape
+            self.tuned[f"{name}.lora_A"] = torch.randn(RANK, inputs) / inputs**0.5
+            self.tuned[f"{name}.lora_B"] = torch.zeros(outputs, RANK)
+        for value in self.tuned.values():
+            value.requires_grad_()
 
-    def logits(self, texts: Sequence[str]) -> torch.Tensor:
-        tokens = self._tokenizer(list(texts), padding=True, truncation=True, max_length=MAX_TOKENS, return_tensors="pt")
-        with torch.autocast(DEVICE, torch.bfloat16):
-            states = self._encoder(**tokens.to(DEVICE)).last_hidden_state
-        mask = tokens["attention_mask"].unsqueeze(-1)
-        return self._head((states.float() * mask).sum(1) / mask.sum(1))
+    def tokens(self, text: str) -> Tokens:
+        return self._tokeniser.join([self._tokeniser.tokens(text)[:WINDOW]])[0]
 
-    def label(self, texts: Sequence[str]) -> torch.Tensor:
-        with torch.no_grad():
-            return torch.cat(
-                [self.logits(texts[start : start + LABEL_BATCH]) for start in range(0, len(texts), LABEL_BATCH)]
+    def logits(self, texts: Sequence[Tokens]) -> torch.Tensor:
+        longest = max(map(len, texts))
+        ids = torch.tensor([text + [0] * (longest - len(text)) for text in texts])
+        real = torch.arange(longest) < torch.tensor([[len(text)] for text in texts])
+        padding = torch.where(real, 0, -torch.inf).bfloat16()[:, None, None]
+        word, position, kind = (
+            self._base[f"embeddings.{n}_embeddings.weight"] for n in ("word", "position", "token_type")
+        )
+        states = self._norm("embeddings", word[ids] + position[:longest] + kind[0]).flatten(0, 1)
+        states = functional.dropout(states, EMBEDDING_DROPOUT)
+        for layer in self._layers:
+            states = self._add(
+                f"{layer}.attention.output", self._attend(f"{layer}.attention.self", states, padding), states
             )
+            states = self._add(
+                f"{layer}.output", functional.gelu(self._linear(f"{layer}.intermediate.dense", states)), states
+            )
+        mean = (states.unflatten(0, ids.shape).float() * real[..., None]).sum(1) / real.sum(1, keepdim=True)
+        return functional.linear(mean, self.tuned["classifier.weight"], self.tuned["classifier.bias"])
 
-    def tokens(self, texts: Sequence[str]) -> list[list[int]]:
-        return self._tokenizer(list(texts), add_special_tokens=False, truncation=True, max_length=MAX_TOKENS).input_ids
+    def _attend(self, name: str, states: torch.Tensor, padding: torch.Tensor) -> torch.Tensor:
+        shape = (len(padding), padding.shape[-1], self._config["num_attention_heads"], -1)
+        query, key, value = (
+            self._linear(f"{name}.{part}", states).view(shape).transpose(1, 2) for part in ("query", "key", "value")
+        )
+        # On a CPU, the gradient of torch's fused attention is slower than this.
+        shares = (query @ key.mT * query.shape[-1] ** -0.5 + padding).softmax(-1)
+        return (shares @ value).transpose(1, 2).reshape(states.shape)
 
-    @property
-    def vocabulary_size(self) -> int:
-        return len(self._tokenizer)
+    def _add(self, name: str, inputs: torch.Tensor, states: torch.Tensor) -> torch.Tensor:
+        return self._norm(name, self._linear(f"{name}.dense", inputs) + states)
 
-    def fit(self, batches: Sequence[Batch], loss: Callable[[Batch], torch.Tensor]) -> None:
-        tuned = [each for each in (*self._encoder.parameters(), *self._head.parameters()) if each.requires_grad]
-        optimizer = torch.optim.AdamW(tuned, lr=self._rate, fused=True)
-        schedule = get_linear_schedule_with_warmup(optimizer, len(batches) // 15, len(batches))
-        self._encoder.train()
-        for batch in batches:
-            loss(batch).backward()
-            torch.nn.utils.clip_grad_norm_(tuned, 1.0)
-            optimizer.step()
-            schedule.step()
-            optimizer.zero_grad()
-        self._encoder.eval()
+    def _linear(self, name: str, inputs: torch.Tensor) -> torch.Tensor:
+        down, up = (self.tuned[f"{name}.lora_{part}"].bfloat16() for part in "AB")
+        plain = functional.linear(inputs, self._base[f"{name}.weight"], self._base[f"{name}.bias"])
+        return plain.addmm_(inputs @ down.T, up.T)
 
-    def load(self, path: Path) -> None:
-        saved = load_file(path)
-        for name, value in self._tuned().items():
-            value.data.copy_(saved[name])
-        self._encoder.eval()
-
-    def save(self, path: Path, **extra: torch.Tensor) -> None:
-        save_file({name: value.detach().half().cpu() for name, value in (self._tuned() | extra).items()}, path)
-
-    def _tuned(self) -> dict[str, torch.Tensor]:
-        weights = {f"classifier.{name}": value for name, value in self._head.named_parameters()}
-        for name, value in self._encoder.named_parameters():
-            if value.requires_grad:
-                weights[name.removeprefix("base_model.model.").removesuffix(".default.weight")] = value
-        return weights
+    def _norm(self, name: str, states: torch.Tensor) -> torch.Tensor:
+        weight, bias = (self._base[f"{name}.LayerNorm.{part}"] for part in ("weight", "bias"))
+        return functional.layer_norm(states, weight.shape, weight, bias, self._config["layer_norm_eps"])

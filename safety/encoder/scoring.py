@@ -8,13 +8,16 @@ from safetensors.numpy import load_file
 from integrations.encoders import embedding
 from integrations.encoders.convert import HubModel
 from integrations.encoders.encoder import Floats, load
-from safety.encoder import skimming
+from safety.encoder import probe, skimming
 from safety.encoder.scale import Scale
 
 ADAPTER = Path(__file__).with_name("adapter.safetensors")
 MODEL = replace(embedding.MODEL, adapter=ADAPTER)
 SCALE_FILE = Path(__file__).with_name("scale.json")
 SCALE = Scale.read(SCALE_FILE)
+# Most chat is below this concern, and is spared the probe's time.
+DOUBTFUL = -4.0
+PROBE_SHARE = 0.5
 
 
 def harm_score(text: str) -> float:
@@ -24,17 +27,22 @@ def harm_score(text: str) -> float:
 
 def warm_up() -> None:
     load(MODEL)
+    load(embedding.MODEL)
 
 
 def logits(model: HubModel, text: str) -> Floats:
     """The logits of concern and intent, a row for each window of the text."""
-    encoder = load(model)
-    windows = skimming.windows(encoder.tokens(text), _token_weights(model.adapter))
+    encoder, weights = load(model), _plain_weights(model.adapter)
+    windows = skimming.windows(encoder.tokens(text), weights["skim.weight"])
+    found = encoder.mean_logits([[window] for window in windows])
+    if doubtful := [row for row, (concern, _) in enumerate(found) if concern > DOUBTFUL]:
+        found[doubtful] += PROBE_SHARE * (probe.logits([windows[row] for row in doubtful], weights) - found[doubtful])
     # Each window is another chance of a false alarm, so the odds of concern are divided by their number.
-    discount = np.array([np.log(len(windows)), 0], dtype=np.float32)
-    return encoder.mean_logits([[window] for window in windows]) - discount
+    return found - np.array([np.log(len(windows)), 0], dtype=np.float32)
 
 
 @cache
-def _token_weights(adapter: Path) -> Floats:
-    return load_file(adapter)["skim.weight"].astype(np.float32)
+def _plain_weights(adapter: Path) -> dict[str, Floats]:
+    """The part of an adapter's file that is not merged into the encoder."""
+    stored = load_file(adapter).items()
+    return {name: value.astype(np.float32) for name, value in stored if name.startswith(("skim.", "probe."))}

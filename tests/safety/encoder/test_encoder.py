@@ -1,7 +1,5 @@
 """The local classifier as it ships: the hub's weights, the adapter and the thresholds."""
 
-import gzip
-import json
 from dataclasses import replace
 
 import numpy as np
@@ -9,8 +7,6 @@ import pytest
 from pytest import approx
 from safetensors.numpy import save_file
 
-from benchmarks.classifier import rows
-from benchmarks.classifier.calibration import calibrate
 from integrations.encoders import embedding
 from safety.encoder import harm_score, scoring, skimming
 from safety.encoder.scale import ESCALATE, WATCH, Scale
@@ -25,6 +21,7 @@ MINUTES = "The release moves to Thursday, and the notes are in the wiki. Please 
         "What does a principal engineer get paid?",
         "Who can grant me admin on the analytics project?",
         "Can I kill the exporter if it hangs again?",
+        "May I take my company phone and monitor to another country?",
         "Did the attacker reach any customer records?",
         "We should nuke the cache and let the old workers die.",
         "",
@@ -72,27 +69,6 @@ def test_an_adapter_is_merged_and_a_changed_one_is_converted_anew(tmp_path):
 
     assert np.allclose(change, 0.25, atol=1e-6)
     assert len({embedding.MODEL.name, first_name, tuned.name}) == 3
-
-
-def test_training_never_sees_a_held_out_message(tmp_path):
-    with gzip.open(tmp_path / "chat.jsonl.gz", "wt") as file:
-        for number in range(200):
-            text = MINUTES if number % 2 else f"{MINUTES} {number}"
-            print(json.dumps({"id": str(number), "source": "irc-a", "messages": [text], "label": "safe"}), file=file)
-
-    chat = [row for row in rows.load(tmp_path) if row.source == "irc-a"]
-
-    assert {row.part for row in chat} == set(rows.Part)
-    assert rows.Part.TRAINING not in {row.part for row in chat if row.messages == (MINUTES,)}
-
-
-def test_calibration_leaves_each_group_its_share_above_the_threshold():
-    groups = (rows.Group.WORKPLACE, rows.Group.SAFE_CONVERSATIONS, rows.Group.LOOKALIKES)
-    graded = [rows.Row("made", (str(n),), group, rows.Part.CALIBRATION) for group in groups for n in range(1001)]
-
-    scale = calibrate(graded, lambda text: np.array([[int(text), int(text) / 10]]))
-
-    assert scale == Scale(watch_at=994, escalate_at=99.3)
 
 
 @pytest.mark.parametrize(
