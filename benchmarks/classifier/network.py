@@ -11,7 +11,7 @@ from torch.nn import functional
 
 from integrations.encoders.convert import HubModel
 from integrations.encoders.tokenising import Tokens, WordPieces
-from safety.encoder.skimming import WINDOW
+from safety.encoder.skimming import ONE_PIECE
 
 RANK = 32
 EMBEDDING_DROPOUT = 0.1
@@ -43,7 +43,7 @@ class Network:
             value.requires_grad_()
 
     def tokens(self, text: str) -> Tokens:
-        return self._tokeniser.join([self._tokeniser.tokens(text)[:WINDOW]])[0]
+        return self._tokeniser.join([self._tokeniser.tokens(text)[:ONE_PIECE]])[0]
 
     def logits(self, texts: Sequence[Tokens]) -> torch.Tensor:
         longest = max(map(len, texts))

@@ -14,7 +14,7 @@ from integrations.encoders import embedding
 from integrations.encoders.encoder import Floats, load
 from integrations.encoders.tokenising import Tokens
 from safety.encoder import probe
-from safety.encoder.skimming import WINDOW
+from safety.encoder.skimming import ONE_PIECE
 
 PROBE_WIDTH, PROBE_EPOCHS, PROBE_BATCH, PROBE_RATE = 384, 12, 128, 1.5e-3
 DILUTED_SHARE = 0.2
@@ -73,7 +73,7 @@ def _diluted(vectors: torch.Tensor, harmless: torch.Tensor) -> torch.Tensor:
 
 
 def _tokens(row: Row) -> Tokens:
-    return load(embedding.MODEL).first_tokens(row.texts()[0], WINDOW)
+    return load(embedding.MODEL).first_tokens(row.texts()[0], ONE_PIECE)
 
 
 @cache

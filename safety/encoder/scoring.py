@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -18,6 +19,9 @@ SCALE = Scale.read(SCALE_FILE)
 # Most chat is below this concern, and is spared the probe's time.
 DOUBTFUL = -4.0
 PROBE_SHARE = 0.5
+STOPS = ".?!。"
+# Tokens do not show line breaks, and in chat those end sentences.
+_BARE_LINE_END = re.compile(rf"(?<=[^{STOPS}\s])[ \r]?\n")
 
 
 def harm_score(text: str) -> float:
@@ -31,14 +35,16 @@ def warm_up() -> None:
 
 
 def logits(model: HubModel, text: str) -> Floats:
-    """The logits of concern and intent, a row for each window of the text."""
+    """The logits of concern and intent, a row for each part of the text that was read."""
     encoder, weights = load(model), _plain_weights(model.adapter)
-    windows = skimming.windows(encoder.tokens(text), weights["skim.weight"])
-    found = encoder.mean_logits([[window] for window in windows])
+    tokens = encoder.tokens(_BARE_LINE_END.sub(".\n", text))
+    windows = skimming.windows(tokens, weights["skim.weight"])
+    parts = [*windows, *skimming.alarming_sentences(tokens, weights["skim.weight"], encoder.tokens(STOPS))]
+    found = encoder.mean_logits([[part] for part in parts])
     if doubtful := [row for row, (concern, _) in enumerate(found) if concern > DOUBTFUL]:
-        found[doubtful] += PROBE_SHARE * (probe.logits([windows[row] for row in doubtful], weights) - found[doubtful])
-    # Each window is another chance of a false alarm, so the odds of concern are divided by their number.
-    return found - np.array([np.log(len(windows)), 0], dtype=np.float32)
+        found[doubtful] += PROBE_SHARE * (probe.logits([parts[row] for row in doubtful], weights) - found[doubtful])
+    # Each window is another chance of a false alarm, so the odds of concern are divided by the root of their number.
+    return found - np.array([np.log(len(windows)) / 2, 0], dtype=np.float32)
 
 
 @cache
