@@ -11,9 +11,10 @@ from integrations.encoders.encoder import Floats
 from safety.encoder.scale import ESCALATE, LOGIT_LIMIT, WATCH, Scale
 from safety.measures import arc
 
-# Under the targets of 1.2%, 1.5% and 15%, since a false alarm costs more than a miss.
-CHAT_FLAGGED = 0.01
-CONVERSATIONS_ESCALATED = 0.012
+# The targets themselves. The margin is that the adapter which ships has seen more kinds of chat than any twin.
+CHAT_FLAGGED = 0.012
+CONVERSATIONS_ESCALATED = 0.015
+# Under the target of 15%, since other people's look-alikes are harder than ours.
 LOOKALIKES_ESCALATED = 0.1
 SUSTAINED = 0.45  # The default of the rule `sustained_at`.
 

@@ -46,8 +46,8 @@ def test_related_sources_are_left_out_together(tmp_path):
     assert len(set(folds)) > 1
 
 
-def test_one_chat_message_in_a_hundred_is_flagged():
-    assert calibrate(calm_rows()).watch_at == -0.04
+def test_twelve_chat_messages_in_a_thousand_are_flagged():
+    assert calibrate(calm_rows()).watch_at == -0.05
 
 
 @pytest.mark.parametrize("group", [Group.LOOKALIKES, Group.SAFE_CONVERSATIONS])
