@@ -43,8 +43,9 @@ def logits(model: HubModel, text: str) -> Floats:
     found = encoder.mean_logits([[part] for part in parts])
     if doubtful := [row for row, (concern, _) in enumerate(found) if concern > DOUBTFUL]:
         found[doubtful] += PROBE_SHARE * (probe.logits([parts[row] for row in doubtful], weights) - found[doubtful])
-    # Each window is another chance of a false alarm, so the odds of concern are divided by the root of their number.
-    return found - np.array([np.log(len(windows)) / 2, 0], dtype=np.float32)
+    # Each window is another chance of a false alarm, so its odds of concern are divided by the root of their number.
+    found[: len(windows), 0] -= np.log(len(windows)) / 2
+    return found
 
 
 @cache
