@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from coverage.delivery import delivery
 from coverage.delivery.recheck import is_gone
 from coverage.loop import screening
-from coverage.models import Action, ActionKind, Citation, Outcome, Run, Thread, WayIn
+from coverage.models import Action, ActionKind, Citation, Gate, Outcome, Run, Thread, WayIn
 from coverage.policy.case import Case
 from coverage.policy.gates import Ruling
 from coverage.runs import outcomes, superseding
@@ -46,7 +46,7 @@ def act(lease: Lease[Run], proposal: Proposal, timeline: Timeline) -> None:
             run.refresh_from_db(fields=["superseded_by", "message"])
         if run.superseded_by_id and not case.safety.stops_drafting:
             ruling = SUPERSEDED
-        elif is_gone(run) and ruling.outcome in STATES and not case.safety.hold:
+        elif is_gone(run) and (ruling.outcome in STATES or ruling.gate == Gate.NO_ANSWER) and not case.safety.hold:
             ruling = GONE
         timeline.note("decided", outcome=ruling.outcome, gate=ruling.gate, reason=ruling.reason)
         lease.finish(
