@@ -49,7 +49,10 @@ class FakeSlack(FakeServer):
 
     def write(self, text, user="UASKER", channel=CHANNEL, **fields):
         """Put a message in Slack, and return its event without delivering it."""
-        message = {"type": "message", "channel": channel, "user": user, "text": text, "ts": f"{time.time():.6f}"}
+        # A `ts` is a message's id, so two in the same microsecond must differ.
+        while (ts := f"{time.time():.6f}") in (each["ts"] for each in self.messages[-1:]):
+            pass
+        message = {"type": "message", "channel": channel, "user": user, "text": text, "ts": ts}
         self.messages.append(message | fields)
         return self.messages[-1]
 
