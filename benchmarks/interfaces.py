@@ -5,7 +5,6 @@ Prints wall-clock milliseconds from outside a running `murph up`, whose model an
 
 import os
 import time
-from collections.abc import Callable
 from functools import partial
 
 import django
@@ -13,6 +12,7 @@ import django
 from benchmarks.pages import BATCH, store
 from benchmarks.set_ups import EMBEDDED, cpu_seconds, stand_ins, start_murph
 from benchmarks.stand_ins import BusySlack
+from benchmarks.timing import best_of_two, compare, milliseconds
 from tests.fakes.slack import BOT
 from tests.support.handbook import QUESTION
 from tests.support.host import Host
@@ -21,13 +21,8 @@ from tests.support.host import Host
 SIZES = [(1000, 10, 100), (100_000, 1000, 40_000)]
 COMMANDS = ["--help", "status", "runs list", "review list", "sessions list", "sources sync", "doctor"]
 ROUTES = ["/runs", "/runs?outcome=failed", "/runs/500", "/reviews", "/sessions", "/handover?session=1"]
-IDLE_SECONDS = 30
-
-
-def milliseconds(job: Callable[[], object]) -> float:
-    start = time.monotonic()
-    job()
-    return 1000 * (time.monotonic() - start)
+ROUTES += ["/runs?result=rejected", "/unanswered", "/failed-jobs"]
+IDLE_SECONDS = 10
 
 
 def ask(slack: BusySlack, thread: int = 0, characters: int = 0) -> float:
@@ -52,10 +47,12 @@ def measure(host: Host, slack: BusySlack, thread: int, characters: int) -> dict[
     jobs |= {f"GET {route}": partial(host.ok, "GET", route) for route in ROUTES}
     jobs["POST /policy/replay"] = partial(host.ok, "POST", "/policy/replay", {"profile": "grounded", "session": 1})
     jobs["GET /metrics"] = lambda: host.http.get(f"{host.url}/metrics").raise_for_status()
-    results = {name: min(milliseconds(job), milliseconds(job)) for name, job in jobs.items()}
+    results = best_of_two(jobs)
     results["a Slack question"] = ask(slack)
     results["a question in an unseen thread"] = ask(slack, thread=thread)
     results["a long question"] = ask(slack, characters=characters)
+    person = {"workspace": "web", "actor": f"user{thread % 300}"}
+    results["POST /erasures"] = milliseconds(partial(host.ok, "POST", "/erasures", person))
     return results
 
 
@@ -87,9 +84,7 @@ def main() -> None:
             results.append(measure(host, slack, thread, characters))
             print(f"no messages, {runs:,} runs stored: {idle(host):.1f}% of a core")
             host.stop()
-    print(f"{'(runs, thread, characters)':34}" + "".join(f"{size!s:>24}" for size in SIZES))
-    for name in results[0]:
-        print(f"{name:34}" + "".join(f"{each[name]:>21.0f} ms" for each in results))
+    compare(*results)
 
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@ from coverage.calendars import feeds
 from coverage.chat import alerts
 from coverage.connections import catch_up, health
 from coverage.delivery import reminders, sending
-from coverage.intake import keeping, overhearing
+from coverage.intake import erased_text, overhearing
 from coverage.loop import loop
 from coverage.memory import export
 from coverage.sessions.scheduling import schedules
@@ -63,7 +63,7 @@ def catch_up_channel(catch_up_id: int) -> None:
 
 @shared_task
 def overwrite_erased(erasure_id: int) -> None:
-    keeping.overwrite(erasure_id)
+    erased_text.overwrite(erasure_id)
 
 
 @shared_task

@@ -11,7 +11,7 @@ from django.utils import timezone
 from coverage.chat import alerts
 from coverage.connections import health
 from coverage.delivery import copies
-from coverage.intake import gateway, keeping, markers
+from coverage.intake import gateway, markers, storing
 from coverage.models import BlindPeriod, CatchUp, Channel, Run, Session
 from coverage.sessions import sessions
 from integrations.channels import names
@@ -107,7 +107,7 @@ def _take_in(channel: Channel, found: list[ChatMessage], since: datetime, coveri
     for message in (each for each in found if not each.from_murph):
         if message.key not in stored:
             threads[message.address.thread].append(message)
-        elif keeping.differs(stored[message.key], message.text):
+        elif storing.differs(stored[message.key], message.text):
             gateway.receive(MessageChanged(channel.workspace, channel.key, message.key, message.text))
     for messages in threads.values():
         # A thread's runs start only once all that followed them is stored.

@@ -7,7 +7,7 @@ from datetime import timedelta
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
-from coverage.intake import addressing, keeping, limits, naming, unmentioned
+from coverage.intake import addressing, limits, naming, storing, unmentioned
 from coverage.models import Channel, Message, Run, Session, Thread, WayIn
 from coverage.models.chat import AUDIENCE_LIFETIME
 from coverage.sessions import sessions
@@ -63,7 +63,7 @@ def accept(incoming: ChatMessage, covering: list[Session] | None = None, *, thro
     if receipt := _earlier_receipt(incoming):
         may_be_added = incoming.edited_at and incoming.mentions_murph and not receipt.run
         return (may_be_added and _add_mention(incoming)) or receipt
-    [incoming] = keeping.without_erased(incoming.address.workspace, [incoming])
+    [incoming] = storing.without_erased(incoming.address.workspace, [incoming])
     if covering is None:
         covering = _sessions_for(incoming)
     written_in = incoming.address.thread
@@ -77,7 +77,7 @@ def accept(incoming: ChatMessage, covering: list[Session] | None = None, *, thro
         if receipt := _earlier_receipt(incoming):
             return receipt
         decision = _decide(incoming, thread, covering, throttled=throttled)
-        message = insert(keeping.row(incoming, thread, decision.refusal, origin))
+        message = insert(storing.row(incoming, thread, decision.refusal, origin))
         naming.note_writer(incoming, message)
         if not (is_new or message.from_bot or message.from_murph):
             note_change(thread.pk)
@@ -91,7 +91,7 @@ def decide_on(message: Message, *, held: bool = False) -> int | None:
     One that a pause `held` belongs to the sessions of its time, and its writer waits however long ago that was.
     """
     address, thread = message.thread.address, message.thread
-    incoming = keeping.as_incoming(message)
+    incoming = storing.as_incoming(message)
     then = sessions.covered(address.workspace, address.channel, message.sent_at) if held else []
     decision = _decide(incoming, thread, then or _sessions_for(incoming), throttled=True)
     message.skip_reason = decision.refusal
@@ -258,9 +258,9 @@ def _change(change: MessageChanged) -> None:
         if not message:
             return
         # Unfurls, new replies and Murph's own edits arrive as changes too.
-        if change.text is not None and (message.from_murph or not keeping.differs(message.text, change.text)):
+        if change.text is not None and (message.from_murph or not storing.differs(message.text, change.text)):
             return
-        text, deleted = keeping.text(change.text or ""), change.text is None
+        text, deleted = storing.text(change.text or ""), change.text is None
         stored.update(text=text, deleted=deleted, files=[] if deleted else message.files)
         # A name that was learned since is no edit.
         is_edit = deleted or names.spell(change.workspace, message.text) != text

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from django.utils import timezone
 
-from coverage.intake import addressing, gateway, keeping, markers
+from coverage.intake import addressing, gateway, markers, storing
 from coverage.models import Message, Session, Thread
 from integrations.channels.base import ChatMessage, MessageChanged, Platform, Readable
 from integrations.db.database import write
@@ -45,10 +45,10 @@ def take_in_above(call: Message, thread: Thread, platform: Platform) -> None:
         return
     at_top = platform.read_thread(replace(thread.address, thread=""))
     above = [each for each in at_top if each.sent_at <= call.sent_at and each.key != call.key][-1:]
-    for message in keeping.without_erased(thread.channel.workspace, above):
+    for message in storing.without_erased(thread.channel.workspace, above):
         if not message.from_murph:
             with write():
-                row = keeping.row(message, thread, addressing.CONTEXT, Message.Origin.CHANNEL)
+                row = storing.row(message, thread, addressing.CONTEXT, Message.Origin.CHANNEL)
                 Message.objects.bulk_create([row], ignore_conflicts=True)
 
 
@@ -69,7 +69,7 @@ def _read(thread: Thread, platform: Readable) -> list[ChatMessage]:
     for message in stored:
         if message.origin == Message.Origin.CHANNEL:
             texts |= {each.key: each.text for each in platform.read_thread(replace(address, thread=message.key))}
-        if message.key not in texts or keeping.differs(message.text, texts[message.key]):
+        if message.key not in texts or storing.differs(message.text, texts[message.key]):
             gateway.receive(MessageChanged(address.workspace, address.channel, message.key, texts.get(message.key)))
     return found
 
@@ -81,11 +81,11 @@ def _store(thread: Thread, found: list[ChatMessage]) -> bool:
     known = set(Message.objects.filter(channel=thread.channel_id, key__in=theirs).values_list("key", flat=True))
     rows = []
     if new := [each for key, each in theirs.items() if key not in known]:
-        new = keeping.without_erased(thread.channel.workspace, new)
+        new = storing.without_erased(thread.channel.workspace, new)
         for_away = Session.objects.unended().filter(workspace=thread.channel.workspace, answers_for_away=True).exists()
         askers = {each.actor for each in new if each.mentions_murph or (for_away and "@" in each.text)}
         askers |= set(thread.runs.values_list("message__actor", flat=True))
-        rows = [keeping.row(each, thread, _skip_reason(each, askers)) for each in new]
+        rows = [storing.row(each, thread, _skip_reason(each, askers)) for each in new]
         Message.objects.bulk_create(rows, ignore_conflicts=True)
         if not all(row.from_bot or row.deleted for row in rows):
             gateway.note_change(thread.pk)

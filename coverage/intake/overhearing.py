@@ -1,6 +1,6 @@
 """A plain question starts a run once nobody has answered it for some minutes, where the session says so."""
 
-from coverage.intake import addressing, gateway, keeping, limits, missed, unmentioned
+from coverage.intake import addressing, gateway, limits, missed, storing, unmentioned
 from coverage.models import Channel, Message, Overheard, Thread
 from coverage.sessions import sessions
 from integrations.db.database import write
@@ -44,5 +44,5 @@ def _still_waits(question: Message) -> bool:
 
 
 def _refused(question: Message) -> bool:
-    asked = keeping.as_incoming(question)
+    asked = storing.as_incoming(question)
     return bool(limits.admit(asked, question.channel_id, question.thread_id, runtime.current().config.limits).refusal)

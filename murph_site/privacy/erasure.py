@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from coverage.delivery import delivery
 from coverage.gathering import question
-from coverage.intake import keeping
+from coverage.intake import erased_text
 from coverage.memory import notes
 from coverage.models import Alert, Channel, Connection, Erasure, Feedback, Memory, Message, Post, Run, Session, Thread
 from coverage.models.erasures import ERASED
@@ -59,7 +59,7 @@ def erase(workspace: str, actor: str, *, by: str) -> Erased:
     journal.append(entry := journal.Entry(workspace, actor, timezone.now()))
     with write(durable=True):
         counts, erasure = carry_out(*entry, by=by)
-    keeping.overwrite(erasure.pk)
+    erased_text.overwrite(erasure.pk)
     erasure.refresh_from_db()
     return Erased(**counts, still_on_disk=bool(erasure.due_at) or failures.is_listed(erasure))
 

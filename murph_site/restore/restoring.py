@@ -7,7 +7,7 @@ from pathlib import Path
 from django.db import Error as DatabaseError
 from django.db import connection
 
-from coverage.intake import keeping
+from coverage.intake import erased_text
 from coverage.models import Erasure, Post, Run
 from coverage.runs import outcomes
 from coverage.sessions import sessions
@@ -43,7 +43,7 @@ def restore(backup: archive.Unpacked, *, by: str) -> Path:
             audit.record(by, "restored", f"the backup of {backup.made_at}")
             sessions.pause(by=by)
     for erasure_id in Erasure.objects.filter(due_at__isnull=False).values_list("pk", flat=True):
-        keeping.overwrite(erasure_id)
+        erased_text.overwrite(erasure_id)
     _start(server)
     return replaced
 

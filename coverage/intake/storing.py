@@ -10,14 +10,11 @@ from coverage.models import Erasure, Message, Thread
 from coverage.models.erasures import ERASED
 from integrations.channels import names
 from integrations.channels.base import Attachment, ChatMessage
-from integrations.db import overwriting
-from integrations.jobs import failures, jobs
 from integrations.text.secrets import mask
 from integrations.text.words import storable
 
 # A message this new cannot have been erased and then have expired.
 NEW = timedelta(seconds=5)
-READER_WAIT_SECONDS = 1
 
 
 def text(written: str) -> str:
@@ -68,18 +65,3 @@ def as_incoming(stored: Message) -> ChatMessage:
     return ChatMessage(
         stored.thread.address, stored.key, stored.actor, stored.text, stored.sent_at, stored.mentions_murph, files=files
     )
-
-
-def overwrite(erasure_id: int) -> None:
-    """Take erased text out of the database's files, as soon as nobody reads them as they were."""
-    jobs.work(Erasure.objects.all, erasure_id, _overwrite, failures.give_up)
-
-
-def _overwrite(lease: jobs.Lease[Erasure]) -> None:
-    if not lease.job.rewritten:
-        overwriting.rewrite_file()
-        lease.update(rewritten=True)
-    if overwriting.empty_journal():
-        lease.finish()
-    else:
-        lease.postpone(READER_WAIT_SECONDS, attempts=0)
