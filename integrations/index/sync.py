@@ -3,6 +3,7 @@
 import math
 import time
 from collections import deque
+from typing import Any
 
 from django.db.models import Sum
 from django.utils import timezone
@@ -19,6 +20,7 @@ from integrations.jobs import jobs
 from integrations.jobs.pending import explained
 from integrations.models import IndexedDocument, SourceStatus
 from integrations.runtime import runtime
+from integrations.runtime.runtime import Runtime
 from integrations.sources.base import ConnectedSource, Document, Estimating, Incomplete, Indexed, Selective
 from integrations.sources.remote import left_out
 from integrations.text.secrets import mask
@@ -33,14 +35,13 @@ NO_BEARING_ON_THE_INDEX = {"public", "channels", "trusted", "timeout"}
 TURN_SECONDS = 2
 
 
+class _Reconfigured(Exception):
+    """The source was changed or removed during its sync."""
+
+
 def follow_config() -> None:
     """Schedule a sync for each new or changed source, and forget the ones that were removed."""
-    current, indexed = runtime.current(), indexed_sources()
-    wanted = {
-        name: each.options.model_dump(mode="json", exclude=NO_BEARING_ON_THE_INDEX) | {"index_format": FORMAT}
-        for name, each in current.sources.items()
-        if name in indexed or name in current.config.sources
-    }
+    indexed, wanted = indexed_sources(), _options(runtime.current())
     known = dict(SourceStatus.objects.values_list("name", "options"))
     if known == wanted:
         return
@@ -58,6 +59,15 @@ def follow_config() -> None:
 
 def indexed_sources() -> dict[str, ConnectedSource]:
     return {name: each for name, each in runtime.current().sources.items() if isinstance(each.source, Indexed)}
+
+
+def _options(current: Runtime) -> dict[str, dict[str, Any]]:
+    """By source, the options that decide what its part of the index holds."""
+    return {
+        name: each.options.model_dump(mode="json", exclude=NO_BEARING_ON_THE_INDEX) | {"index_format": FORMAT}
+        for name, each in current.sources.items()
+        if isinstance(each.source, Indexed) or name in current.config.sources
+    }
 
 
 def sync_when_due(status_id: int) -> None:
@@ -78,16 +88,35 @@ def sync(name: str, progress: Progress = lambda *_: None) -> SourceStatus:
 
 def _sync(name: str, show: Progress) -> float:
     """Sync one source, and return the seconds until its next sync."""
-    follow_config()
-    if not (connection := indexed_sources().get(name)):
+    while True:
+        follow_config()
+        try:
+            return _sync_as_configured(name, runtime.current(), show)
+        except _Reconfigured:
+            # What it stored since the change was read with the old options.
+            with write():
+                storage.keep_only(indexed_sources())
+                IndexedDocument.objects.filter(source=name).update(version="")
+
+
+def _sync_as_configured(name: str, began: Runtime, show: Progress) -> float:
+    connection = began.sources.get(name)
+    if not (connection and isinstance(connection.source, Indexed)):
         raise NotFound(f"There is no indexed source named '{name}' in config.yaml.")
-    assert isinstance(connection.source, Indexed)
+
+    def advance(stage: str, done: int, total: int) -> None:
+        show(stage, done, total)
+        if (now := runtime.current()) is not began and _options(now).get(name) != _options(began)[name]:
+            raise _Reconfigured
+
     rest: float = connection.options.sync_minutes * 60
-    with home.lock(f"sync-{name}"), http.background(), Recorder(name, show) as progress:
+    with home.lock(f"sync-{name}"), http.background(), Recorder(name, advance) as progress:
         try:
             problems = _catalogue(name, connection.source, progress)
             result = {"error": "", "unreadable": [_shown(each) for each in problems], "synced_at": timezone.now()}
             result |= {"failure": "", "failed_at": None}
+        except _Reconfigured:
+            raise
         except Exception as error:
             result = {"error": _shown(explained(error, name))}
             rest = (isinstance(error, ServiceError) and error.wait) or rest

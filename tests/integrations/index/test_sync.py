@@ -12,8 +12,9 @@ from django.db import connection
 
 from coverage.models import Run
 from integrations.encoders import multilingual
+from integrations.errors import NotFound
 from integrations.index import embedding, pacing, sketches, storage, sync
-from integrations.index.progress import EMBEDDING, LISTING
+from integrations.index.progress import EMBEDDING, LISTING, READING
 from integrations.index.search import search
 from integrations.jobs import jobs
 from integrations.models import IndexedDocument, Passage, Sketch, SourceStatus, TermCount
@@ -108,6 +109,39 @@ def test_a_first_sync_answers_by_words_while_it_lists_and_with_no_embedder(murph
 
     assert seen[LISTING, 2] == ["ci/logs.md"]
     assert (status.error, status.documents, IndexedDocument.objects.count()) == ("", 4, 4)
+
+
+def reconfiguring(murph, at, sources):
+    """A sync's progress, during which the sources change once and another worker follows that."""
+    waiting = [sources]
+
+    def progress(*step):
+        if step[:2] == at and waiting:
+            murph.configure(sources=waiting.pop())
+            sync.follow_config()
+
+    return progress
+
+
+@pytest.mark.parametrize("at", [(LISTING, 1), (READING, 1), (EMBEDDING, 0)])
+def test_a_source_that_is_removed_during_its_sync_leaves_nothing_behind(murph, embedded, at):
+    murph.configure(sources={"wrong": {"kind": "folder", "path": str(murph.folder)}})
+
+    with pytest.raises(NotFound):
+        sync.sync("wrong", reconfiguring(murph, at, {}))
+
+    assert not any(kind.objects.exists() for kind in (IndexedDocument, Passage, TermCount, Sketch))
+    assert embedded == []
+
+
+def test_a_source_that_is_narrowed_during_its_sync_is_read_with_its_new_options(murph, embedded):
+    murph.configure(sources={"wide": {"kind": "folder", "path": str(murph.folder)}})
+    narrow = {"wide": {"kind": "folder", "path": str(murph.folder / "ci")}}
+
+    status = sync.sync("wide", reconfiguring(murph, (READING, 1), narrow))
+
+    assert (status.error, {each.key for each in IndexedDocument.objects.all()}) == ("", {"logs.md", "runners.md"})
+    assert_in_step()
 
 
 @pytest.mark.parametrize(("others", "at_once"), [([SourceStatus()], 3), ([Run()], 2), ([Run()] * 5, 1)])
