@@ -1,10 +1,10 @@
 """Two reasons to drop an alarm: a reviewer has called it false, or the team's sources answer the question."""
 
-import re
 from collections.abc import Callable
 from dataclasses import replace
 
 from safety.classifiers.base import HarmReading
+from safety.classifiers.clauses import QUESTION_CHARACTERS, clauses
 from safety.encoder import harm_score
 from safety.knowledge import false_alarms
 from safety.knowledge.search import Recall
@@ -13,10 +13,6 @@ from safety.screening import rex
 from safety.screening.rulebook import Rulebook
 from safety.screening.steps import Observed
 from safety.verdicts import Finding, Intent, Step, Verdict
-
-# A longer message is more than a question.
-QUESTION_CHARACTERS = 600
-_JOINT = re.compile(r"[\n;]|(?<=[.?!])\s|\b(?:and|also|btw|but|plus|then|so that|because)\b", re.IGNORECASE)
 
 
 def false_alarm(seen: Observed, book: Rulebook) -> Observed:
@@ -42,8 +38,7 @@ def answered(seen: Observed, rules: Rules, demand: Callable[[str], float | None]
     if not _is_mild(seen.reading) or (seen.demand or 0) < rex.HIGH or len(seen.text) > QUESTION_CHARACTERS:
         return seen
     # Harm may be tacked onto a good question, so each part that is alarming alone must be answered too.
-    parts = {part.strip() for part in _JOINT.split(seen.text)} - {seen.text.strip()}
-    for part in filter(None, parts):
+    for part in clauses(seen.text):
         harm = harm_score(part)
         if harm >= rules.escalate_at or (harm >= rules.watch_at and (demand(part) or 0) < rex.HIGH):
             return replace(seen, demand=0)
