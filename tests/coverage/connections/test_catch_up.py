@@ -67,22 +67,22 @@ def test_a_missed_question_that_a_teammate_answered_is_not_answered_again(murph,
     assert unheard.said(thread) == []
 
 
-def test_a_silent_connection_is_noticed_reported_and_healed_by_an_event(murph, platform, later):
-    platform.link(REVIEWER, "operator")
-    platform.cover(profile="grounded")
+def test_a_silent_connection_is_noticed_reported_and_healed_by_an_event(murph, unheard, later):
+    unheard.link(REVIEWER, "operator")
+    unheard.cover(profile="grounded")
     with listening():
         eventually(lambda: CatchUp.objects.exists())
         murph.settle()
-        thread = platform.write(QUESTION)[platform.key]
+        thread = unheard.write(QUESTION)[unheard.key]
 
         tasks.watch_connections()
         murph.settle()
 
-        assert len(platform.said(thread)) == 1
+        assert len(unheard.said(thread)) == 1
         assert "events did not arrive" in BlindPeriod.objects.get().cause
-        assert "events did not arrive" in platform.text(*platform.posts_to(REVIEWER))
+        assert "events did not arrive" in unheard.text(*unheard.posts_to(REVIEWER))
         assert not Connection.objects.get().healthy
-        platform.say("Hello.", mention=False)
+        unheard.say("Hello.", mention=False)
         assert Connection.objects.get().healthy
         assert Connection.objects.get().last_event_at
 
