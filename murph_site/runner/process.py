@@ -40,7 +40,6 @@ def running(parts: Sequence[Part]) -> Iterator[threading.Event]:
     gc.freeze()
     # Most of a run's objects live for a model call, and the default of 700 would walk them many times over.
     gc.set_threshold(20_000)
-    gc.set_threshold(20_000)
     # Threads here give up the GIL often by themselves. Forced switches only add contention.
     sys.setswitchinterval(0.02)
     threads = [threading.Thread(target=run, args=(part,), daemon=True) for part in parts]
