@@ -70,7 +70,8 @@ def converted(model: HubModel, convert: Callable[[HubModel, Path], None]) -> Pat
     if not folder.exists():
         with FileLock(_cache() / f"{model.name}.lock"):
             if not folder.exists():
-                logger.info("Preparing the model %s. This happens once.", model.repository)
+                tuning = " with Murph's adapter" if model.adapter else ""
+                logger.info("Preparing the model %s%s. This happens once.", model.repository, tuning)
                 draft = folder.with_name(f"{folder.name}.partial")
                 draft.mkdir(parents=True, exist_ok=True)
                 convert(model, draft)
