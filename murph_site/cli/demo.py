@@ -32,9 +32,9 @@ COLOURS = {Outcome.SENT.value: "green", Outcome.QUEUED.value: "yellow"}
 def run(source: str, asked: list[str], *, own_documents: bool, port: int | None) -> None:
     """Index, ask and print, and then serve the admin if there is a port."""
     start()
-    # The demo prints each outcome itself.
-    logging.getLogger(outcomes.__name__).setLevel(logging.WARNING)
     web = [] if port is None else [parts.web("127.0.0.1", port)]
+    # The demo prints each outcome itself. This follows the web part, which sets logging up again.
+    logging.getLogger(outcomes.__name__).setLevel(logging.WARNING)
     sync_all()
     with process.running([*web, *parts.workers(), parts.scheduler]) as stop:
         play(asked or (questions_about_index(source) if own_documents else ABOUT_MURPH), stop)

@@ -26,10 +26,20 @@ def test_a_socket_mode_question_is_answered_once_across_a_kill(host):
     assert len(re.findall("Log in as admin", host.log.read_text())) == 1
 
 
-def test_the_demo_shows_three_outcomes(host):
-    shown = host.run("demo", "--exit", check=True).stdout
+def test_the_demo_shows_three_outcomes_without_their_log_lines_and_serves_the_admin(host):
+    demo = host.spawn("demo", "--port", str(host.port))
+    eventually(lambda: host.is_healthy(demo) and "Press Ctrl-C" in host.log.read_text(), seconds=240)
+    shown = host.log.read_text()
 
     assert set(re.findall(r"^  (\w+):", shown, re.MULTILINE)) == {"sent", "queued", "abstained"}
+    assert "The run ended" not in shown
+    assert host.stop() == [0]
+
+
+def test_the_demo_asks_your_question_of_your_folder_and_exits(host):
+    shown = host.run("demo", "handbook", "--ask", QUESTION, "--exit", check=True).stdout
+
+    assert re.findall(r"^  (\w+):", shown, re.MULTILINE) == ["sent"] and "45 days" in shown
 
 
 def test_a_broken_config_stops_a_command_with_a_plain_message(host):
