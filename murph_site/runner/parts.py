@@ -65,7 +65,7 @@ def web(host: str, port: int) -> Part:
 
 
 def workers() -> list[Part]:
-    """Loads the local models first, so that a missing download stops the start and not a run."""
+    """Loads the models first, so that a missing download stops the start and not a run."""
     topics.fitted()
     person_requests.fitted()
     harm_classifier.warm_up()
@@ -74,6 +74,9 @@ def workers() -> list[Part]:
     if not runtime.current().model("draft") or runtime.current().config.model.daily_cap is not None:
         encoder.load(reranking.MODEL)
         verifying.load()
+    # Beside a backlog, loading an SDK takes long enough to time screening out.
+    for model in filter(None, map(runtime.current().model, ("screen", "draft"))):
+        model.warm_up()
     return [_worker(queue, threads) for queue, threads in THREADS.items()]
 
 
@@ -103,9 +106,6 @@ def _worker(queue: str, threads: int) -> Part:
     def work(stop: threading.Event) -> None:
         from celery.worker import WorkController, state
 
-        # Before the first run: beside a backlog, loading an SDK takes long enough to time screening out.
-        for model in filter(None, map(runtime.current().model, ("screen", "draft"))):
-            model.warm_up()
         # Celery keeps the choice of queues on the app, so each worker has its own.
         worker = WorkController(
             app=create_app(),
