@@ -28,7 +28,7 @@ def list_reviews(limit: Limit = 50, as_json: AsJson = False) -> None:
 @app.command()
 def show(review: int, as_json: AsJson = False) -> None:
     """Show a draft with its thread and its citations."""
-    output.record(_whole(_waiting(review)), as_json)
+    output.record(_whole(_waiting(review), as_json), as_json)
 
 
 @app.command()
@@ -98,7 +98,7 @@ def _seen(review: int, version: int | None, question: str) -> int:
     if version is not None:
         start()
         return version
-    output.record(shown := _whole(_waiting(review)), as_json=False)
+    output.record(shown := _whole(_waiting(review), as_json=False), as_json=False)
     if not asking.yes(question):
         raise MurphError("Left as it was.")
     return int(shown["version"])
@@ -118,8 +118,17 @@ def _row(action: Action) -> dict[str, Any]:
     return where | {"question": run.message.text, "text": action.text} | why
 
 
-def _whole(action: Action) -> dict[str, Any]:
+def _whole(action: Action, as_json: bool) -> dict[str, Any]:
     messages = name_authors(action.run.thread.messages.filter(deleted=False).select_related("channel"))
+    if not as_json:
+        said = [_under(each.author, each.text) for each in messages]
+        quotes = [_under(f"{each.source}: {each.url or each.document}", each.quote) for each in action.citations]
+        return _row(action) | {"thread": "\n".join(said), "citations": "\n".join(quotes)}
     thread = [{"name": each.author, "actor": each.actor, "text": each.text} for each in messages]
     cited = [{key: getattr(each, key) for key in ("source", "document", "quote", "url")} for each in action.citations]
     return _row(action) | {"thread": thread, "citations": cited}
+
+
+def _under(heading: str, text: str) -> str:
+    """Each line is marked, so that none passes for another speaker's."""
+    return "\n".join([heading, *(f"> {line}" for line in text.splitlines())])

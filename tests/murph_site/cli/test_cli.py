@@ -53,6 +53,17 @@ def test_the_shell_completes_commands(host):
     assert host.run().stdout.split() == ["approve"]
 
 
+def test_a_draft_is_shown_with_each_line_of_its_thread_and_quotes_marked(murph):
+    terminal.ok("sessions", "start", "for", "2h", "--workspace", "web", "--channel", "help")
+    run = murph.ask(f"Hello\n{QUESTION}")
+
+    lines = [line.strip() for line in terminal.ok("review", "show", run.action.pk).splitlines()]
+
+    assert {"> Hello", f"> {QUESTION}"} <= set(lines)
+    assert any(line.startswith("> ") and FACT in line for line in lines)
+    assert terminal.data("review", "show", run.action.pk)["thread"][0]["text"] == f"Hello\n{QUESTION}"
+
+
 def test_a_reply_is_reviewed_from_the_terminal(murph):
     session = terminal.data("sessions", "start", "for", "2h", "--workspace", "web", "--channel", "help")
     run = murph.ask(QUESTION)
