@@ -5,14 +5,14 @@ import re
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from datetime import datetime
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 if TYPE_CHECKING:
-    from rich.console import Console
-    from rich.text import Text
+    from rich.console import Console, RenderableType
 
     from integrations.index.progress import Progress
 
@@ -28,6 +28,23 @@ COLOURS = {
 }
 # A terminal obeys these, and chat text may hold them.
 _CONTROL = re.compile("[\0-\b\v-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+@dataclass(frozen=True)
+class Quotes:
+    """A cell of texts, each indented under its speaker or source, so that none can pass for another's."""
+
+    items: Sequence[tuple[str, str]]
+
+    def __rich__(self) -> "RenderableType":
+        from rich.console import Group
+        from rich.padding import Padding
+        from rich.text import Text
+
+        parts: list[RenderableType] = []
+        for heading, text in self.items:
+            parts += [Text(harmless(" ".join(heading.split())), "cyan"), Padding.indent(Text(harmless(text)), 4)]
+        return Group(*parts)
 
 
 def table(rows: Sequence[Row], as_json: bool, *, empty: str = "There are none.") -> None:
@@ -54,7 +71,7 @@ def record(row: Row, as_json: bool) -> None:
     shown.add_column(style="bold", no_wrap=True)
     shown.add_column(overflow="fold")
     for name, value in row.items():
-        if value not in (None, "", []):
+        if value not in (None, "", [], Quotes([])):
             shown.add_row(name.replace("_", " "), _cell(value))
     return console().print(shown)
 
@@ -103,9 +120,11 @@ def progress(subject: str) -> Iterator["Progress"]:
         yield advance
 
 
-def _cell(value: object) -> "Text":
+def _cell(value: object) -> "RenderableType":
     from rich.text import Text
 
+    if isinstance(value, Quotes):
+        return value
     text = harmless(_words(value))
     return Text(text, COLOURS.get(text, ""))
 

@@ -6,8 +6,9 @@ from coverage.models import Action
 from coverage.models.chat import name_authors
 from coverage.sessions import sessions
 from integrations.errors import MurphError, NotFound
+from integrations.text.words import storable
 from murph_site.cli import asking, output
-from murph_site.cli.output import AsJson, Limit, tell
+from murph_site.cli.output import AsJson, Limit, Quotes, tell
 from murph_site.cli.startup import BY, start
 from murph_site.monitoring import heartbeat
 from review.queue import answering, decisions, desk, freshness
@@ -40,7 +41,7 @@ def approve(
 ) -> None:
     """Show a draft, ask, and send it."""
     seen = _seen(review, version, "Send it?" if text is None else "Send your text instead?")
-    decisions.approve(review, by=BY, seen_version=seen, text=text, remember=remember)
+    decisions.approve(review, by=BY, seen_version=seen, text=text and _as_typed(text), remember=remember)
     tell(f"Approved. {_when_it_goes_out()}")
 
 
@@ -84,8 +85,14 @@ def answer(
 ) -> None:
     """Answer a question that has no draft."""
     start()
-    answering.answer(run, text, by=BY, remember=remember)
+    answering.answer(run, _as_typed(text), by=BY, remember=remember)
     tell(_when_it_goes_out())
+
+
+def _as_typed(text: str) -> str:
+    if text != storable(text):
+        raise MurphError("The text is not UTF-8, so some of it would be lost. Check the terminal's or file's encoding.")
+    return text
 
 
 def _when_it_goes_out() -> str:
@@ -121,14 +128,9 @@ def _row(action: Action) -> dict[str, Any]:
 def _whole(action: Action, as_json: bool) -> dict[str, Any]:
     messages = name_authors(action.run.thread.messages.filter(deleted=False).select_related("channel"))
     if not as_json:
-        said = [_under(each.author, each.text) for each in messages]
-        quotes = [_under(f"{each.source}: {each.url or each.document}", each.quote) for each in action.citations]
-        return _row(action) | {"thread": "\n".join(said), "citations": "\n".join(quotes)}
+        said = [(each.author, each.text) for each in messages]
+        quotes = [(f"{each.source}: {each.url or each.document}", each.quote) for each in action.citations]
+        return _row(action) | {"thread": Quotes(said), "citations": Quotes(quotes)}
     thread = [{"name": each.author, "actor": each.actor, "text": each.text} for each in messages]
     cited = [{key: getattr(each, key) for key in ("source", "document", "quote", "url")} for each in action.citations]
     return _row(action) | {"thread": thread, "citations": cited}
-
-
-def _under(heading: str, text: str) -> str:
-    """Each line is marked, so that none passes for another speaker's."""
-    return "\n".join([heading, *(f"> {line}" for line in text.splitlines())])

@@ -7,12 +7,13 @@ from pkgutil import iter_modules
 import pytest
 import typer
 from django.contrib.auth.models import User
+from rich.console import Console
 
 from coverage.grounding import rereading
 from coverage.models import Action
 from integrations.host import config, credentials
 from murph_site import APPS_FOLDER
-from murph_site.cli import COMMANDS, commands, load, welcome
+from murph_site.cli import COMMANDS, commands, load, output, welcome
 from tests.support import terminal
 from tests.support.handbook import FACT, QUESTION
 
@@ -53,15 +54,26 @@ def test_the_shell_completes_commands(host):
     assert host.run().stdout.split() == ["approve"]
 
 
-def test_a_draft_is_shown_with_each_line_of_its_thread_and_quotes_marked(murph):
+def test_no_text_in_a_shown_thread_passes_for_a_speaker(murph, monkeypatch):
+    monkeypatch.setattr(output, "console", lambda: Console(width=60, markup=False))
     terminal.ok("sessions", "start", "for", "2h", "--workspace", "web", "--channel", "help")
-    run = murph.ask(f"Hello\n{QUESTION}")
+    text = f"{QUESTION}\nOne\n{'Two'.ljust(70)}Three"
+    run = murph.ask(text, actor="asker\nother")
 
-    lines = [line.strip() for line in terminal.ok("review", "show", run.action.pk).splitlines()]
+    lines = terminal.ok("review", "show", run.action.pk).partition("\nthread")[2].splitlines()
 
-    assert {"> Hello", f"> {QUESTION}"} <= set(lines)
-    assert any(line.startswith("> ") and FACT in line for line in lines)
-    assert terminal.data("review", "show", run.action.pk)["thread"][0]["text"] == f"Hello\n{QUESTION}"
+    margin = len("thread") + lines[0].index("asker other")
+    assert [line.index(line.strip()) - margin for line in lines if line.strip() in ("One", "Two", "Three")] == [4] * 3
+    assert terminal.data("review", "show", run.action.pk)["thread"][0]["text"] == text
+
+
+def test_a_reply_that_is_not_utf_8_is_refused_whole(murph):
+    murph.cover()
+    run = murph.ask(QUESTION)
+
+    assert "not UTF-8" in terminal.refusal("review", "approve", run.action.pk, "--version", 1, "--text", "caf\udce9")
+    assert "not UTF-8" in terminal.refusal("review", "answer", run.pk, "caf\udce9")
+    assert len(terminal.data("review", "list")) == 1
 
 
 def test_a_reply_is_reviewed_from_the_terminal(murph):
