@@ -95,9 +95,10 @@ def _attempt(lease: jobs.Lease[Run]) -> None:
     timeline.note("started", attempt=lease.job.attempts)
     try:
         with runtime.held(), time_limit.for_one_try(lease.job, timeline):
-            proposal = consider(inquiry := inquire(lease.job, timeline))
+            unsynced = unread.unsynced(inquiry := inquire(lease.job, timeline))
+            proposal = consider(inquiry)
             if proposal.ruling.gate == Gate.NO_ANSWER and not inquiry.run.superseded_by_id:
-                unread.refuse_if_any(inquiry)
+                unread.refuse_if_any(inquiry, unsynced)
     except MurphError as error:
         timeline.note("error", message=mask(str(error)))
         acting.account(lease, timeline)

@@ -30,9 +30,15 @@ def place(run: Run, platform: Platform, timeline: Timeline) -> Place:
     return Place(channel.workspace, channel.key, Audience.UNKNOWN)
 
 
-def refuse_if_any(inquiry: Inquiry) -> None:
-    """Raises if the answer that a run did not find may be in a place that it could not read."""
-    if causes := [*_unchecked(inquiry), *_unread(inquiry)]:
+def unsynced(inquiry: Inquiry) -> list[str]:
+    """Ask before the search: a sync that ends during the run came too late for it."""
+    names = status.in_first_sync(inquiry.runtime.sources_for(inquiry.place).values())
+    return [f"Murph had not finished its first sync of {name}." for name in names]
+
+
+def refuse_if_any(inquiry: Inquiry, known: list[str]) -> None:
+    """Raises if the answer that a run did not find may be in a place that it could not read, `known` or not."""
+    if causes := [*_unchecked(inquiry), *_unread(inquiry), *known]:
         last = inquiry.run.attempts > len(WAITS)
         raise ServiceError(" ".join(causes), retry=not last, wait=None if last else WAITS[inquiry.run.attempts - 1])
 

@@ -1,21 +1,22 @@
 """How each source is doing."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from datetime import timedelta
 from typing import NamedTuple
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from integrations.audit import audit
 from integrations.db.database import write
+from integrations.db.prepared import prepared
 from integrations.documents.formats import PASSED_OVER
 from integrations.errors import MurphError, NotFound
 from integrations.index import progress
 from integrations.jobs.pending import Pending
 from integrations.models import SourceStatus
 from integrations.runtime import runtime
-from integrations.sources.base import Indexed
+from integrations.sources.base import ConnectedSource, Findable, Indexed
 from integrations.text.secrets import mask
 from integrations.text.words import storable
 
@@ -63,6 +64,18 @@ def unavailable(names: Collection[str]) -> dict[str, str]:
     """Why a search of these sources proves nothing, for those whose sync failed and left nothing to read."""
     failing = SourceStatus.objects.filter(name__in=names).exclude(error="")
     return dict(failing.filter(Q(documents=0) | Q(error=LISTS_NOTHING)).values_list("name", "error"))
+
+
+def in_first_sync(connections: Iterable[ConnectedSource]) -> list[str]:
+    """The sources that are not yet whole in the index, and have no search of their own to stand in for it."""
+    tried = set(_tried())
+    untried = (each for each in connections if each.name not in tried and isinstance(each.source, Indexed))
+    return [each.name for each in untried if not isinstance(each.source, Findable)]
+
+
+@prepared
+def _tried() -> QuerySet[SourceStatus, str]:
+    return SourceStatus.objects.exclude(synced_at=None, error="").values_list("name", flat=True)
 
 
 def note_failures(failures: Mapping[str, str]) -> None:

@@ -62,6 +62,21 @@ def test_a_source_that_was_never_read_is_not_one_without_the_answer(murph, tmp_p
     assert "could not read share" in murph.ask(QUESTION).reason
 
 
+def test_a_question_during_a_first_sync_waits_for_it_or_fails_with_that_reason(murph):
+    murph.configure(sources={"share": {"kind": "folder", "path": str(murph.folder)}})
+    murph.cover()
+    failed = murph.ask(QUESTION)
+    assert (failed.outcome, failed.reason) == ("failed", "Murph had not finished its first sync of share.")
+
+    waiting = murph.say(QUESTION)
+    murph.work(Run)
+    murph.sync("share")
+    murph.settle()
+
+    assert FACT in Run.objects.get(pk=waiting["run"]).action.text
+    assert murph.ask("Who won the table tennis final?").outcome == "abstained"
+
+
 def test_a_superseded_question_outlasts_a_busy_thread(murph, model):
     murph.cover()
     first = murph.say(QUESTION)
