@@ -1,6 +1,7 @@
 """A limit on a whole piece of work. A socket's time-out bounds only the wait for the next byte."""
 
 import math
+import threading
 import time
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
@@ -9,6 +10,8 @@ from contextvars import ContextVar
 from integrations.errors import ServiceError
 
 MAX_PAGES = 10_000
+# Set while this process ends. Work that has no limit, such as a sync, leaves off and resumes at the next start.
+STOPPING = threading.Event()
 
 # When the work must end, on the monotonic clock, and what to say if it does not.
 _current: ContextVar[tuple[float, str]] = ContextVar("deadline", default=(math.inf, ""))
@@ -33,6 +36,12 @@ def check() -> None:
     ends, complaint = _current.get()
     if time.monotonic() >= ends:
         raise ServiceError(complaint, retry=False)
+
+
+def rest(seconds: float) -> None:
+    """A wait in background work, which the end of the process cuts short."""
+    if seconds > 0 and STOPPING.wait(seconds):
+        raise ServiceError("Murph is stopping.", wait=1)
 
 
 class PageLimit:

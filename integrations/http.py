@@ -75,8 +75,17 @@ class LazyClient(Generic[C]):
     def __call__(self) -> C:
         with self._opening:
             if self._opened is None:
-                self._opened = self._open()
+                self._opened = self._open_or_explain()
             return self._opened
+
+    def _open_or_explain(self) -> C:
+        from httpx2 import InvalidURL
+
+        try:
+            return self._open()
+        except (ImportError, OSError, ValueError, InvalidURL) as error:
+            advice = "Check the proxy and certificate variables, such as HTTPS_PROXY, ALL_PROXY and SSL_CERT_FILE."
+            raise ServiceError(f"Cannot set up a connection ({mask(str(error))}). {advice}", retry=False) from error
 
 
 class Service:
@@ -136,7 +145,7 @@ class Service:
         if wait > (PATIENT_WAIT if patient else BRIEF_WAIT):
             raise self._limited(wait)
         database.release()
-        time.sleep(max(wait, 0))
+        (deadlines.rest if patient else time.sleep)(max(wait, 0))
         self._sent.append(time.time())
 
     def _limited(self, wait: float) -> ServiceError:

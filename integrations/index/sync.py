@@ -3,12 +3,14 @@
 import math
 import time
 from collections import deque
+from contextlib import AbstractContextManager
 from typing import Any
 
 from django.db.models import Sum
 from django.utils import timezone
+from filelock import Timeout
 
-from integrations import http
+from integrations import deadlines, http
 from integrations.db.database import write
 from integrations.documents.converting import cleaned
 from integrations.errors import MurphError, NotFound, ServiceError
@@ -37,6 +39,10 @@ TURN_SECONDS = 2
 
 class _Reconfigured(Exception):
     """The source was changed or removed during its sync."""
+
+
+class _Stopping(Exception):
+    """The process is ending. What the sync has stored stays, and the next one goes on from there."""
 
 
 def follow_config() -> None:
@@ -92,6 +98,8 @@ def _sync(name: str, show: Progress) -> float:
         follow_config()
         try:
             return _sync_as_configured(name, runtime.current(), show)
+        except _Stopping:
+            return 0
         except _Reconfigured:
             # What it stored since the change was read with the old options.
             with write():
@@ -106,16 +114,18 @@ def _sync_as_configured(name: str, began: Runtime, show: Progress) -> float:
 
     def advance(stage: str, done: int, total: int) -> None:
         show(stage, done, total)
+        if deadlines.STOPPING.is_set():
+            raise _Stopping
         if (now := runtime.current()) is not began and _options(now).get(name) != _options(began)[name]:
             raise _Reconfigured
 
     rest: float = connection.options.sync_minutes * 60
-    with home.lock(f"sync-{name}"), http.background(), Recorder(name, advance) as progress:
+    with _turn(name), http.background(), Recorder(name, advance) as progress:
         try:
             problems = _catalogue(name, connection.source, progress)
             result = {"error": "", "unreadable": [_shown(each) for each in problems], "synced_at": timezone.now()}
             result |= {"failure": "", "failed_at": None}
-        except _Reconfigured:
+        except (_Reconfigured, _Stopping):
             raise
         except Exception as error:
             result = {"error": _shown(explained(error, name))}
@@ -132,6 +142,14 @@ def _sync_as_configured(name: str, began: Runtime, show: Progress) -> float:
     return rest
 
 
+def _turn(name: str) -> AbstractContextManager[object]:
+    """Waits for another process's sync of the source to end."""
+    try:
+        return home.lock(f"sync-{name}").acquire(cancel_check=deadlines.STOPPING.is_set)
+    except Timeout:
+        raise _Stopping from None
+
+
 def _shown(problem: object) -> str:
     return mask(storable(str(problem)))
 
@@ -146,6 +164,7 @@ def _catalogue(name: str, source: Indexed, progress: Recorder) -> list[str]:
     for key in pacing.unhurried(stored.keys() - listed):
         if not key.startswith(gaps.unlisted):
             storage.replace(name, key, None)
+            progress(LISTING, len(listed), 0)
     problems = backlog.problems
     problems[:0], total = gaps.problems, len(backlog.keys)
     progress(READING, 0, total)

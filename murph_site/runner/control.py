@@ -7,7 +7,7 @@ import socket
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass
 from http.client import HTTPConnection, HTTPException
@@ -37,6 +37,10 @@ class Server:
     def url(self) -> str:
         return f"http://{self._address}"
 
+    @property
+    def is_stopping(self) -> bool:
+        return _stopping().exists()
+
     def answers(self) -> bool:
         connection = HTTPConnection(self._address, timeout=5)
         try:
@@ -53,18 +57,22 @@ class Server:
 
 
 @contextmanager
-def recorded(host: str, port: int) -> Iterator[None]:
-    """Be the server that `murph stop` and `murph logs` find, unless another already is."""
+def recorded(host: str, port: int) -> Iterator[Callable[[], None]]:
+    """Be the server that `murph stop` and `murph logs` find, unless another already is.
+
+    Gives the function to call when it begins to stop.
+    """
     lock = home.lock("up")
     with suppress(Timeout):
         lock.acquire(timeout=0.2)
     try:
         if lock.is_locked:
+            _stopping().unlink(missing_ok=True)
             background = BACKGROUND in os.environ
             server = Server(os.getpid(), socket.gethostname(), host, port, time.time(), background)
             home.write_private(_record(), json.dumps(asdict(server)))
             logs.keep_on_disk(only=background)
-        yield
+        yield _stopping().touch if lock.is_locked else lambda: None
     finally:
         if lock.is_locked:
             heartbeat.forget()
@@ -117,8 +125,10 @@ def stop(server: Server, *, force: bool = False) -> None:
     if server.machine != socket.gethostname():
         raise MurphError(f"Murph runs on {server.machine}. Stop it there.")
     try:
-        with suppress(ProcessLookupError):
-            os.kill(server.pid, signal.SIGKILL if force else signal.SIGTERM)
+        # A second SIGTERM would cut its work short.
+        if force or not server.is_stopping:
+            with suppress(ProcessLookupError):
+                os.kill(server.pid, signal.SIGKILL if force else signal.SIGTERM)
         with home.lock("up").acquire(timeout=STOP_SECONDS):
             heartbeat.forget()
     except PermissionError as error:
@@ -129,3 +139,7 @@ def stop(server: Server, *, force: bool = False) -> None:
 
 def _record() -> Path:
     return home.folder() / "locks" / "up.json"
+
+
+def _stopping() -> Path:
+    return home.folder() / "locks" / "stopping"

@@ -6,6 +6,7 @@ import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
+from integrations import deadlines
 from integrations.db import database
 from integrations.errors import MurphError
 from murph_site.runner.parts import Part, load_all
@@ -16,7 +17,7 @@ logger = logging.getLogger(__name__)
 @contextmanager
 def running(parts: Sequence[Part]) -> Iterator[threading.Event]:
     """Run the parts beside the block. The event is set by SIGINT, by SIGTERM, or when any part ends."""
-    stop = threading.Event()
+    stop = deadlines.STOPPING
     lost = threading.Event()
 
     def run(part: Part) -> None:
@@ -51,6 +52,7 @@ def running(parts: Sequence[Part]) -> Iterator[threading.Event]:
         stop.set()
         for thread in threads:
             thread.join()
+        stop.clear()
     if lost.is_set():
         raise MurphError("Murph stopped because one of its parts ended. The log above says why.")
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urljoin
 
-from integrations import http
+from integrations import deadlines, http
 from integrations.errors import MurphError, NotFound
 from integrations.http import Refused, Service
 from integrations.sources.website.scope import CrawlScope
@@ -64,7 +64,7 @@ class Client(Service):
         from integrations.sources.web.public_web import get
 
         if http.in_background():
-            time.sleep(max(self._answered_at + max(self._delay, self._crawl_delay) - time.monotonic(), 0))
+            deadlines.rest(self._answered_at + max(self._delay, self._crawl_delay) - time.monotonic())
         try:
             return get(path, headers, intranet=self._intranet, max_bytes=MAX_PAGE_MB * 1_000_000)
         finally:

@@ -13,7 +13,10 @@ app = typer.Typer()
 def start(host: Host = "127.0.0.1", port: Port = 8000) -> None:
     """Run Murph in the background, and return once it answers."""
     if server := control.running():
-        return tell(f"Murph is already running, at {server.url}/admin/")
+        if not server.is_stopping:
+            return tell(f"Murph is already running, at {server.url}/admin/")
+        tell("Murph is stopping. It starts again once its current work is done.")
+        control.stop(server)
     _get_ready()
     control.start(host, port)
     return announce(host, port)

@@ -1,3 +1,5 @@
+from contextlib import suppress
+
 import typer
 from django.conf import settings
 
@@ -15,9 +17,11 @@ def up(host: Host = "127.0.0.1", port: Port = 8000) -> None:
     """Run the admin, the API, the worker, the scheduler and the bots in one process."""
     start()
     everything = [parts.web(host, port), *parts.workers(), parts.scheduler, listen]
-    with control.recorded(host, port), process.running(everything) as stop:
+    with control.recorded(host, port) as note_stopping, process.running(everything) as stop:
         announce(host, port)
         process.wait(stop)
+        with suppress(OSError):  # A full disk must not spoil a clean stop.
+            note_stopping()
 
 
 @app.command()

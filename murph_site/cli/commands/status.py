@@ -20,9 +20,9 @@ def status(as_json: AsJson = False) -> None:
     """Show whether Murph runs, what it covers and what waits. Exits 3 if it does not run."""
     start(checked=False)
     server = control.running()
-    running = bool(server) or heartbeat.is_recent()
+    state = _state(server)
     report = {
-        "state": "stopped" if not running else "paused" if sessions.is_paused() else "running",
+        "state": state,
         "url": server.url if server else None,
         "pid": server.pid if server else None,
         "since": datetime.fromtimestamp(server.started, UTC) if server else None,
@@ -33,4 +33,12 @@ def status(as_json: AsJson = False) -> None:
         "config_problem": configuring.problem() or None,
     }
     output.record(report, as_json)
-    raise typer.Exit(0 if running else 3)
+    raise typer.Exit(3 if state in ("stopping", "stopped") else 0)
+
+
+def _state(server: control.Server | None) -> str:
+    if server and server.is_stopping:
+        return "stopping"
+    if not (server or heartbeat.is_recent()):
+        return "stopped"
+    return "paused" if sessions.is_paused() else "running"

@@ -9,16 +9,19 @@ import pytest
 from django.apps import apps
 from django.core.signals import request_finished, request_started
 from django.db import connection
+from django.utils import timezone
 
 from coverage.models import Run
+from integrations import deadlines
 from integrations.encoders import multilingual
 from integrations.errors import NotFound
+from integrations.host import home
 from integrations.index import embedding, pacing, sketches, storage, sync
 from integrations.index.progress import EMBEDDING, LISTING, READING
 from integrations.index.search import search
 from integrations.jobs import jobs
 from integrations.models import IndexedDocument, Passage, Sketch, SourceStatus, TermCount
-from tests.support.handbook import QUESTION
+from tests.support.handbook import HANDBOOK, QUESTION
 
 ROWS = [f"| Plan {number} | {number * 7} seats |" for number in range(2500)]
 LONG = {
@@ -197,3 +200,32 @@ def test_reading_rests_while_a_request_is_served(clock):
         server.submit(request_finished.send, None).result()
 
     assert (during, rests(clock)) == (8, 0)
+
+
+@pytest.mark.parametrize("stage", [LISTING, READING, EMBEDDING])
+def test_a_sync_leaves_off_when_murph_stops_and_the_next_one_finishes(murph, embedded, monkeypatch, stage):
+    monkeypatch.setattr(deadlines, "STOPPING", stopping := threading.Event())
+    murph.configure(sources={"share": {"kind": "folder", "path": str(murph.folder)}})
+
+    left = sync.sync("share", lambda now, *_: now == stage and stopping.set())
+
+    assert (left.synced_at, left.error, embedded) == (None, "", [])
+    stopping.clear()
+    assert murph.sync("share").documents == len(HANDBOOK)
+    assert not Passage.objects.filter(vector=None).exists()
+    assert_in_step()
+
+
+def test_a_stop_does_not_wait_for_another_process_to_end_its_sync(murph, monkeypatch):
+    monkeypatch.setattr(deadlines, "STOPPING", stopping := threading.Event())
+    status = SourceStatus.objects.get(name="handbook")
+    SourceStatus.objects.update(due_at=timezone.now())
+    stopping.set()
+
+    with ThreadPoolExecutor(1) as other:
+        lock = home.lock("sync-handbook")
+        other.submit(lock.acquire).result()
+        sync.sync_when_due(status.pk)
+        other.submit(lock.release).result()
+
+    assert list(jobs.claimable(SourceStatus, timezone.now())) == [status]

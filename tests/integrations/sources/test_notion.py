@@ -171,6 +171,7 @@ def test_a_sync_leaves_part_of_each_minute_for_questions(notion, monkeypatch):
         "integrations.http.time",
         SimpleNamespace(monotonic=monotonic, time=lambda: 1000 + sum(waits), sleep=waits.append),
     )
+    monkeypatch.setattr("integrations.deadlines.rest", waits.append)
     api, key = source("notion"), notion.add("VPN", VPN)
 
     with background():

@@ -226,7 +226,7 @@ def test_limits_are_reported(murph, attach, website, monkeypatch):
 
 def test_a_sync_keeps_the_crawl_delay_and_a_question_does_not(murph, website, monkeypatch):
     naps = []
-    monkeypatch.setattr(client.time, "sleep", lambda seconds: seconds > 5 and naps.append(seconds))
+    monkeypatch.setattr(client.deadlines, "rest", lambda seconds: seconds > 5 and naps.append(seconds))
     monkeypatch.setattr(client, "MAX_DELAY", 3600)
     website.files["/robots.txt"] = {"text": "User-agent: *\nCrawl-delay: 3600"}
     website.add("/docs/a/", PAGE)

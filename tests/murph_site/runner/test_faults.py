@@ -149,6 +149,25 @@ def test_sigterm_finishes_the_run_in_hand(team):
     assert len(team.model.requests["Draft"]) == 1
 
 
+def test_a_server_that_is_stopping_says_so_and_a_start_waits_for_its_run(team):
+    host, (asked, go_on) = team.host, team.hold_the_model()
+    host.callback(host.run, "stop", "--force")
+    host.up(["up"])
+    host.cover(CHANNEL, WORKSPACE, profile="grounded")
+    team.ask()
+    assert asked.wait(60)
+
+    host.processes[0].terminate()
+    eventually(lambda: (shown := host.run("status")).returncode == 3 and "stopping" in shown.stdout)
+    starting = host.spawn("start", "--port", str(host.port))
+    eventually(lambda: "Murph is stopping" in host.log.read_text())
+    go_on.set()
+
+    assert (starting.wait(120), host.processes[0].wait(60)) == (0, 0)
+    team.assert_each_answered_once()
+    assert "running" in host.run("status", check=True).stdout
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="It limits a running process.")
 def test_with_a_full_disk_nothing_is_acknowledged_and_nothing_is_lost(team):
     for name in ("DATABASE_URL", "REDIS_URL"):

@@ -1,8 +1,12 @@
 """The real command, with its real worker."""
 
+import json
 import re
 import signal
 
+import pytest
+
+from tests.fakes.anthropic import FakeAnthropic
 from tests.fakes.slack import BOT, CHANNEL, WORKSPACE, FakeSlack
 from tests.support.handbook import QUESTION
 from tests.support.host import eventually
@@ -59,3 +63,36 @@ def test_a_missing_model_download_says_what_to_do(host, tmp_path):
 
     assert done.returncode == 1
     assert "let this machine reach huggingface.co" in done.stderr
+
+
+def test_a_stop_leaves_a_sync_unfinished_and_a_start_takes_it_up(host):
+    host.up()
+    (big := host.root / "big").mkdir()
+    for number in range(400):
+        sections = (f"## Part {part}\n\n" + f"Service {number} keeps record {part}. " * 30 for part in range(10))
+        (big / f"{number}.md").write_text("\n\n".join(sections))
+
+    def documents():
+        return {each["name"]: each for each in json.loads(host.run("sources", "list", "--json").stdout)}["big"]
+
+    host.configure(sources={"big": {"kind": "folder", "path": str(big)}})
+    eventually(lambda: documents()["documents"])
+
+    assert set(host.stop()) == {0}
+    assert not documents()["synced_at"]
+    for number in range(5, 400):
+        (big / f"{number}.md").unlink()
+    host.up()
+    assert eventually(lambda: documents()["synced_at"]) and documents()["documents"] == 5
+
+
+@pytest.mark.parametrize("setting", ["SSL_CERT_FILE=/missing.pem", "HTTPS_PROXY=127.0.0.1:abc"])
+def test_a_proxy_or_certificate_that_cannot_be_used_is_named(host, setting):
+    name, value = setting.split("=")
+    with FakeAnthropic() as model:
+        host.connect(model)
+        host.env = {key: each for key, each in host.env.items() if "proxy" not in key.lower()} | {name: value}
+
+        done = host.run("worker", timeout=120)
+
+    assert done.returncode == 1 and name in done.stderr and "Traceback" not in done.stderr
